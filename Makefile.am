@@ -1,0 +1,47 @@
+# One non-recursive Makefile. Each folder lists its own files in a `files.am`.
+
+pluginexecdir = $(libdir)/dragoman
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/gateway -I$(srcdir)/plugins $(GATEWAY_CFLAGS) \
+	-DDG_DATA_DIR='"$(pkgdatadir)"' -DDG_PLUGIN_DIR='"$(pluginexecdir)"'
+AM_CFLAGS = -std=c17 -pthread -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 \
+	-Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR) $(SANITIZERS)
+ARFLAGS = cr
+
+PLUGIN_COMPILE_FLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden
+PLUGIN_LINK_FLAGS = -shared
+LDADD = libdragoman.a $(GATEWAY_LIBS)
+UNIT_TEST_LIBS = $(LDADD) $(CMOCKA_LIBS)
+
+bin_PROGRAMS = dragoman
+noinst_LIBRARIES = libdragoman.a
+pkginclude_HEADERS = plugins/plugin.h
+dragoman_SOURCES =
+libdragoman_a_SOURCES =
+pluginexec_PROGRAMS =
+nobase_dist_pkgdata_DATA =
+check_PROGRAMS =
+EXTRA_DIST = docs scripts
+
+TESTS = $(check_PROGRAMS)
+AM_TESTS_ENVIRONMENT = export DRAGOMAN_DATA_DIR='$(abs_srcdir)' \
+	DRAGOMAN_PLUGIN_DIR='$(abs_builddir)/plugins';
+
+include gateway/base/files.am
+include gateway/graph/files.am
+include gateway/rules/files.am
+include gateway/plan/files.am
+include gateway/wire/files.am
+include gateway/occi/files.am
+include gateway/import/files.am
+include gateway/store/files.am
+include gateway/config/files.am
+include gateway/provider/files.am
+include gateway/enact/files.am
+include gateway/http/files.am
+include gateway/front/files.am
+include gateway/cli/files.am
+include plugins/ec2/files.am
+include plugins/sandbox/files.am
+include mappings/files.am
+include tests/bench/files.am

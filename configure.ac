@@ -1,0 +1,29 @@
+AC_INIT([Dragoman], [0.1.0], [], [dragoman])
+AC_CONFIG_SRCDIR([plugins/plugin.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+
+PKG_CHECK_MODULES([GATEWAY], [libevent >= 2.1.12 libcurl >= 7.85 libxml-2.0 jansson raptor2
+                              libcrypto >= 3 sqlite3 yaml-0.1 libpcre2-8 libxxhash])
+PKG_CHECK_MODULES([EC2], [libcrypto >= 3 libxml-2.0 jansson inih])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([ceil], [m])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+      [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AC_SUBST([SANITIZERS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,30 @@
+/* Arenas: memory that is freed whole. Allocation never fails; an exhausted heap aborts, so callers
+ * bound what input can make them allocate. An arena belongs to one thread at a time. */
+#ifndef DG_BASE_ARENA_H
+#define DG_BASE_ARENA_H
+
+#include <stddef.h>
+
+typedef struct dg_arena dg_arena;
+
+dg_arena *dg_arena_new(void);
+
+/* Runs the deferred cleanups, newest first, then frees everything. Accepts NULL. */
+void dg_arena_free(dg_arena *arena);
+
+/* Ties a foreign object's life to the arena's. */
+void dg_arena_defer(dg_arena *arena, void (*cleanup)(void *), void *object);
+
+/* Zeroed memory, aligned for any type. */
+void *dg_alloc(dg_arena *arena, size_t size) __attribute__((returns_nonnull, malloc));
+
+/* As dg_alloc, for memory that the caller fills at once. */
+void *dg_alloc_raw(dg_arena *arena, size_t size) __attribute__((returns_nonnull, malloc));
+
+#define DG_NEW(arena, type) ((type *)dg_alloc(arena, sizeof(type)))
+#define DG_NEW_ARRAY(arena, type, count) ((type *)dg_alloc(arena, sizeof(type) * (count)))
+
+/* Returns what a heap allocator returned, or aborts on NULL. */
+void *dg_allocated(void *memory) __attribute__((returns_nonnull));
+
+#endif

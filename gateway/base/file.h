@@ -1,0 +1,24 @@
+/* Files that users write, and where the installed ones are. */
+#ifndef DG_BASE_FILE_H
+#define DG_BASE_FILE_H
+
+#include "base/error.h"
+
+enum {
+    DG_MAX_FILE_SIZE = 64 * 1024 * 1024
+};
+
+/* The whole file as a string, without a leading byte order mark. Refuses anything but UTF-8, and
+ * more than DG_MAX_FILE_SIZE. */
+char *dg_read_file(dg_arena *arena, const char *path, dg_error *error);
+
+/* `path` as seen from the folder that holds the file `beside`; an absolute one is unchanged. */
+char *dg_path_beside(dg_arena *arena, const char *beside, const char *path);
+
+/* Holds mappings/, ontologies/ and wsdl/. DRAGOMAN_DATA_DIR overrides the installed place. */
+const char *dg_data_dir(void);
+
+/* DRAGOMAN_PLUGIN_DIR overrides the installed place. */
+const char *dg_plugin_dir(void);
+
+#endif

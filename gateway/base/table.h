@@ -1,0 +1,20 @@
+/* A hash table from strings to pointers, on the heap. A zeroed table is empty. Keys are borrowed:
+ * each must stay unchanged while it is in the table. */
+#ifndef DG_BASE_TABLE_H
+#define DG_BASE_TABLE_H
+
+#include <stddef.h>
+
+typedef struct {
+    struct dg_table_entry **buckets;
+    size_t count, capacity;
+} dg_table;
+
+void *dg_table_get(const dg_table *table, const char *key);
+/* Adds or replaces. */
+void dg_table_put(dg_table *table, const char *key, void *value);
+void dg_table_remove(dg_table *table, const char *key);
+/* Empties the table, passing each value to `release` unless that is NULL. */
+void dg_table_clear(dg_table *table, void (*release)(void *));
+
+#endif

@@ -1,0 +1,110 @@
+#include "base/text.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+enum {
+    FIRST_CAPACITY = 64
+};
+
+const char *dg_after(const char *string, const char *prefix)
+{
+    size_t size = strlen(prefix);
+    return strncmp(string, prefix, size) ? NULL : string + size;
+}
+
+bool dg_strings_have(const dg_strings *strings, const char *string)
+{
+    DG_EACH (each, *strings)
+        if (dg_same(*each, string))
+            return true;
+    return false;
+}
+
+bool dg_is_text(dg_text text)
+{
+    if (!text.size)
+        return true;
+    /* jansson's check is strict: it refuses overlong forms and surrogates too. */
+    json_t *checked = json_stringn(text.data, text.size);
+    bool valid = checked && !memchr(text.data, '\0', text.size);
+    json_decref(checked);
+    return valid;
+}
+
+char *dg_copy_text(dg_arena *arena, dg_text text)
+{
+    char *copy = dg_alloc_raw(arena, text.size + 1);
+    if (text.size)
+        memcpy(copy, text.data, text.size);
+    copy[text.size] = '\0';
+    return copy;
+}
+
+char *dg_copy(dg_arena *arena, const char *string)
+{
+    return string ? dg_copy_text(arena, dg_text_of(string)) : NULL;
+}
+
+char *dg_format(dg_arena *arena, const char *format, ...)
+{
+    dg_buffer buffer = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    dg_vappendf(&buffer, format, arguments);
+    va_end(arguments);
+    return buffer.data;
+}
+
+/* Makes room for `size` more bytes and a NUL. */
+static char *reserve(dg_buffer *buffer, size_t size)
+{
+    if (!buffer->data || buffer->size + size >= buffer->capacity) {
+        buffer->capacity = 2 * buffer->capacity + size + FIRST_CAPACITY;
+        char *grown = dg_alloc_raw(buffer->arena, buffer->capacity);
+        buffer->data = buffer->data ? memcpy(grown, buffer->data, buffer->size) : grown;
+    }
+    return buffer->data + buffer->size;
+}
+
+void dg_append_text(dg_buffer *buffer, dg_text text)
+{
+    if (text.size)
+        memcpy(reserve(buffer, text.size), text.data, text.size);
+    buffer->size += text.size;
+}
+
+void dg_vappendf(dg_buffer *buffer, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    char *end = reserve(buffer, 0);
+    size_t room = buffer->capacity - buffer->size;
+    size_t size = (size_t)vsnprintf(end, room, format, arguments);
+    if (size >= room)
+        (void)vsnprintf(reserve(buffer, size), size + 1, format, again);
+    buffer->size += size;
+    va_end(again);
+}
+
+void dg_appendf(dg_buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    dg_vappendf(buffer, format, arguments);
+    va_end(arguments);
+}
+
+const char *dg_buffer_string(dg_buffer *buffer)
+{
+    *reserve(buffer, 0) = '\0';
+    return buffer->data;
+}
+
+const char *dg_pairs_get(const dg_pairs *pairs, const char *name)
+{
+    DG_EACH (pair, *pairs)
+        if (dg_same(pair->name, name))
+            return pair->value;
+    return NULL;
+}

@@ -1,0 +1,15 @@
+#include "base/vector.h"
+
+#include <string.h>
+
+enum {
+    FIRST_CAPACITY = 4
+};
+
+void *dg_vector_grow(dg_arena *arena, const void *items, size_t *capacity, size_t item_size)
+{
+    size_t count = *capacity;
+    *capacity = count ? count * 2 : FIRST_CAPACITY;
+    void *grown = dg_alloc_raw(arena, *capacity * item_size);
+    return count ? memcpy(grown, items, count * item_size) : grown;
+}

@@ -1,0 +1,66 @@
+/* Graphs: sets of triples that only grow, kept as one relation per predicate.
+ *
+ * A graph may lie over another, which it sees but never changes and which gains no triples
+ * meanwhile. Indexes are built when first needed; dg_graph_freeze builds them all, after which
+ * reading writes nothing. Matches of one predicate come newest layer first, oldest triple first. */
+#ifndef DG_GRAPH_GRAPH_H
+#define DG_GRAPH_GRAPH_H
+
+#include "graph/terms.h"
+
+typedef struct {
+    dg_term subject, predicate, object;
+} dg_triple;
+
+typedef DG_VECTOR(dg_triple) dg_triples;
+typedef struct dg_graph dg_graph;
+typedef struct dg_relation dg_relation;
+
+/* `below` may be NULL. Its terms must be valid in `terms`. */
+dg_graph *dg_graph_new(dg_arena *arena, dg_terms *terms, const dg_graph *below);
+dg_terms *dg_graph_terms(const dg_graph *graph);
+void dg_graph_freeze(dg_graph *graph);
+
+/* False if the triple was already there, in any layer. */
+bool dg_graph_add(dg_graph *graph, dg_term subject, dg_term predicate, dg_term object);
+
+/* In all that follows DG_NONE matches anything. */
+bool dg_graph_has(const dg_graph *graph, dg_term subject, dg_term predicate, dg_term object);
+/* The first match's object or subject, or DG_NONE. */
+dg_term dg_graph_object(const dg_graph *graph, dg_term subject, dg_term predicate);
+dg_term dg_graph_subject(const dg_graph *graph, dg_term predicate, dg_term object);
+
+/* The triples of the top layer alone, grouped by predicate. */
+dg_triples dg_graph_own(const dg_graph *graph, dg_arena *arena);
+
+/* A walk over matches. The graph may grow meanwhile; what is added may or may not be seen. */
+typedef struct {
+    dg_triple triple; /* the match, after dg_cursor_next */
+    dg_triple pattern;
+    const dg_graph *layer; /* with no predicate: where the relations come from */
+    size_t next_relation;
+    dg_relation *relation;
+    uint32_t row;
+    uint8_t route;
+} dg_cursor;
+
+dg_cursor dg_graph_match(const dg_graph *graph, dg_term subject, dg_term predicate, dg_term object);
+bool dg_cursor_next(dg_cursor *cursor);
+
+#define DG_EACH_MATCH(cursor, graph, subject, predicate, object)                                   \
+    for (dg_cursor cursor = dg_graph_match(graph, subject, predicate, object);                     \
+         dg_cursor_next(&(cursor));)
+
+static inline bool dg_same_triple(dg_triple a, dg_triple b)
+{
+    return a.subject == b.subject && a.predicate == b.predicate && a.object == b.object;
+}
+
+static inline bool dg_triple_fits(dg_triple triple, dg_triple pattern)
+{
+    return (!pattern.subject || pattern.subject == triple.subject) &&
+           (!pattern.predicate || pattern.predicate == triple.predicate) &&
+           (!pattern.object || pattern.object == triple.object);
+}
+
+#endif

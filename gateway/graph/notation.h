@@ -1,0 +1,18 @@
+/* Terms and triples as text. */
+#ifndef DG_GRAPH_NOTATION_H
+#define DG_GRAPH_NOTATION_H
+
+#include "graph/graph.h"
+
+/* One N-Triples line, with its newline. A resource is the IRI CLASS/ID. */
+void dg_write_ntriple(dg_buffer *out, const dg_terms *terms, dg_triple triple);
+
+/* For people, in the manner of a rule: ec2:state, 'text', 2, 0.5, _:7; a resource as its bare id.
+ */
+void dg_write_term(dg_buffer *out, const dg_terms *terms, const dg_pairs *prefixes, dg_term term);
+
+/* "(subject predicate object)", each as dg_write_term has it. */
+void dg_write_triple(dg_buffer *out, const dg_terms *terms, const dg_pairs *prefixes,
+                     dg_triple triple);
+
+#endif

@@ -1,0 +1,45 @@
+/* One HTTP request and its reply, apart from the connection. The exchange stays valid, whatever the
+ * client does, until it is answered; it must be answered exactly once. */
+#ifndef DG_HTTP_EXCHANGE_H
+#define DG_HTTP_EXCHANGE_H
+
+#include "base/error.h"
+
+typedef struct dg_exchange dg_exchange;
+
+struct dg_exchange {
+    dg_arena *arena; /* holds the exchange, and is freed by answering */
+    const char *method;
+    const char *path; /* percent-decoded */
+    dg_pairs query;   /* decoded; a name without a value has "" */
+    dg_pairs headers; /* in order, repeats included */
+    dg_text body;
+    const char *origin; /* "http://HOST", from a validated Host header */
+
+    dg_pairs reply_headers;
+    dg_buffer reply_body;
+
+    void (*deliver)(dg_exchange *exchange, int status);
+    void *carrier; /* for `deliver` */
+};
+
+/* The first header of this name, in any case, or NULL. */
+const char *dg_exchange_header(const dg_exchange *exchange, const char *name);
+
+/* The strings must last as long as the exchange. */
+void dg_reply_header(dg_exchange *exchange, const char *name, const char *value);
+
+/* Sends the reply and ends the exchange. */
+void dg_reply(dg_exchange *exchange, int status);
+
+/* Replies with one line of plain text in place of any body so far. */
+void dg_reply_text(dg_exchange *exchange, int status, const char *format, ...) DG_PRINTF(3, 4);
+
+/* Replies with the error's message, and the status that fits its cause. */
+void dg_reply_error(dg_exchange *exchange, const dg_error *error);
+
+/* An exchange from a file that holds a request as it would travel, with LF or CRLF line ends. The
+ * body is the rest of the file. The caller sets `deliver`, or frees the arena. */
+dg_exchange *dg_exchange_read(const char *path, dg_error *error);
+
+#endif

@@ -1,0 +1,29 @@
+/* The HTTP listener. It refuses malformed and oversized requests itself, and hands the rest on. */
+#ifndef DG_HTTP_LISTENER_H
+#define DG_HTTP_LISTENER_H
+
+#include "http/exchange.h"
+
+#include <event2/event.h>
+
+typedef struct dg_listener dg_listener;
+typedef void dg_handler(void *context, dg_exchange *exchange);
+
+/* `address` is HOST:PORT; port 0 takes any that is free. `server` is every reply's Server header.
+ */
+dg_listener *dg_listen(struct event_base *loop, const char *address, const char *server,
+                       dg_handler *handler, void *context, dg_error *error);
+
+/* HOST:PORT as bound. */
+const char *dg_listener_address(const dg_listener *listener);
+bool dg_listener_is_loopback(const dg_listener *listener);
+
+/* Stops accepting; later requests on open connections get 503. */
+void dg_listener_drain(dg_listener *listener);
+/* Whether every exchange is answered and every reply written or abandoned. */
+bool dg_listener_idle(const dg_listener *listener);
+
+/* Every exchange must have been answered. Accepts NULL. */
+void dg_listener_free(dg_listener *listener);
+
+#endif

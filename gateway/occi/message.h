@@ -1,0 +1,57 @@
+/* An OCCI message apart from its rendering: what a request says, or what a reply will. Strings that
+ * a message leaves out are NULL. */
+#ifndef DG_OCCI_MESSAGE_H
+#define DG_OCCI_MESSAGE_H
+
+#include "base/text.h"
+
+typedef enum {
+    DG_OCCI_STRING,
+    DG_OCCI_NUMBER,
+    DG_OCCI_BOOLEAN,
+} dg_occi_type;
+
+typedef struct {
+    const char *name;
+    dg_occi_type type;
+    const char *value; /* unquoted and unescaped */
+} dg_occi_attribute;
+
+typedef DG_VECTOR(dg_occi_attribute) dg_occi_attributes;
+
+typedef enum {
+    DG_OCCI_UNSTATED,
+    DG_OCCI_KIND,
+    DG_OCCI_MIXIN,
+    DG_OCCI_ACTION,
+} dg_occi_class;
+
+typedef struct {
+    const char *name;
+    bool required, immutable;
+} dg_occi_declaration;
+
+typedef struct {
+    const char *term, *scheme;
+    dg_occi_class class;
+    /* The rest is rendered in the model, and ignored in requests. */
+    const char *title, *rel, *location;
+    DG_VECTOR(dg_occi_declaration) attributes;
+    dg_strings actions;
+} dg_occi_category;
+
+/* A link to an entity, or with only `target` and `rel` to an action. */
+typedef struct {
+    const char *target, *rel, *self;
+    dg_strings categories; /* type identifiers, the kind first */
+    dg_occi_attributes attributes;
+} dg_occi_link;
+
+typedef struct {
+    DG_VECTOR(dg_occi_category) categories;
+    DG_VECTOR(dg_occi_link) links;
+    dg_occi_attributes attributes;
+    dg_strings locations;
+} dg_occi_message;
+
+#endif

@@ -1,0 +1,33 @@
+/* Readings: what to take from a reply, compiled from a mapping's templates and the reply's shape.
+ * docs/mappings.md defines the templates. A reading is immutable. */
+#ifndef DG_WIRE_READING_H
+#define DG_WIRE_READING_H
+
+#include "graph/turtle.h"
+#include "wire/shape.h"
+
+typedef struct dg_reading dg_reading;
+
+/* A reading that takes nothing yet, and only checks that the reply is this message. */
+dg_reading *dg_reading_new(dg_arena *arena, const dg_shape *reply);
+
+/* Takes the records that the template at `node` describes. */
+bool dg_reading_add_records(dg_reading *reading, const dg_turtle *document, dg_term node,
+                            dg_error *error);
+
+/* Takes one value beside the records: a new resource's id, or the next page's token. */
+bool dg_reading_capture(dg_reading *reading, const char *path, dg_place place, dg_error *error);
+
+typedef struct {
+    dg_term class;           /* DG_NONE for records without one */
+    dg_term parent_class;    /* of the enclosing record, or DG_NONE */
+    dg_term_list to_parent;  /* the properties whose value is the enclosing record */
+    dg_term_list properties; /* all that it gives */
+} dg_record_outline;
+
+typedef DG_VECTOR(dg_record_outline) dg_record_outlines;
+
+/* What the reading can yield, each record before those nested in it. */
+const dg_record_outlines *dg_reading_outlines(const dg_reading *reading);
+
+#endif

@@ -1,0 +1,45 @@
+/* Message shapes: a provider's operations and the trees that they take and return, whatever
+ * description they came from and whatever encoding carries them. */
+#ifndef DG_WIRE_SHAPE_H
+#define DG_WIRE_SHAPE_H
+
+#include "base/error.h"
+
+typedef enum {
+    DG_SHAPE_STRUCTURE,
+    DG_SHAPE_STRING,
+    DG_SHAPE_INTEGER,
+    DG_SHAPE_REAL,
+    DG_SHAPE_BOOLEAN,
+} dg_shape_type;
+
+typedef struct dg_shape dg_shape;
+typedef DG_VECTOR(dg_shape) dg_shapes;
+
+struct dg_shape {
+    const char *name;
+    dg_shape_type type;
+    bool repeated, required;
+    const dg_shapes
+        *members; /* of a structure; shared by all of one type, so cycles are possible */
+};
+
+typedef struct {
+    const char *name;
+    dg_shape input, output; /* named as the messages' root elements */
+} dg_signature;
+
+typedef struct {
+    const char *path;
+    DG_VECTOR(dg_signature) operations;
+} dg_service;
+
+const dg_signature *dg_service_find(const dg_service *service, const char *operation);
+const dg_shape *dg_shape_member(const dg_shape *structure, dg_text name);
+
+/* Checks a dotted input name such as "Filter.1.Value.*" against an operation's input. A repeated
+ * member is followed by a number or a star, and the name ends at a value. */
+bool dg_input_check(const dg_signature *operation, const char *name, dg_place place,
+                    dg_error *error);
+
+#endif
