@@ -1,0 +1,131 @@
+#include "graph/notation.h"
+
+#include "graph/literal.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+static void write_quoted(dg_buffer *out, dg_text text, char quote)
+{
+    static const char SPECIAL[] = "\\\n\r\t";
+    static const char LETTERS[] = "\\nrt";
+    dg_append_text(out, (dg_text){&quote, 1});
+    for (const char *at = text.data; at < text.data + text.size; at++) {
+        const char *special = memchr(SPECIAL, *at, sizeof SPECIAL - 1);
+        if (special || *at == quote)
+            dg_appendf(out, "\\%c", special ? LETTERS[special - SPECIAL] : quote);
+        else if (iscntrl((unsigned char)*at))
+            dg_appendf(out, "\\u%04X", (unsigned)*at);
+        else
+            dg_append_text(out, (dg_text){at, 1});
+    }
+    dg_append_text(out, (dg_text){&quote, 1});
+}
+
+/* Percent-encodes what no IRI may hold, and the characters of `also`. */
+static void write_encoded(dg_buffer *out, const char *text, const char *also)
+{
+    for (; *text; text++)
+        if ((unsigned char)*text <= ' ' || strchr("<>\"{}|^`\\", *text) || strchr(also, *text))
+            dg_appendf(out, "%%%02X", (unsigned)*text);
+        else
+            dg_append_text(out, (dg_text){text, 1});
+}
+
+static void write_iri(dg_buffer *out, const char *iri, const char *id)
+{
+    dg_append(out, "<");
+    write_encoded(out, iri, "");
+    if (id) {
+        dg_append(out, "/");
+        write_encoded(out, id, "%#");
+    }
+    dg_append(out, ">");
+}
+
+static void write_blank(dg_buffer *out, dg_term term)
+{
+    dg_appendf(out, "_:%" PRIu32, term & (uint32_t)INT32_MAX);
+}
+
+static void write_nterm(dg_buffer *out, const dg_terms *terms, dg_term term)
+{
+    const dg_value *value = dg_value_of(terms, term);
+    if (value->kind == DG_BLANK) {
+        write_blank(out, term);
+    } else if (value->kind == DG_IRI) {
+        write_iri(out, value->text.data, NULL);
+    } else if (value->kind == DG_RESOURCE) {
+        write_iri(out, dg_spelling(terms, value->qualifier), value->text.data);
+    } else {
+        const char *datatype = dg_datatype_of(terms, term);
+        write_quoted(out, value->text, '"');
+        if (!datatype) {
+            dg_appendf(out, "@%s", dg_spelling(terms, value->qualifier));
+        } else if (value->kind != DG_STRING) {
+            dg_append(out, "^^");
+            write_iri(out, datatype, NULL);
+        }
+    }
+}
+
+void dg_write_ntriple(dg_buffer *out, const dg_terms *terms, dg_triple triple)
+{
+    const dg_term parts[] = {triple.subject, triple.predicate, triple.object};
+    for (size_t i = 0; i < DG_COUNT(parts); i++) {
+        write_nterm(out, terms, parts[i]);
+        dg_append(out, " ");
+    }
+    dg_append(out, ".\n");
+}
+
+/* With the prefix of the longest namespace that fits. */
+static void write_name(dg_buffer *out, const dg_pairs *prefixes, const char *iri)
+{
+    const char *prefix = NULL;
+    const char *local = iri;
+    for (size_t i = 0; prefixes && i < prefixes->count; i++) {
+        const char *rest = dg_after(iri, prefixes->items[i].value);
+        if (rest && rest > local) {
+            prefix = prefixes->items[i].name;
+            local = rest;
+        }
+    }
+    if (prefix)
+        dg_appendf(out, "%s:%s", prefix, local);
+    else
+        write_iri(out, iri, NULL);
+}
+
+void dg_write_term(dg_buffer *out, const dg_terms *terms, const dg_pairs *prefixes, dg_term term)
+{
+    const dg_value *value = dg_value_of(terms, term);
+    if (value->kind == DG_BLANK)
+        write_blank(out, term);
+    else if (value->kind == DG_IRI)
+        write_name(out, prefixes, value->text.data);
+    else if (value->kind == DG_STRING || value->kind == DG_LITERAL)
+        write_quoted(out, value->text, '\'');
+    else
+        dg_append_text(out, value->text);
+
+    if (value->kind != DG_LITERAL)
+        return;
+    const char *datatype = dg_datatype_of(terms, term);
+    dg_append(out, datatype ? "^^" : "@");
+    if (datatype)
+        write_name(out, prefixes, datatype);
+    else
+        dg_append(out, dg_spelling(terms, value->qualifier));
+}
+
+void dg_write_triple(dg_buffer *out, const dg_terms *terms, const dg_pairs *prefixes,
+                     dg_triple triple)
+{
+    const dg_term parts[] = {triple.subject, triple.predicate, triple.object};
+    for (size_t i = 0; i < DG_COUNT(parts); i++) {
+        dg_append(out, i ? " " : "(");
+        dg_write_term(out, terms, prefixes, parts[i]);
+    }
+    dg_append(out, ")");
+}
