@@ -20,8 +20,8 @@ struct dg_shape {
     const char *name;
     dg_shape_type type;
     bool repeated, required;
-    const dg_shapes
-        *members; /* of a structure; shared by all of one type, so cycles are possible */
+    /* Of a structure. All of one type share them, so cycles are possible. */
+    const dg_shapes *members;
 };
 
 typedef struct {
@@ -36,6 +36,13 @@ typedef struct {
 
 const dg_signature *dg_service_find(const dg_service *service, const char *operation);
 const dg_shape *dg_shape_member(const dg_shape *structure, dg_text name);
+
+/* The same for a name that a user wrote in `path`. The error lists the members that do exist. */
+const dg_shape *dg_shape_require(const dg_shape *structure, dg_text name, const char *path,
+                                 dg_place place, dg_error *error);
+
+/* Checks that `path`, which led to this shape, ends at a value. */
+bool dg_shape_check_value(const dg_shape *shape, const char *path, dg_place place, dg_error *error);
 
 /* Checks a dotted input name such as "Filter.1.Value.*" against an operation's input. A repeated
  * member is followed by a number or a star, and the name ends at a value. */

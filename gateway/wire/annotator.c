@@ -1,0 +1,90 @@
+#include "wire/annotator.h"
+
+static dg_element *innermost(const dg_annotator *annotator)
+{
+    return &annotator->elements.items[annotator->open[annotator->depth - 1]];
+}
+
+static void open_element(dg_annotator *annotator, const dg_step *step)
+{
+    annotator->open[annotator->depth++] = annotator->elements.count;
+    DG_PUSH(annotator->scratch, annotator->elements,
+            {.step = step, .text_start = annotator->text.size});
+    annotator->gathering += step->gathers;
+    annotator->in_value = step->shape->type != DG_SHAPE_STRUCTURE;
+}
+
+static bool enter_root(dg_annotator *annotator, const char *name)
+{
+    const dg_step *root = &annotator->reading->root;
+    if (!dg_same(name, root->shape->name))
+        return dg_fail(annotator->error, DG_UPSTREAM, "the reply is %s, not %s", name,
+                       root->shape->name);
+    annotator->text.arena = annotator->scratch;
+    open_element(annotator, root);
+    return true;
+}
+
+bool dg_annotator_enter(dg_annotator *annotator, const char *name)
+{
+    if (!annotator->depth)
+        return enter_root(annotator, name);
+    if (annotator->depth + annotator->skipping == DG_MAX_REPLY_DEPTH)
+        return dg_fail(annotator->error, DG_UPSTREAM, "the reply is nested more than %d deep",
+                       DG_MAX_REPLY_DEPTH);
+    const dg_step *step =
+        annotator->skipping ? NULL : dg_step_child(innermost(annotator)->step, name);
+    if (step)
+        open_element(annotator, step);
+    else
+        annotator->skipping++;
+    return true;
+}
+
+bool dg_annotator_text(dg_annotator *annotator, dg_text text)
+{
+    if (!annotator->in_value || annotator->skipping)
+        return true;
+    dg_element *element = innermost(annotator);
+    element->text_size += text.size;
+    if (element->text_size > DG_MAX_VALUE_SIZE)
+        return dg_fail(annotator->error, DG_UPSTREAM, "the reply's %s is longer than %d KiB",
+                       element->step->shape->name, DG_MAX_VALUE_SIZE / 1024);
+    dg_append_text(&annotator->text, text);
+    return true;
+}
+
+static bool read_gathered(dg_annotator *annotator, const dg_element *element)
+{
+    const dg_reading *reading = annotator->reading;
+    dg_builder builder = {annotator->graph, dg_buffer_string(&annotator->text), annotator->error};
+    if (!annotator->captured && dg_path_anchor(&reading->capture) == element->step) {
+        dg_text text = dg_first_text(&builder, &reading->capture, element);
+        annotator->captured = text.size ? dg_copy_text(annotator->scratch, text) : NULL;
+    }
+    DG_EACH (record, reading->records)
+        if (dg_path_anchor(&record->at) == element->step &&
+            !dg_build_records(&builder, record, element))
+            return false;
+    return true;
+}
+
+bool dg_annotator_leave(dg_annotator *annotator)
+{
+    if (annotator->skipping) {
+        annotator->skipping--;
+        return true;
+    }
+    dg_element *element = innermost(annotator);
+    size_t index = annotator->open[--annotator->depth];
+    element->extent = annotator->elements.count - index;
+    annotator->in_value = false;
+    annotator->gathering -= element->step->gathers;
+    if (element->step->gathers && !read_gathered(annotator, element))
+        return false;
+    if (!annotator->gathering) {
+        annotator->elements.count = index;
+        annotator->text.size = element->text_start;
+    }
+    return true;
+}

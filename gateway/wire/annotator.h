@@ -1,0 +1,36 @@
+/* Follows a reading through a reply's events, whatever its encoding. It gathers the wanted elements
+ * of one outermost record at a time, since keys and filters may come last, and skips the rest.
+ * After an event has failed, no other may follow. */
+#ifndef DG_WIRE_ANNOTATOR_H
+#define DG_WIRE_ANNOTATOR_H
+
+#include "wire/builder.h"
+
+enum {
+    DG_MAX_REPLY_DEPTH = 64,
+    DG_MAX_VALUE_SIZE = 256 * 1024
+};
+
+/* Start with the first four members set and the others zero. */
+typedef struct {
+    dg_arena *scratch;
+    const dg_reading *reading;
+    dg_graph *graph;
+    dg_error *error;
+    const char *captured;
+
+    DG_VECTOR(dg_element) elements;
+    dg_buffer text;
+    size_t open[DG_MAX_REPLY_DEPTH]; /* the wanted elements that have not ended, by index */
+    size_t depth;                    /* how many those are */
+    size_t gathering;                /* how many of them gather */
+    size_t skipping;                 /* how many unwanted ones are open inside them */
+    bool in_value;
+} dg_annotator;
+
+bool dg_annotator_enter(dg_annotator *annotator, const char *name);
+/* A value's text may come in pieces. */
+bool dg_annotator_text(dg_annotator *annotator, dg_text text);
+bool dg_annotator_leave(dg_annotator *annotator);
+
+#endif

@@ -1,0 +1,178 @@
+#include "wire/builder.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+enum {
+    NUMBER_SIZE = 64
+};
+
+static dg_text text_of(const dg_builder *builder, const dg_element *element)
+{
+    return (dg_text){builder->text + element->text_start, element->text_size};
+}
+
+static bool satisfies(const dg_builder *builder, const dg_element *element, const dg_filter *filter)
+{
+    for (const dg_element *each = element + 1; each < element + element->extent; each++)
+        if (each->step == filter->child && dg_text_is(text_of(builder, each), filter->text))
+            return true;
+    return false;
+}
+
+static bool filtered_out(const dg_builder *builder, const dg_element *element, const dg_path *path)
+{
+    DG_EACH (filter, path->filters)
+        if (filter->step == element->step)
+            return !satisfies(builder, element, filter);
+    return false;
+}
+
+/* The path's next element in `within`, from `next` on. A step has one place in the trie, so an
+ * element with the path's last step has come by way of all the others. */
+static const dg_element *select_next(const dg_builder *builder, const dg_path *path,
+                                     const dg_element *within, const dg_element *next)
+{
+    for (const dg_element *end = within + within->extent; next < end; next++) {
+        if (path->filters.count && filtered_out(builder, next, path))
+            next += next->extent - 1;
+        else if (next->step == path->end)
+            return next;
+    }
+    return NULL;
+}
+
+#define EACH_SELECTED(element, builder, path, within)                                              \
+    for (const dg_element *(element) = select_next(builder, path, within, within); element;        \
+         (element) = select_next(builder, path, within, (element) + (element)->extent))
+
+dg_text dg_first_text(const dg_builder *builder, const dg_path *path, const dg_element *within)
+{
+    EACH_SELECTED (element, builder, path, within)
+        if (element->text_size)
+            return text_of(builder, element);
+    return dg_text_of("");
+}
+
+static dg_text trimmed(dg_text text)
+{
+    while (text.size && isspace((unsigned char)*text.data))
+        text = (dg_text){text.data + 1, text.size - 1};
+    while (text.size && isspace((unsigned char)text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+static dg_term parse_boolean(dg_text text)
+{
+    if (dg_text_is(text, "true") || dg_text_is(text, "1"))
+        return DG_TRUE;
+    return dg_text_is(text, "false") || dg_text_is(text, "0") ? DG_FALSE : DG_NONE;
+}
+
+static dg_term parse_number(dg_terms *terms, dg_shape_type type, dg_text text)
+{
+    char digits[NUMBER_SIZE] = "", *end;
+    if (text.size >= sizeof digits)
+        return DG_NONE;
+    memcpy(digits, text.data, text.size);
+    errno = 0;
+    dg_value value = {.kind = type == DG_SHAPE_INTEGER ? DG_INTEGER : DG_REAL};
+    if (value.kind == DG_INTEGER)
+        value.integer = strtoll(digits, &end, 10);
+    else
+        value.real = strtod(digits, &end);
+    /* strtod also takes "nan", "inf" and hexadecimal. */
+    return errno || *end || strpbrk(digits, "nNxX") ? DG_NONE : dg_intern(terms, &value);
+}
+
+static bool add_value(const dg_builder *builder, dg_term node, const dg_field *field, dg_text text)
+{
+    dg_terms *terms = dg_graph_terms(builder->graph);
+    dg_shape_type type = field->refers ? DG_SHAPE_STRING : field->path.end->shape->type;
+    if (type != DG_SHAPE_STRING)
+        text = trimmed(text);
+    if (!text.size)
+        return true;
+    dg_term value = field->refers              ? dg_resource(terms, field->refers, text)
+                    : type == DG_SHAPE_STRING  ? dg_string(terms, text)
+                    : type == DG_SHAPE_BOOLEAN ? parse_boolean(text)
+                                               : parse_number(terms, type, text);
+    if (!value)
+        return dg_fail(builder->error, DG_UPSTREAM, "the reply's %s is not %s: \"%.*s\"",
+                       field->path.source,
+                       type == DG_SHAPE_BOOLEAN   ? "true or false"
+                       : type == DG_SHAPE_INTEGER ? "an integer"
+                                                  : "a number",
+                       (int)text.size, text.data);
+    dg_graph_add(builder->graph, node, field->property, value);
+    return true;
+}
+
+/* The record's node, or DG_NONE after filling the error. */
+static dg_term identify(const dg_builder *builder, const dg_record *record,
+                        const dg_element *element, dg_term parent)
+{
+    dg_terms *terms = dg_graph_terms(builder->graph);
+    if (!record->class)
+        return dg_blank(terms);
+    char key[DG_MAX_KEY_SIZE];
+    size_t size = 0;
+    DG_EACH (part, record->key) {
+        dg_text text =
+            part->end ? dg_first_text(builder, part, element) : dg_value_of(terms, parent)->text;
+        if (!text.size) {
+            dg_fail(builder->error, DG_UPSTREAM, "the reply has a record at %s without its %s",
+                    record->at.source, part->source);
+            return DG_NONE;
+        }
+        if (size + (size > 0) + text.size > sizeof key) {
+            dg_fail(builder->error, DG_UPSTREAM, "the reply has a key at %s of more than %d bytes",
+                    record->at.source, DG_MAX_KEY_SIZE);
+            return DG_NONE;
+        }
+        if (size)
+            key[size++] = '+';
+        memcpy(key + size, text.data, text.size);
+        size += text.size;
+    }
+    return dg_resource(terms, record->class, (dg_text){key, size});
+}
+
+static bool build_each(const dg_builder *builder, const dg_record *record, const dg_element *within,
+                       dg_term parent);
+
+static bool build(const dg_builder *builder, const dg_record *record, const dg_element *element,
+                  dg_term parent)
+{
+    dg_term node = identify(builder, record, element, parent);
+    if (!node)
+        return false;
+    if (record->class)
+        dg_graph_add(builder->graph, node, RDF_TYPE, record->class);
+    DG_EACH (property, record->to_parent)
+        dg_graph_add(builder->graph, node, *property, parent);
+    DG_EACH (field, record->fields)
+        EACH_SELECTED (value, builder, &field->path, element)
+            if (!add_value(builder, node, field, text_of(builder, value)))
+                return false;
+    DG_EACH (nested, record->nested)
+        if (!build_each(builder, nested, element, node))
+            return false;
+    return true;
+}
+
+static bool build_each(const dg_builder *builder, const dg_record *record, const dg_element *within,
+                       dg_term parent)
+{
+    EACH_SELECTED (element, builder, &record->at, within)
+        if (!build(builder, record, element, parent))
+            return false;
+    return true;
+}
+
+bool dg_build_records(const dg_builder *builder, const dg_record *record, const dg_element *within)
+{
+    return build_each(builder, record, within, DG_NONE);
+}

@@ -1,0 +1,30 @@
+/* Builds records from the gathered part of a reply. */
+#ifndef DG_WIRE_BUILDER_H
+#define DG_WIRE_BUILDER_H
+
+#include "wire/record.h"
+
+enum {
+    DG_MAX_KEY_SIZE = 2048
+};
+
+/* Elements lie in an array in document order, each followed by its descendants. */
+typedef struct {
+    const dg_step *step;
+    size_t extent; /* itself and its descendants */
+    size_t text_start, text_size;
+} dg_element;
+
+typedef struct {
+    dg_graph *graph;
+    const char *text; /* where the elements' text is */
+    dg_error *error;
+} dg_builder;
+
+/* Adds each such record in `within`, which is where the record's path starts, or its anchor. */
+bool dg_build_records(const dg_builder *builder, const dg_record *record, const dg_element *within);
+
+/* The first text that the path selects; empty if there is none. */
+dg_text dg_first_text(const dg_builder *builder, const dg_path *path, const dg_element *within);
+
+#endif

@@ -1,0 +1,89 @@
+#include "wire/path.h"
+
+#include <ctype.h>
+
+typedef struct {
+    dg_arena *arena;
+    dg_path *path;
+    const char *rest;
+    dg_place place;
+    dg_error *error;
+} parser;
+
+static dg_text take_until(parser *in, const char *stops)
+{
+    dg_text text = {in->rest, strcspn(in->rest, stops)};
+    in->rest += text.size;
+    return text;
+}
+
+static bool take(parser *in, char expected)
+{
+    bool found = *in->rest == expected;
+    in->rest += found;
+    return found;
+}
+
+static bool malformed(const parser *in)
+{
+    return dg_fail_at(in->error, in->place,
+                      "\"%s\" is not a path like list/item/name or list/item[key=text]/name",
+                      in->path->source);
+}
+
+static dg_step *take_step(parser *in, dg_step *parent)
+{
+    const dg_shape *shape = dg_shape_require(parent->shape, take_until(in, "/[=]"),
+                                             in->path->source, in->place, in->error);
+    if (!shape)
+        return NULL;
+    dg_step *step = dg_step_child(parent, shape->name);
+    if (!step) {
+        dg_step **bucket = &parent->children[(unsigned char)*shape->name % DG_STEP_BUCKETS];
+        step = DG_NEW(in->arena, dg_step);
+        step->shape = shape;
+        step->next_in_bucket = *bucket;
+        *bucket = step;
+    }
+    return step;
+}
+
+static bool take_filter(parser *in, dg_step *step)
+{
+    const dg_step *child = take_step(in, step);
+    if (!child || !dg_shape_check_value(child->shape, in->path->source, in->place, in->error))
+        return false;
+    if (!take(in, '='))
+        return malformed(in);
+    dg_text text = take_until(in, "]");
+    if (!text.size || !take(in, ']'))
+        return malformed(in);
+    DG_PUSH(in->arena, in->path->filters, {step, child, dg_copy_text(in->arena, text)});
+    return true;
+}
+
+bool dg_path_compile(dg_arena *arena, dg_step *from, dg_text source, dg_path *path, dg_place place,
+                     dg_error *error)
+{
+    *path = (dg_path){.source = dg_copy_text(arena, source), .end = from};
+    if (dg_text_is(source, "."))
+        return true;
+    parser in = {arena, path, path->source, place, error};
+    do {
+        path->end = take_step(&in, path->end);
+        if (!path->end || (take(&in, '[') && !take_filter(&in, path->end)))
+            return false;
+    } while (take(&in, '/'));
+    return !*in.rest || malformed(&in);
+}
+
+size_t dg_path_length(const char *paths)
+{
+    size_t size = 0;
+    for (bool in_filter = false; paths[size]; size++) {
+        if (!in_filter && isspace((unsigned char)paths[size]))
+            break;
+        in_filter = paths[size] == '[' || (in_filter && paths[size] != ']');
+    }
+    return size;
+}

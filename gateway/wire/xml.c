@@ -1,0 +1,134 @@
+#include "wire/xml.h"
+
+#include "wire/annotator.h"
+#include "wire/xml_pool.h"
+
+enum {
+    CHUNK_SIZE = 16 * 1024
+};
+
+struct dg_xml_reader {
+    xmlParserCtxt *parser; /* NULL once the reply has ended */
+    dg_annotator annotator;
+    dg_error failure;
+};
+
+static void stop_unless(bool going_well, dg_xml_reader *reader)
+{
+    if (!going_well)
+        xmlStopParser(reader->parser);
+}
+
+// NOLINTBEGIN(misc-unused-parameters): libxml2 fixes the signatures
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted_count, const xmlChar **attributes)
+{
+    dg_xml_reader *reader = context;
+    stop_unless(dg_annotator_enter(&reader->annotator, (const char *)name), reader);
+}
+
+static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    dg_xml_reader *reader = context;
+    stop_unless(dg_annotator_leave(&reader->annotator), reader);
+}
+
+static void on_doctype(void *context, const xmlChar *name, const xmlChar *public_id,
+                       const xmlChar *system_id)
+{
+    dg_xml_reader *reader = context;
+    stop_unless(dg_fail(&reader->failure, DG_UPSTREAM, "the reply has a DOCTYPE"), reader);
+}
+
+#pragma GCC diagnostic pop
+// NOLINTEND(misc-unused-parameters)
+
+static void on_text(void *context, const xmlChar *text, int size)
+{
+    dg_xml_reader *reader = context;
+    stop_unless(dg_annotator_text(&reader->annotator, (dg_text){(const char *)text, (size_t)size}),
+                reader);
+}
+
+/* With no handlers for entities or subsets, nothing can be declared, expanded or loaded. */
+static const xmlSAXHandler HANDLER = {
+    .initialized = XML_SAX2_MAGIC,
+    .startElementNs = on_start,
+    .endElementNs = on_end,
+    .characters = on_text,
+    .ignorableWhitespace = on_text,
+    .cdataBlock = on_text,
+    .internalSubset = on_doctype,
+};
+
+static void release_parser(void *context)
+{
+    dg_xml_reader *reader = context;
+    if (reader->parser)
+        dg_xml_pool_give(reader->parser);
+    reader->parser = NULL;
+}
+
+dg_xml_reader *dg_xml_begin(dg_arena *scratch, const dg_reading *reading, dg_graph *graph)
+{
+    dg_xml_reader *reader = DG_NEW(scratch, dg_xml_reader);
+    reader->annotator = (dg_annotator){
+        .scratch = scratch, .reading = reading, .graph = graph, .error = &reader->failure};
+    reader->parser = dg_xml_pool_take(&HANDLER, reader);
+    dg_arena_defer(scratch, release_parser, reader);
+    return reader;
+}
+
+static void explain_malformed(dg_xml_reader *reader, bool last)
+{
+    const xmlError *cause = xmlCtxtGetLastError(reader->parser);
+    const char *message = cause && cause->message ? cause->message : "bad encoding";
+    if (last && reader->annotator.depth)
+        dg_fail(&reader->failure, DG_UPSTREAM, "the reply is cut short");
+    else
+        dg_fail(&reader->failure, DG_UPSTREAM, "the reply is not well-formed XML: %.*s",
+                (int)strcspn(message, "\n"), message);
+}
+
+static void parse(dg_xml_reader *reader, dg_text chunk, bool last)
+{
+    xmlParserCtxt *parser = reader->parser;
+    int status = xmlParseChunk(parser, chunk.data, (int)chunk.size, last);
+    if (reader->failure.cause)
+        return;
+    if (status || !parser->wellFormed)
+        explain_malformed(reader, last);
+    /* libxml2 searches an unfinished tag, comment or CDATA section anew with every chunk. */
+    else if (parser->input->end - parser->input->cur > DG_MAX_VALUE_SIZE)
+        dg_fail(&reader->failure, DG_UPSTREAM, "the reply has markup longer than %d KiB",
+                DG_MAX_VALUE_SIZE / 1024);
+}
+
+static bool report(const dg_xml_reader *reader, dg_error *error)
+{
+    if (reader->failure.cause)
+        *error = reader->failure;
+    return !reader->failure.cause;
+}
+
+bool dg_xml_feed(dg_xml_reader *reader, dg_text bytes, dg_error *error)
+{
+    for (size_t done = 0; done < bytes.size && !reader->failure.cause; done += CHUNK_SIZE) {
+        size_t left = bytes.size - done;
+        parse(reader, (dg_text){bytes.data + done, left < CHUNK_SIZE ? left : CHUNK_SIZE}, false);
+    }
+    return report(reader, error);
+}
+
+bool dg_xml_end(dg_xml_reader *reader, const char **captured, dg_error *error)
+{
+    if (!reader->failure.cause)
+        parse(reader, (dg_text){0}, true);
+    release_parser(reader);
+    *captured = reader->annotator.captured;
+    return report(reader, error);
+}

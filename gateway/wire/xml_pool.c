@@ -1,0 +1,80 @@
+#include "wire/xml_pool.h"
+
+#include "base/arena.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum {
+    POOL_SIZE = 16,
+    /* A parser remembers every name that it has met. Past these, it is not worth keeping. */
+    MAX_NAMES = 2048,
+    MAX_NAME_BYTES = 128 * 1024
+};
+
+typedef struct {
+    xmlParserCtxt *idle[POOL_SIZE];
+    size_t count;
+} pool;
+
+static pthread_key_t pool_key;
+
+static void free_pool(void *memory)
+{
+    pool *parsers = memory;
+    while (parsers->count)
+        xmlFreeParserCtxt(parsers->idle[--parsers->count]);
+    free(parsers);
+}
+
+static void initialize(void)
+{
+    xmlInitParser();
+    if (pthread_key_create(&pool_key, free_pool))
+        abort();
+}
+
+static pool *own_pool(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, initialize);
+    pool *parsers = pthread_getspecific(pool_key);
+    if (!parsers) {
+        parsers = dg_allocated(calloc(1, sizeof(pool)));
+        pthread_setspecific(pool_key, parsers);
+    }
+    return parsers;
+}
+
+static void keep_quiet(void *context, xmlError *error)
+{
+    (void)context;
+    (void)error;
+}
+
+xmlParserCtxt *dg_xml_pool_take(const xmlSAXHandler *handler, void *context)
+{
+    pool *parsers = own_pool();
+    xmlParserCtxt *parser = parsers->count ? parsers->idle[--parsers->count] : xmlNewParserCtxt();
+    if (!parser || xmlCtxtResetPush(parser, NULL, 0, NULL, NULL))
+        dg_allocated(NULL);
+    xmlCtxtUseOptions(parser, XML_PARSE_NONET);
+    /* A reset assumes UTF-8 without looking, and then trips over a byte order mark. */
+    parser->charset = XML_CHAR_ENCODING_NONE;
+    *parser->sax = *handler;
+    parser->sax->serror = (xmlStructuredErrorFunc)keep_quiet;
+    parser->userData = context;
+    return parser;
+}
+
+void dg_xml_pool_give(xmlParserCtxt *parser)
+{
+    pool *parsers = own_pool();
+    if (parsers->count == POOL_SIZE || parser->errNo || parser->instate != XML_PARSER_EOF ||
+        xmlDictSize(parser->dict) > MAX_NAMES || xmlDictGetUsage(parser->dict) > MAX_NAME_BYTES) {
+        xmlFreeParserCtxt(parser);
+        return;
+    }
+    xmlCtxtReset(parser); /* frees the input */
+    parsers->idle[parsers->count++] = parser;
+}
