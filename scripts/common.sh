@@ -1,0 +1,99 @@
+# shellcheck shell=bash
+# What the scripts share: installing what is missing on Debian 12, and building under build/.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/dragoman
+
+say() {
+    printf '== %s\n' "$*" >&2
+}
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null) =~ ^installed ]]
+}
+
+apt_get() {
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" >&2
+}
+
+# need_packages PACKAGE...
+need_packages() {
+    local package missing=()
+    for package; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "Installing ${missing[*]}"
+    apt_get update
+    apt_get install --yes --no-install-recommends "${missing[@]}"
+}
+
+# need_program PROGRAM PACKAGE, for programs that are often installed by other means.
+need_program() {
+    command -v "$1" >/dev/null || need_packages "$2"
+}
+
+# need_python_program PROGRAM CONDA_PACKAGE PIP_REQUIREMENT, for programs that Debian 12 lacks.
+need_python_program() {
+    local home=$cache/$2
+    command -v "$1" >/dev/null && return
+    if [[ ! -x $home/bin/$1 ]]; then
+        say "Installing $2 in $home"
+        rm -rf "$home"
+        if command -v micromamba >/dev/null; then
+            micromamba create --quiet --yes --prefix "$home" --channel conda-forge "$2" >&2
+        else
+            need_packages python3-venv
+            /usr/bin/python3 -m venv "$home"
+            "$home/bin/pip" install --quiet "$3" >&2
+        fi
+    fi
+    PATH=$PATH:$home/bin
+}
+
+need_build_packages() {
+    if is_installed libcurl4-openssl-dev && ! is_installed libraptor2-dev; then
+        say "libraptor2-dev requires libcurl4-gnutls-dev, which replaces libcurl4-openssl-dev"
+    fi
+    # libcurl's headers come with libraptor2-dev; naming the OpenSSL flavour would conflict.
+    need_packages autoconf automake gcc libc6-dev make pkgconf libevent-dev libinih-dev \
+        libjansson-dev libpcre2-dev libraptor2-dev libsqlite3-dev libssl-dev libxml2-dev \
+        libxxhash-dev libyaml-dev
+}
+
+need_jena() {
+    need_packages libapache-jena-java
+    need_program javac default-jdk-headless
+}
+
+# configure_in NAME [OPTION...] sets up build/NAME, unless that is done.
+configure_in() {
+    local folder=$root/build/$1
+    need_build_packages
+    [[ -x $root/configure ]] || autoreconf --install "$root" >&2
+    [[ -f $folder/Makefile ]] && return
+    mkdir -p "$folder"
+    (cd "$folder" && "$root/configure" --quiet --prefix "$folder/installed" "${@:2}" >&2)
+}
+
+# make_in NAME [ARGUMENT...]
+make_in() {
+    make --silent --no-print-directory --jobs "$(nproc)" --directory "$root/build/$1" "${@:2}"
+}
+
+# install_in NAME builds build/NAME and points DRAGOMAN at the installed program.
+install_in() {
+    say "Building in build/$1"
+    rm -rf "$root/build/$1/installed"
+    make_in "$1" install >&2
+    export DRAGOMAN=$root/build/$1/installed/bin/dragoman
+}
+
+# Builds the optimised program, unless DRAGOMAN already names one.
+need_dragoman() {
+    [[ ${DRAGOMAN-} ]] && return
+    configure_in release
+    install_in release
+}

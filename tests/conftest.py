@@ -1,0 +1,96 @@
+"""Fixtures. Every test gets an empty EC2 account, and gateways of its own."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("clouds", "support")
+
+from clouds.ec2_strictness import enforce_states  # noqa: E402
+from clouds.fault_proxy import FaultProxy  # noqa: E402
+from clouds.moto import Moto  # noqa: E402
+from support.gateway import Gateway, configuration, ec2_provider, write_configuration  # noqa: E402
+
+
+def pytest_configure():
+    """Keeps the developer's own AWS account and proxies out of every process that tests start."""
+    for name in list(os.environ):
+        if name.startswith("AWS_") or name.lower().endswith("_proxy"):
+            del os.environ[name]
+    os.environ.update(
+        AWS_CONFIG_FILE=os.devnull,
+        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+        AWS_EC2_METADATA_DISABLED="true",
+    )
+
+
+@pytest.fixture(scope="session")
+def dragoman():
+    """The path of the program under test."""
+    if not os.environ.get("DRAGOMAN"):
+        pytest.exit("Set DRAGOMAN to the program under test, or run scripts/test.", 2)
+    return Path(os.environ["DRAGOMAN"]).absolute()
+
+
+@pytest.fixture(scope="session")
+def moto(tmp_path_factory):
+    with Moto(tmp_path_factory.mktemp("moto") / "log") as server:
+        yield server
+
+
+@pytest.fixture
+def cloud(moto):
+    """An empty account, asked directly."""
+    return moto.fresh_account()
+
+
+@pytest.fixture
+def proxy(moto, cloud):
+    """What stands between the gateway and the account."""
+    with FaultProxy(moto.url, moto.catalog) as between:
+        enforce_states(between, cloud)
+        yield between
+
+
+@pytest.fixture
+def config(cloud, proxy):
+    """The configuration that `serve` uses. A test may change it first."""
+    return configuration(aws=ec2_provider(proxy.url, cloud.credentials))
+
+
+@pytest.fixture
+def serve(dragoman, config, proxy, tmp_path):
+    """Starts a gateway on `config`, with any top-level settings that are given."""
+    with contextlib.ExitStack() as running:
+
+        def start(**settings):
+            path = write_configuration(tmp_path, config | settings)
+            return running.enter_context(Gateway([dragoman, "serve", "-c", path], tmp_path))
+
+        yield start
+        proxy.heal()
+
+
+@pytest.fixture
+def gateway(serve):
+    return serve()
+
+
+@pytest.fixture
+def alice(gateway):
+    """A user with the role `write`."""
+    return gateway.client("alice")
+
+
+@pytest.fixture
+def admin(gateway):
+    return gateway.client("admin")
+
+
+@pytest.fixture
+def demo(dragoman, tmp_path):
+    """A client of the sandbox clouds."""
+    with Gateway([dragoman, "serve", "--demo", "--listen", "127.0.0.1:0"], tmp_path) as running:
+        yield running.client()
