@@ -1,0 +1,94 @@
+/* One account's imaginary cloud: the things in it, and the passing of time. wsdl/sandbox.wsdl
+ * states its rules. */
+#ifndef SANDBOX_CLOUD_H
+#define SANDBOX_CLOUD_H
+
+#include "plugin.h"
+
+#include <stdint.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+enum {
+    DISK_SLOTS = 25, /* vdb to vdz */
+    PORT_SLOTS = 8
+};
+
+typedef enum {
+    SERVER,
+    DISK,
+    SEGMENT,
+    PORT,
+    KINDS
+} sandbox_kind;
+
+/* Bits, so that a set of states is one number. */
+typedef enum {
+    BUILDING = 1,
+    ON = 2,
+    HALTING = 4,
+    OFF = 8,
+    BOOTING = 16,
+    PAUSING = 32,
+    PAUSED = 64,
+    ERASING = 128
+} sandbox_state;
+
+typedef struct sandbox_thing sandbox_thing;
+
+struct sandbox_thing {
+    sandbox_thing *next; /* of its kind, oldest first */
+    sandbox_kind kind;
+    uint32_t serial;
+    char id[sizeof "srv-1a2b3c"];
+    char *label, *token, *ssh_key; /* on the heap, or NULL */
+    union {
+        struct {
+            sandbox_state state;
+            double since;
+            const char *plan, *system;
+            sandbox_thing *disks[DISK_SLOTS], *ports[PORT_SLOTS];
+        } server;
+        struct {
+            unsigned long mebibytes;
+            sandbox_thing *server; /* NULL if unplugged */
+            unsigned slot;
+        } disk;
+        struct {
+            uint32_t base;
+            unsigned prefix;
+        } segment;
+        struct {
+            sandbox_thing *server, *segment;
+            uint32_t address;
+            unsigned index;
+        } port;
+    };
+};
+
+typedef struct {
+    const dg_plugin_host *host;
+    double delay, now;
+    unsigned long capacity;
+    uint32_t serials, id_offset;
+    sandbox_thing *things[KINDS];
+} sandbox_cloud;
+
+#define EACH_THING(thing, cloud, kind)                                                             \
+    for (sandbox_thing * (thing) = (cloud)->things[kind]; thing; (thing) = (thing)->next)
+
+const char *sandbox_kind_name(sandbox_kind kind);
+const char *sandbox_state_name(sandbox_state state);
+
+/* A zeroed thing with a new id, or NULL if there is no room. */
+sandbox_thing *sandbox_add(sandbox_cloud *cloud, sandbox_kind kind);
+sandbox_thing *sandbox_find(const sandbox_cloud *cloud, sandbox_kind kind, const char *id);
+void sandbox_remove(sandbox_cloud *cloud, sandbox_thing *thing);
+
+/* Replaces a thing's text with a copy of `text`, which may be NULL. */
+void sandbox_set_text(char **place, const char *text);
+
+/* Reads the clock, and ends each passing state that has lasted long enough. */
+void sandbox_catch_up(sandbox_cloud *cloud);
+
+#endif

@@ -1,0 +1,108 @@
+/* What works alike on things of every kind: listing and labelling. */
+#include "operations.h"
+#include "reply.h"
+
+#include <string.h>
+
+enum {
+    PAGE_LENGTH = 50
+};
+
+typedef bool matcher(const sandbox_thing *thing, const char *value);
+
+static bool has_id(const sandbox_thing *thing, const char *id)
+{
+    return !strcmp(thing->id, id);
+}
+
+static bool has_token(const sandbox_thing *thing, const char *token)
+{
+    return thing->token && !strcmp(thing->token, token);
+}
+
+static bool is_on_segment(const sandbox_thing *server, const char *id)
+{
+    for (size_t i = 0; i < PORT_SLOTS; i++)
+        if (server->server.ports[i] && has_id(server->server.ports[i]->port.segment, id))
+            return true;
+    return false;
+}
+
+static bool passes(const sandbox_call *call, const sandbox_thing *thing, const char *filter,
+                   matcher *matches)
+{
+    bool given = false;
+    for (size_t i = 0; i < call->inputs.count; i++) {
+        if (!sandbox_in_list(call->inputs.items[i].name, filter))
+            continue;
+        if (matches(thing, call->inputs.items[i].value))
+            return true;
+        given = true;
+    }
+    return !given;
+}
+
+/* A cursor is the serial number to go on from, so pages hold still while things come and go. */
+static bool list(const sandbox_call *call, sandbox_kind kind)
+{
+    const char *cursor = sandbox_input(call, "Cursor");
+    unsigned long first = 0;
+    if (cursor && !sandbox_parse_count(cursor, 1, call->cloud->serials, &first))
+        return sandbox_refuse(call, BAD_VALUE, "%s is not a cursor", cursor);
+    size_t count = 0;
+    EACH_THING (thing, call->cloud, kind) {
+        if (thing->serial < first || !passes(call, thing, "Id", has_id) ||
+            !passes(call, thing, "Token", has_token) ||
+            !passes(call, thing, "Segment", is_on_segment))
+            continue;
+        if (count++ == PAGE_LENGTH) {
+            sandbox_write(call->reply, "<cursor>%u</cursor>", thing->serial);
+            break;
+        }
+        sandbox_write_thing(call->reply, thing);
+    }
+    return true;
+}
+
+static bool list_servers(const sandbox_call *call)
+{
+    return list(call, SERVER);
+}
+
+static bool list_disks(const sandbox_call *call)
+{
+    return list(call, DISK);
+}
+
+static bool list_segments(const sandbox_call *call)
+{
+    return list(call, SEGMENT);
+}
+
+static bool list_ports(const sandbox_call *call)
+{
+    return list(call, PORT);
+}
+
+static bool relabel(const sandbox_call *call)
+{
+    const char *id = sandbox_input(call, "Id");
+    sandbox_thing *thing = NULL;
+    for (sandbox_kind kind = SERVER; kind < KINDS && !thing; kind++)
+        thing = sandbox_find(call->cloud, kind, id);
+    if (!thing)
+        return sandbox_refuse(call, NO_SUCH_THING, "there is no %s", id);
+    if (!sandbox_check_text(call, "Label"))
+        return false;
+    sandbox_set_text(&thing->label, sandbox_input(call, "Label"));
+    return true;
+}
+
+const sandbox_operation sandbox_inventory_operations[] = {
+    {"ListServers", list_servers, .optional = {"Cursor"}, .lists = {"Id", "Token", "Segment"}},
+    {"ListDisks", list_disks, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
+    {"ListSegments", list_segments, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
+    {"ListPorts", list_ports, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
+    {"Relabel", relabel, .required = {"Id"}, .optional = {"Label"}},
+    {0},
+};
