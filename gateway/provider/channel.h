@@ -31,7 +31,8 @@ typedef struct {
     const char *operation;
     dg_pairs inputs;
     bool changes; /* false if sending it twice is harmless */
-    /* Takes a successful reply's payload in pieces; failing makes the call uncertain. */
+    /* Takes a successful reply's payload in pieces; failing makes the call uncertain. It must not
+     * close a channel. */
     bool (*consume)(void *context, dg_text bytes, dg_error *error);
     void (*done)(void *context, const dg_outcome *outcome);
     void *context;

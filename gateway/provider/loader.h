@@ -3,6 +3,7 @@
 #define DG_PROVIDER_LOADER_H
 
 #include "base/error.h"
+#include "plugin.h"
 
 typedef struct dg_plugin dg_plugin;
 
@@ -12,5 +13,7 @@ const dg_plugin *dg_plugin_load(const char *name, dg_place place, dg_error *erro
 
 /* Whether the plugin reads this key of a provider's configuration. */
 bool dg_plugin_claims(const dg_plugin *plugin, const char *setting);
+
+const dg_plugin_descriptor *dg_plugin_entries(const dg_plugin *plugin);
 
 #endif

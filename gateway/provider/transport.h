@@ -1,12 +1,24 @@
-/* HTTP transfers to providers: one libcurl multi handle driven by one event loop. */
+/* HTTP transfers to providers: one libcurl multi handle driven by one event loop. Idle
+ * connections stay watched, so the loop does not run out of events by itself. */
 #ifndef DG_PROVIDER_TRANSPORT_H
 #define DG_PROVIDER_TRANSPORT_H
+
+#include "provider/transfer.h"
 
 #include <event2/event.h>
 
 typedef struct dg_transport dg_transport;
 
 dg_transport *dg_transport_new(struct event_base *loop);
+
+struct event_base *dg_transport_loop(const dg_transport *transport);
+
+/* `order` must last until its `done`, which runs once, never before this returns. The transfer is
+ * the transport's again from then on. */
+dg_transfer *dg_transport_start(dg_transport *transport, const dg_transfer_order *order);
+
+/* Drops a transfer that is under way, without calling back. */
+void dg_transport_cancel(dg_transport *transport, dg_transfer *transfer);
 
 /* Its channels must be closed first. Accepts NULL. */
 void dg_transport_free(dg_transport *transport);

@@ -1,0 +1,26 @@
+/* Watches a libcurl multi handle's sockets on an event loop. A connection stays watched between
+ * transfers, which saves two system calls on each and shows when the other side hangs up. */
+#ifndef DG_PROVIDER_SOCKETS_H
+#define DG_PROVIDER_SOCKETS_H
+
+#include <curl/curl.h>
+#include <event2/event.h>
+#include <stdbool.h>
+
+typedef struct dg_sockets dg_sockets;
+
+/* `ready` gets a socket with its CURL_CSELECT_ flags. */
+dg_sockets *dg_sockets_new(struct event_base *loop, CURLM *multi,
+                           void (*ready)(void *context, curl_socket_t socket, int flags),
+                           void *context);
+
+/* Each easy handle of the multi handle needs this once. */
+void dg_sockets_enrol(dg_sockets *sockets, CURL *easy);
+
+/* Whether libcurl still keeps an idle connection that the other side has given up. */
+bool dg_sockets_have_dead(const dg_sockets *sockets);
+
+/* The multi handle must be cleaned up first. */
+void dg_sockets_free(dg_sockets *sockets);
+
+#endif

@@ -1,0 +1,184 @@
+#include "provider/transfer.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    CONNECT_SECONDS = 10,
+    USUAL_IDLE_SECONDS = 50, /* after which a connection is not used again */
+    WARY_IDLE_SECONDS = 1,
+};
+
+struct dg_transfer {
+    CURL *easy;
+    dg_sockets *sockets;
+    const dg_transfer_order *order;
+    unsigned attempts;
+    size_t received;
+    char detail[CURL_ERROR_SIZE];
+};
+
+/* Runs when a connection is ready, just before the request goes out. It runs again when libcurl
+ * silently repeats a request whose reused connection died. */
+static int on_attempt(void *context, char *remote, char *local, int remote_port, // NOLINT
+                      int local_port)
+{
+    (void)remote, (void)local, (void)remote_port, (void)local_port;
+    dg_transfer *transfer = context;
+    bool repeats = transfer->attempts++ > 0;
+    return repeats && transfer->order->changes ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
+static size_t on_body(const char *data, size_t one, size_t size, void *context)
+{
+    (void)one;
+    dg_transfer *transfer = context;
+    transfer->received += size;
+    bool taken = transfer->received <= DG_MAX_REPLY_SIZE &&
+                 transfer->order->receive(transfer->order->context, (dg_text){data, size});
+    return taken ? size : 0;
+}
+
+/* Every TLS connection reads the trusted certificates anew, and the bundle costs a fraction of the
+ * folder. Debian's GnuTLS build knows only the folder, which holds the bundle. */
+static void trust_bundle(CURL *easy)
+{
+    char *bundle = NULL, *folder = NULL, path[PATH_MAX];
+    curl_easy_getinfo(easy, CURLINFO_CAINFO, &bundle);
+    curl_easy_getinfo(easy, CURLINFO_CAPATH, &folder);
+    if (!bundle && folder) {
+        (void)snprintf(path, sizeof path, "%s/ca-certificates.crt", folder);
+        bundle = path;
+    }
+    if (!bundle || access(bundle, R_OK))
+        return;
+    curl_easy_setopt(easy, CURLOPT_CAINFO, bundle);
+    curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+}
+
+dg_transfer *dg_transfer_new(dg_sockets *sockets)
+{
+    dg_transfer *transfer = dg_allocated(calloc(1, sizeof *transfer));
+    CURL *easy = transfer->easy = dg_allocated(curl_easy_init());
+    transfer->sockets = sockets;
+    curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
+    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->detail);
+    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_attempt);
+    curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl_easy_setopt(easy, CURLOPT_PROXY, "");
+    curl_easy_setopt(easy, CURLOPT_USERAGENT, PACKAGE_TARNAME "/" PACKAGE_VERSION);
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* never wait for an abandoned DNS lookup */
+#endif
+    trust_bundle(easy);
+    dg_sockets_enrol(sockets, easy);
+    return transfer;
+}
+
+void dg_transfer_free(dg_transfer *transfer)
+{
+    curl_easy_cleanup(transfer->easy);
+    free(transfer);
+}
+
+CURL *dg_transfer_handle(const dg_transfer *transfer)
+{
+    return transfer->easy;
+}
+
+dg_transfer *dg_transfer_of(CURL *easy)
+{
+    char *transfer = NULL;
+    curl_easy_getinfo(easy, CURLINFO_PRIVATE, &transfer);
+    return (dg_transfer *)transfer;
+}
+
+/* libcurl only reads the list, so it can live in the arena and borrow its lines. */
+static struct curl_slist *list_headers(dg_arena *arena, const char *const *lines)
+{
+    struct curl_slist *first = DG_NEW(arena, struct curl_slist), *last = first;
+    first->data = "Expect:"; /* no waiting for 100 Continue */
+    for (; lines && *lines; lines++) {
+        last = last->next = DG_NEW(arena, struct curl_slist);
+        last->data = (char *)*lines;
+    }
+    return first;
+}
+
+/* A connection that the server is just closing, or that a firewall forgot, would leave a change in
+ * doubt, whereas a read is simply sent again. And with GnuTLS libcurl takes every idle connection
+ * for alive, even one that is known to be closed. */
+static void limit_reuse(const dg_transfer *transfer)
+{
+    bool changes = transfer->order->changes, any_dead = dg_sockets_have_dead(transfer->sockets);
+    long idle_seconds = changes || any_dead ? WARY_IDLE_SECONDS : USUAL_IDLE_SECONDS;
+    curl_easy_setopt(transfer->easy, CURLOPT_MAXAGE_CONN, idle_seconds);
+    curl_easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, (long)(changes && any_dead));
+}
+
+void dg_transfer_prepare(dg_transfer *transfer, const dg_transfer_order *order)
+{
+    transfer->order = order;
+    transfer->attempts = 0;
+    transfer->received = 0;
+
+    CURL *easy = transfer->easy;
+    const dg_plugin_request *request = &order->request;
+    curl_easy_setopt(easy, CURLOPT_URL, request->url);
+    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, list_headers(order->arena, request->headers));
+    curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.size);
+    curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body.data);
+    if (!request->body.data)
+        curl_easy_setopt(easy, CURLOPT_HTTPGET, 1L);
+    curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)fmin(ceil(order->timeout * 1000), INT_MAX));
+    limit_reuse(transfer);
+}
+
+static const char *explain(const dg_transfer *transfer, CURLcode code)
+{
+    if (transfer->received > DG_MAX_REPLY_SIZE)
+        return dg_format(transfer->order->arena, "the reply is larger than %d MiB",
+                         DG_MAX_REPLY_SIZE >> 20);
+    if (code == CURLE_ABORTED_BY_CALLBACK || code == CURLE_GOT_NOTHING)
+        return "the connection closed before the reply";
+    return *transfer->detail ? transfer->detail : curl_easy_strerror(code);
+}
+
+bool dg_transfer_conclude(dg_transfer *transfer, CURLcode code)
+{
+    curl_off_t retry_after = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &retry_after);
+    dg_transfer_result result = {
+        .failure = code == CURLE_OK ? NULL : explain(transfer, code),
+        .sent = transfer->attempts > 0,
+        .timed_out = code == CURLE_OPERATION_TIMEDOUT,
+        .retry_after = fmax((double)retry_after, 0),
+    };
+    transfer->order->done(transfer->order->context, &result);
+    /* libcurl counts repeats over a handle's whole life, and refuses the sixth. */
+    return code == CURLE_OK && transfer->attempts == 1;
+}
+
+int dg_transfer_status(const dg_transfer *transfer)
+{
+    long status = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
+    return (int)status;
+}
+
+const char *dg_transfer_header(const dg_transfer *transfer, const char *name)
+{
+    struct curl_header *header = NULL;
+    CURLHcode code = curl_easy_header(transfer->easy, name, 0, CURLH_HEADER, -1, &header);
+    return code == CURLHE_OK ? header->value : NULL;
+}

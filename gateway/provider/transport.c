@@ -1,0 +1,109 @@
+#include "provider/transport.h"
+
+#include "base/clock.h"
+
+enum {
+    MAX_CONNECTIONS_PER_HOST = 64, /* further transfers wait their turn */
+    MAX_KEPT_CONNECTIONS = 256,
+    MAX_SPARE_TRANSFERS = 64,
+};
+
+struct dg_transport {
+    dg_arena *arena;
+    CURLM *multi;
+    dg_sockets *sockets;
+    struct event *timer;
+    DG_VECTOR(dg_transfer *) spares;
+};
+
+static void conclude_finished(dg_transport *transport)
+{
+    int queued = 0;
+    for (CURLMsg *news; (news = curl_multi_info_read(transport->multi, &queued));) {
+        dg_transfer *transfer = dg_transfer_of(news->easy_handle);
+        CURLcode code = news->data.result;
+        curl_multi_remove_handle(transport->multi, news->easy_handle);
+        if (dg_transfer_conclude(transfer, code) && transport->spares.count < MAX_SPARE_TRANSFERS)
+            DG_PUSH(transport->arena, transport->spares, transfer);
+        else
+            dg_transfer_free(transfer);
+    }
+}
+
+static void advance(void *context, curl_socket_t socket, int flags)
+{
+    dg_transport *transport = context;
+    int running = 0;
+    curl_multi_socket_action(transport->multi, socket, flags, &running);
+    conclude_finished(transport);
+}
+
+static void on_timer(evutil_socket_t unused, short events, void *context)
+{
+    (void)unused, (void)events;
+    advance(context, CURL_SOCKET_TIMEOUT, 0);
+}
+
+/* libcurl may not be entered from here, so even "now" goes through the loop, though not its poll.
+ */
+static int set_timer(CURLM *multi, long milliseconds, void *timer)
+{
+    (void)multi;
+    if (milliseconds < 0)
+        evtimer_del(timer);
+    else if (milliseconds == 0)
+        event_active(timer, EV_TIMEOUT, 0);
+    else
+        dg_timer_set(timer, (double)milliseconds / 1000);
+    return 0;
+}
+
+dg_transport *dg_transport_new(struct event_base *loop)
+{
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    dg_arena *arena = dg_arena_new();
+    dg_transport *transport = DG_NEW(arena, dg_transport);
+    transport->arena = arena;
+    CURLM *multi = transport->multi = dg_allocated(curl_multi_init());
+    transport->sockets = dg_sockets_new(loop, multi, advance, transport);
+    transport->timer = dg_allocated(evtimer_new(loop, on_timer, transport));
+    curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, set_timer);
+    curl_multi_setopt(multi, CURLMOPT_TIMERDATA, transport->timer);
+    curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)MAX_KEPT_CONNECTIONS);
+    curl_multi_setopt(multi, CURLMOPT_MAX_HOST_CONNECTIONS, (long)MAX_CONNECTIONS_PER_HOST);
+    return transport;
+}
+
+struct event_base *dg_transport_loop(const dg_transport *transport)
+{
+    return event_get_base(transport->timer);
+}
+
+dg_transfer *dg_transport_start(dg_transport *transport, const dg_transfer_order *order)
+{
+    dg_transfer *transfer = transport->spares.count
+                                ? transport->spares.items[--transport->spares.count]
+                                : dg_transfer_new(transport->sockets);
+    dg_transfer_prepare(transfer, order);
+    curl_multi_add_handle(transport->multi, dg_transfer_handle(transfer));
+    return transfer;
+}
+
+void dg_transport_cancel(dg_transport *transport, dg_transfer *transfer)
+{
+    curl_multi_remove_handle(transport->multi, dg_transfer_handle(transfer));
+    dg_transfer_free(transfer);
+}
+
+void dg_transport_free(dg_transport *transport)
+{
+    if (!transport)
+        return;
+    DG_EACH (spare, transport->spares)
+        dg_transfer_free(*spare);
+    curl_multi_cleanup(transport->multi);
+    dg_sockets_free(transport->sockets);
+    event_free(transport->timer);
+    dg_arena_free(transport->arena);
+    curl_global_cleanup();
+}
