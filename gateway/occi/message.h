@@ -26,6 +26,14 @@ typedef enum {
     DG_OCCI_ACTION,
 } dg_occi_class;
 
+/* The name of a stated class. */
+static inline const char *dg_occi_class_name(dg_occi_class class)
+{
+    static const char *const NAMES[] = {
+        [DG_OCCI_KIND] = "kind", [DG_OCCI_MIXIN] = "mixin", [DG_OCCI_ACTION] = "action"};
+    return NAMES[class];
+}
+
 typedef struct {
     const char *name;
     bool required, immutable;

@@ -27,7 +27,9 @@ typedef enum {
  * chosen for a `collection`, and otherwise only if nothing else is allowed. */
 bool dg_occi_negotiate(const char *accept, bool collection, dg_rendering *rendering);
 
-/* Adds the message, with its Content-Type, to a reply. No value can end its line or header. */
+/* Adds the message, with its Content-Type, to a reply; both grow in the body's arena. No value can
+ * end its line or header. Kinds come first, and a state's message before the state. In text/occi
+ * the locations also go in Location, unless the reply has one. */
 void dg_occi_render(const dg_occi_message *message, dg_rendering rendering, dg_pairs *headers,
                     dg_buffer *body);
 

@@ -1,0 +1,264 @@
+/* Requests in text/plain and text/occi. Both are made of the same fields, each a list of items. */
+#include "occi/text.h"
+
+#include "occi/text_scanner.h"
+
+#include <strings.h>
+
+typedef bool item_parser(dg_scanner *scanner, dg_occi_message *message);
+
+static bool has_room(dg_scanner *scanner, size_t count, const char *items)
+{
+    return count < DG_OCCI_MAX_ITEMS ||
+           dg_fail(scanner->error, DG_TOO_LARGE, "more than %d %s", DG_OCCI_MAX_ITEMS, items);
+}
+
+/* NAME=VALUE. An unquoted value is left as a number, for the caller to judge. */
+static bool scan_parameter(dg_scanner *scanner, dg_occi_attribute *parameter)
+{
+    *parameter = (dg_occi_attribute){.name = dg_scan_name(scanner, "a name")};
+    if (!parameter->name)
+        return false;
+    if (!dg_scan_mark(scanner, '=')) {
+        dg_scan_expected(scanner, dg_format(scanner->arena, "'=' after %s", parameter->name));
+        return false;
+    }
+    bool quoted = dg_scan_peek(scanner) == '"';
+    parameter->type = quoted ? DG_OCCI_STRING : DG_OCCI_NUMBER;
+    parameter->value = quoted ? dg_scan_quoted(scanner, parameter->name)
+                              : dg_scan_bare(scanner, ";,\"", "a value");
+    return parameter->value;
+}
+
+/* Whether a parameter follows. An item may end in a semicolon. */
+static bool has_parameter(dg_scanner *scanner)
+{
+    return dg_scan_mark(scanner, ';') && dg_scan_peek(scanner) && dg_scan_peek(scanner) != ',';
+}
+
+static bool set_once(dg_scanner *scanner, const char **slot, dg_occi_attribute parameter)
+{
+    if (*slot && !dg_same(*slot, parameter.value))
+        return dg_fail(scanner->error, DG_INVALID, "%s is given twice, with different values",
+                       parameter.name);
+    *slot = parameter.value;
+    return true;
+}
+
+static bool add_attribute(dg_scanner *scanner, dg_occi_attributes *attributes,
+                          dg_occi_attribute attribute)
+{
+    if (attribute.type != DG_OCCI_STRING) {
+        if (dg_same(attribute.value, "true") || dg_same(attribute.value, "false"))
+            attribute.type = DG_OCCI_BOOLEAN;
+        else if (!dg_is_decimal(attribute.value + (*attribute.value == '-')))
+            return dg_fail(scanner->error, DG_INVALID,
+                           "the value of %s is not a decimal number, true or false; "
+                           "put text in double quotes",
+                           attribute.name);
+    }
+    DG_EACH (earlier, *attributes)
+        if (dg_same(earlier->name, attribute.name))
+            return set_once(scanner, &earlier->value, attribute);
+    if (!has_room(scanner, attributes->count, "attributes"))
+        return false;
+    DG_PUSH(scanner->arena, *attributes, attribute);
+    return true;
+}
+
+static bool parse_attribute(dg_scanner *scanner, dg_occi_message *message)
+{
+    dg_occi_attribute attribute;
+    if (!scan_parameter(scanner, &attribute))
+        return false;
+    dg_scan_mark(scanner, ';');
+    return add_attribute(scanner, &message->attributes, attribute);
+}
+
+static bool is_model_parameter(const char *name)
+{
+    static const char *const NAMES[] = {"title", "rel", "location", "attributes", "actions"};
+    for (size_t i = 0; i < DG_COUNT(NAMES); i++)
+        if (!strcasecmp(name, NAMES[i]))
+            return true;
+    return false;
+}
+
+static bool set_class(dg_scanner *scanner, dg_occi_category *category, const char *name)
+{
+    for (dg_occi_class each = DG_OCCI_KIND; each <= DG_OCCI_ACTION; each++)
+        if (!strcasecmp(name, dg_occi_class_name(each)))
+            category->class = each;
+    return category->class != DG_OCCI_UNSTATED ||
+           dg_fail(scanner->error, DG_INVALID, "the class of %s must be kind, mixin or action",
+                   category->term);
+}
+
+static bool parse_category_parameters(dg_scanner *scanner, dg_occi_category *category)
+{
+    const char *class = NULL;
+    while (has_parameter(scanner)) {
+        dg_occi_attribute parameter;
+        if (!scan_parameter(scanner, &parameter))
+            return false;
+        const char **slot = !strcasecmp(parameter.name, "scheme")  ? &category->scheme
+                            : !strcasecmp(parameter.name, "class") ? &class
+                                                                   : NULL;
+        if (slot && !set_once(scanner, slot, parameter))
+            return false;
+        if (!slot && !is_model_parameter(parameter.name))
+            return dg_fail(scanner->error, DG_INVALID, "category %s has the unknown parameter %s",
+                           category->term, parameter.name);
+    }
+    return !class || set_class(scanner, category, class);
+}
+
+static bool parse_category(dg_scanner *scanner, dg_occi_message *message)
+{
+    dg_occi_category category = {.term = dg_scan_name(scanner, "a category's term")};
+    if (!category.term || !parse_category_parameters(scanner, &category))
+        return false;
+    if (!category.scheme || !*category.scheme)
+        return dg_scan_expected(
+            scanner, dg_format(scanner->arena, "; scheme=\"...\" for category %s", category.term));
+    if (!has_room(scanner, message->categories.count, "categories"))
+        return false;
+    DG_PUSH(scanner->arena, message->categories, category);
+    return true;
+}
+
+static bool add_link_categories(dg_scanner *scanner, dg_occi_link *link, const char *identifiers)
+{
+    dg_scanner list = {scanner->arena, identifiers, scanner->error};
+    while (dg_scan_peek(&list)) {
+        if (!has_room(scanner, link->categories.count, "categories in a link"))
+            return false;
+        DG_PUSH(scanner->arena, link->categories, dg_scan_bare(&list, "", "a category"));
+    }
+    return true;
+}
+
+static bool add_link_parameter(dg_scanner *scanner, dg_occi_link *link, dg_occi_attribute parameter)
+{
+    if (!strcasecmp(parameter.name, "rel"))
+        return set_once(scanner, &link->rel, parameter);
+    if (!strcasecmp(parameter.name, "self"))
+        return set_once(scanner, &link->self, parameter);
+    if (!strcasecmp(parameter.name, "category"))
+        return add_link_categories(scanner, link, parameter.value);
+    return add_attribute(scanner, &link->attributes, parameter);
+}
+
+static bool parse_link(dg_scanner *scanner, dg_occi_message *message)
+{
+    if (!dg_scan_mark(scanner, '<'))
+        return dg_scan_expected(scanner, "a link's <TARGET>");
+    dg_occi_link link = {.target = dg_scan_bare(scanner, ">\"", "a link's target")};
+    if (!link.target)
+        return false;
+    if (!dg_scan_mark(scanner, '>'))
+        return dg_scan_expected(scanner, "'>' after the link's target");
+    while (has_parameter(scanner)) {
+        dg_occi_attribute parameter;
+        if (!scan_parameter(scanner, &parameter) || !add_link_parameter(scanner, &link, parameter))
+            return false;
+    }
+    if (!has_room(scanner, message->links.count, "links"))
+        return false;
+    DG_PUSH(scanner->arena, message->links, link);
+    return true;
+}
+
+static bool parse_location(dg_scanner *scanner, dg_occi_message *message)
+{
+    const char *location = dg_scan_bare(scanner, ",", "a location");
+    if (!location || !has_room(scanner, message->locations.count, "locations"))
+        return false;
+    DG_PUSH(scanner->arena, message->locations, location);
+    return true;
+}
+
+/* NULL for a field that is not OCCI's. */
+static item_parser *parser_for(const char *field)
+{
+    static const struct {
+        const char *field;
+        item_parser *parse;
+    } PARSERS[] = {{"Category", parse_category},
+                   {"Link", parse_link},
+                   {"X-OCCI-Attribute", parse_attribute},
+                   {"X-OCCI-Location", parse_location}};
+    for (size_t i = 0; i < DG_COUNT(PARSERS); i++)
+        if (!strcasecmp(field, PARSERS[i].field))
+            return PARSERS[i].parse;
+    return NULL;
+}
+
+/* As in any HTTP list, empty items are skipped. */
+static bool parse_items(dg_scanner *scanner, item_parser *parse, dg_occi_message *message)
+{
+    while (dg_scan_peek(scanner)) {
+        if (dg_scan_mark(scanner, ','))
+            continue;
+        if (!parse(scanner, message))
+            return false;
+        if (dg_scan_peek(scanner) && !dg_scan_mark(scanner, ','))
+            return dg_scan_expected(scanner, "a separator");
+    }
+    return true;
+}
+
+static bool check_encoding(dg_text text, dg_error *error)
+{
+    return dg_is_text(text) || dg_fail(error, DG_INVALID, "not UTF-8 text");
+}
+
+bool dg_occi_parse_headers(dg_arena *arena, const dg_pairs *headers, dg_occi_message *message,
+                           dg_error *error)
+{
+    DG_EACH (header, *headers) {
+        item_parser *parse = parser_for(header->name);
+        dg_scanner scanner = {arena, header->value, error};
+        if (parse && !(check_encoding(dg_text_of(header->value), error) &&
+                       parse_items(&scanner, parse, message)))
+            return dg_fail(error, error->cause, "%s header: %s", header->name, error->message);
+    }
+    return true;
+}
+
+/* Some clients end lines with LF CR, so a CR may be on either side. */
+static dg_text trim(dg_text line)
+{
+    static const char BLANKS[] = {' ', '\t', '\r'};
+    while (line.size && memchr(BLANKS, line.data[line.size - 1], sizeof BLANKS))
+        line.size--;
+    while (line.size && memchr(BLANKS, *line.data, sizeof BLANKS))
+        line = (dg_text){line.data + 1, line.size - 1};
+    return line;
+}
+
+static bool parse_line(dg_arena *arena, dg_text line, dg_occi_message *message, dg_error *error)
+{
+    static const char FIELDS[] = "Category:, Link:, X-OCCI-Attribute: or X-OCCI-Location:";
+    if (!check_encoding(line, error))
+        return false;
+    dg_scanner start = {arena, dg_copy_text(arena, line), error};
+    dg_scanner scanner = start;
+    const char *field = dg_scan_name(&scanner, FIELDS);
+    item_parser *parse = field && dg_scan_mark(&scanner, ':') ? parser_for(field) : NULL;
+    return parse ? parse_items(&scanner, parse, message) : dg_scan_expected(&start, FIELDS);
+}
+
+bool dg_occi_parse_body(dg_arena *arena, dg_text body, dg_occi_message *message, dg_error *error)
+{
+    size_t start = body.size >= 3 && !memcmp(body.data, "\xEF\xBB\xBF", 3) ? 3 : 0;
+    for (size_t number = 1; start < body.size; number++) {
+        const char *newline = memchr(body.data + start, '\n', body.size - start);
+        size_t end = newline ? (size_t)(newline - body.data) : body.size;
+        dg_text line = trim((dg_text){body.data + start, end - start});
+        if (line.size && !parse_line(arena, line, message, error))
+            return dg_fail(error, error->cause, "line %zu: %s", number, error->message);
+        start = end + 1;
+    }
+    return true;
+}
