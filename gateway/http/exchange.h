@@ -10,11 +10,12 @@ typedef struct dg_exchange dg_exchange;
 struct dg_exchange {
     dg_arena *arena; /* holds the exchange, and is freed by answering */
     const char *method;
-    const char *path; /* percent-decoded */
+    const char *path; /* percent-decoded, with one leading slash */
     dg_pairs query;   /* decoded; a name without a value has "" */
     dg_pairs headers; /* in order, repeats included */
     dg_text body;
     const char *origin; /* "http://HOST", from a validated Host header */
+    bool on_loopback;   /* whether its listener is bound to a loopback address */
 
     dg_pairs reply_headers;
     dg_buffer reply_body;
@@ -23,10 +24,13 @@ struct dg_exchange {
     void *carrier; /* for `deliver` */
 };
 
+/* An empty exchange in an arena of its own. */
+dg_exchange *dg_exchange_new(void);
+
 /* The first header of this name, in any case, or NULL. */
 const char *dg_exchange_header(const dg_exchange *exchange, const char *name);
 
-/* The strings must last as long as the exchange. */
+/* Replaces any header of that name. The strings must last as long as the exchange. */
 void dg_reply_header(dg_exchange *exchange, const char *name, const char *value);
 
 /* Sends the reply and ends the exchange. */
@@ -37,6 +41,9 @@ void dg_reply_text(dg_exchange *exchange, int status, const char *format, ...) D
 
 /* Replies with the error's message, and the status that fits its cause. */
 void dg_reply_error(dg_exchange *exchange, const dg_error *error);
+
+/* The standard reason phrase of a status. */
+const char *dg_status_phrase(int status);
 
 /* An exchange from a file that holds a request as it would travel, with LF or CRLF line ends. The
  * body is the rest of the file. The caller sets `deliver`, or frees the arena. */

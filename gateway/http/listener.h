@@ -1,10 +1,16 @@
-/* The HTTP listener. It refuses malformed and oversized requests itself, and hands the rest on. */
+/* The HTTP listener. It refuses malformed and oversized requests itself, and hands the rest on.
+ * The process must ignore SIGPIPE. */
 #ifndef DG_HTTP_LISTENER_H
 #define DG_HTTP_LISTENER_H
 
 #include "http/exchange.h"
 
 #include <event2/event.h>
+
+enum {
+    DG_HTTP_MAX_BODY_SIZE = 1024 * 1024,
+    DG_HTTP_MAX_HEADERS_SIZE = 64 * 1024,
+};
 
 typedef struct dg_listener dg_listener;
 typedef void dg_handler(void *context, dg_exchange *exchange);
@@ -13,6 +19,10 @@ typedef void dg_handler(void *context, dg_exchange *exchange);
  */
 dg_listener *dg_listen(struct event_base *loop, const char *address, const char *server,
                        dg_handler *handler, void *context, dg_error *error);
+
+/* Replaces the default limits: how many connections may be open, and for how many seconds a client
+ * may stay idle, take over one request, or read nothing of a reply. */
+void dg_listener_limit(dg_listener *listener, size_t connections, double patience);
 
 /* HOST:PORT as bound. */
 const char *dg_listener_address(const dg_listener *listener);

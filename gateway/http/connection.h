@@ -1,0 +1,37 @@
+/* What evhttp leaves undone for a server's connections: a cap on their number, a deadline for each
+ * request, a pause when descriptors run out, and a close that does not destroy the last reply. */
+#ifndef DG_HTTP_CONNECTION_H
+#define DG_HTTP_CONNECTION_H
+
+#include <event2/http.h>
+#include <event2/listener.h>
+#include <stdbool.h>
+
+typedef struct dg_connections dg_connections;
+typedef struct dg_connection dg_connection;
+
+/* Has `http` accept from `gate`, which it then owns. */
+dg_connections *dg_connections_new(struct evhttp *http, struct evconnlistener *gate);
+void dg_connections_limit(dg_connections *all, size_t count, double patience);
+
+/* Closes the listening socket. */
+void dg_connections_stop_accepting(dg_connections *all);
+bool dg_connections_accepting(const dg_connections *all);
+
+/* Whether no request is between dg_connection_take and the end of its reply. */
+bool dg_connections_idle(const dg_connections *all);
+
+/* Call it just before evhttp_free. */
+void dg_connections_free(dg_connections *all);
+
+/* The connection of a request that has been read. Both last until dg_connection_reply. */
+dg_connection *dg_connection_take(dg_connections *all, struct evhttp_request *request);
+
+/* evhttp cuts a header short at a NUL, and does not tell. */
+bool dg_connection_received_nul(const dg_connection *connection);
+
+/* Sends the request's output headers and buffer, unless the client is gone. */
+void dg_connection_reply(dg_connection *connection, struct evhttp_request *request, int status,
+                         const char *phrase);
+
+#endif

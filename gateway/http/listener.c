@@ -1,0 +1,222 @@
+#include "http/listener.h"
+
+#include "base/log.h"
+#include "config/address.h"
+#include "http/connection.h"
+#include "http/request.h"
+
+#include <errno.h>
+#include <event2/buffer.h>
+#include <event2/keyvalq_struct.h>
+#include <netinet/tcp.h>
+
+enum {
+    BACKLOG = 4096
+};
+
+struct dg_listener {
+    dg_arena *arena;
+    struct evhttp *http;
+    dg_connections *connections;
+    const char *address, *server;
+    bool loopback;
+    dg_handler *handler;
+    void *context;
+};
+
+/* An exchange borrows its headers and body from the request, which evhttp keeps until the reply. */
+typedef struct {
+    dg_listener *listener;
+    dg_connection *connection;
+    struct evhttp_request *request;
+} carrier;
+
+typedef struct {
+    const char *name;
+    enum evhttp_cmd_type type;
+    bool body_is_read; /* by evhttp */
+} method;
+
+static method method_of(const struct evhttp_request *request)
+{
+    static const method METHODS[] = {
+        {"GET", EVHTTP_REQ_GET, true},         {"POST", EVHTTP_REQ_POST, true},
+        {"PUT", EVHTTP_REQ_PUT, true},         {"DELETE", EVHTTP_REQ_DELETE, true},
+        {"HEAD", EVHTTP_REQ_HEAD, false},      {"OPTIONS", EVHTTP_REQ_OPTIONS, true},
+        {"PATCH", EVHTTP_REQ_PATCH, true},     {"TRACE", EVHTTP_REQ_TRACE, false},
+        {"CONNECT", EVHTTP_REQ_CONNECT, true},
+    };
+    for (size_t i = 0; i < DG_COUNT(METHODS); i++)
+        if (METHODS[i].type == evhttp_request_get_command(request))
+            return METHODS[i];
+    return (method){.name = "UNKNOWN"}; /* evhttp does not keep the name */
+}
+
+static void deliver(dg_exchange *exchange, int status)
+{
+    const carrier *via = exchange->carrier;
+    const dg_buffer *body = &exchange->reply_body;
+    bool has_content = status != HTTP_NOCONTENT;
+    bool is_head = evhttp_request_get_command(via->request) == EVHTTP_REQ_HEAD;
+
+    dg_reply_header(exchange, "Server", via->listener->server);
+    dg_reply_header(exchange, "X-Content-Type-Options", "nosniff");
+    if (!dg_connections_accepting(via->listener->connections))
+        dg_reply_header(exchange, "Connection", "close");
+    if (has_content && is_head)
+        dg_reply_header(exchange, "Content-Length", dg_format(exchange->arena, "%zu", body->size));
+
+    struct evkeyvalq *headers = evhttp_request_get_output_headers(via->request);
+    DG_EACH (header, exchange->reply_headers)
+        if (strpbrk(header->value, "\r\n") ||
+            evhttp_add_header(headers, header->name, header->value))
+            dg_log("left a malformed %s header out of a reply", header->name);
+    if (has_content && !is_head && body->size)
+        evbuffer_add(evhttp_request_get_output_buffer(via->request), body->data, body->size);
+    dg_connection_reply(via->connection, via->request, status, dg_status_phrase(status));
+}
+
+static dg_exchange *open_exchange(dg_listener *listener, struct evhttp_request *request)
+{
+    dg_exchange *exchange = dg_exchange_new();
+    carrier *via = DG_NEW(exchange->arena, carrier);
+    *via = (carrier){listener, dg_connection_take(listener->connections, request), request};
+    exchange->carrier = via;
+    exchange->deliver = deliver;
+    exchange->on_loopback = listener->loopback;
+    exchange->method = method_of(request).name;
+
+    /* evhttp trims spaces before a value, but not tabs. */
+    for (const struct evkeyval *header = evhttp_request_get_input_headers(request)->tqh_first;
+         header; header = header->next.tqe_next)
+        DG_PUSH(exchange->arena, exchange->headers,
+                (dg_pair){header->key, header->value + strspn(header->value, " \t")});
+    struct evbuffer *body = evhttp_request_get_input_buffer(request);
+    if (evbuffer_get_length(body))
+        exchange->body =
+            (dg_text){dg_allocated(evbuffer_pullup(body, -1)), evbuffer_get_length(body)};
+    return exchange;
+}
+
+static bool admit(dg_exchange *exchange, dg_error *error)
+{
+    const carrier *via = exchange->carrier;
+    if (!dg_connections_accepting(via->listener->connections))
+        return dg_fail(error, DG_UNAVAILABLE, "the gateway is shutting down");
+    if (dg_connection_received_nul(via->connection))
+        return dg_fail(error, DG_INVALID, "the request holds a NUL byte; send UTF-8 text");
+    return dg_request_check_framing(exchange, method_of(via->request).body_is_read, error) &&
+           dg_request_locate(exchange, evhttp_request_get_uri(via->request), error);
+}
+
+static void on_request(struct evhttp_request *request, void *context)
+{
+    dg_listener *listener = context;
+    dg_exchange *exchange = open_exchange(listener, request);
+    dg_error error;
+    if (admit(exchange, &error)) {
+        listener->handler(listener->context, exchange);
+        return;
+    }
+    /* Otherwise evhttp would answer an HTTP/1.0 keep-alive in kind. */
+    evhttp_remove_header(evhttp_request_get_input_headers(request), "Connection");
+    dg_reply_header(exchange, "Connection", "close");
+    dg_reply_error(exchange, &error);
+}
+
+static struct evconnlistener *open_gate(struct event_base *loop, const char *text, dg_error *error)
+{
+    dg_address address;
+    if (!dg_address_parse(text, &address) || !address.port) {
+        dg_fail(error, DG_INVALID, "cannot listen on '%s': expected HOST:PORT", text);
+        return NULL;
+    }
+    struct addrinfo *found = NULL;
+    struct addrinfo wanted = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    int failure = getaddrinfo(address.host, address.port, &wanted, &found);
+    if (failure) {
+        dg_fail(error, DG_INVALID, "cannot listen on %s: %s", text, gai_strerror(failure));
+        return NULL;
+    }
+    struct evconnlistener *gate = evconnlistener_new_bind(
+        loop, NULL, NULL, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE,
+        BACKLOG, found->ai_addr, (int)found->ai_addrlen);
+    if (!gate)
+        dg_fail(error, DG_UNAVAILABLE, "cannot listen on %s: %s", text, strerror(errno));
+    freeaddrinfo(found);
+    return gate;
+}
+
+static void note_address(dg_listener *listener, evutil_socket_t socket)
+{
+    struct sockaddr_storage bound = {0};
+    socklen_t size = sizeof bound;
+    dg_address address = {0};
+    char port[NI_MAXSERV] = "";
+    getsockname(socket, (struct sockaddr *)&bound, &size);
+    getnameinfo((struct sockaddr *)&bound, size, address.host, sizeof address.host, port,
+                sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
+    listener->address = dg_format(
+        listener->arena, bound.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s", address.host, port);
+    listener->loopback = dg_address_is_loopback(&address);
+}
+
+dg_listener *dg_listen(struct event_base *loop, const char *address, const char *server,
+                       dg_handler *handler, void *context, dg_error *error)
+{
+    struct evconnlistener *gate = open_gate(loop, address, error);
+    if (!gate)
+        return NULL;
+    /* Accepted sockets inherit this; without it a reply's last segment can wait 40 ms. */
+    setsockopt(evconnlistener_get_fd(gate), IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+
+    dg_arena *arena = dg_arena_new();
+    dg_listener *listener = DG_NEW(arena, dg_listener);
+    *listener = (dg_listener){.arena = arena,
+                              .http = dg_allocated(evhttp_new(loop)),
+                              .server = dg_copy(arena, server),
+                              .handler = handler,
+                              .context = context};
+    note_address(listener, evconnlistener_get_fd(gate));
+    evhttp_set_max_body_size(listener->http, DG_HTTP_MAX_BODY_SIZE);
+    evhttp_set_max_headers_size(listener->http, DG_HTTP_MAX_HEADERS_SIZE);
+    evhttp_set_allowed_methods(listener->http, UINT16_MAX);
+    evhttp_set_default_content_type(listener->http, "text/plain; charset=utf-8");
+    evhttp_set_gencb(listener->http, on_request, listener);
+    listener->connections = dg_connections_new(listener->http, gate);
+    return listener;
+}
+
+void dg_listener_limit(dg_listener *listener, size_t connections, double patience)
+{
+    dg_connections_limit(listener->connections, connections, patience);
+}
+
+const char *dg_listener_address(const dg_listener *listener)
+{
+    return listener->address;
+}
+
+bool dg_listener_is_loopback(const dg_listener *listener)
+{
+    return listener->loopback;
+}
+
+void dg_listener_drain(dg_listener *listener)
+{
+    dg_connections_stop_accepting(listener->connections);
+}
+
+bool dg_listener_idle(const dg_listener *listener)
+{
+    return dg_connections_idle(listener->connections);
+}
+
+void dg_listener_free(dg_listener *listener)
+{
+    if (!listener)
+        return;
+    dg_connections_free(listener->connections);
+    evhttp_free(listener->http);
+    dg_arena_free(listener->arena);
+}
