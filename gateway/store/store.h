@@ -20,7 +20,7 @@ typedef struct {
     const char *kind, *id;       /* the key: an OCCI kind's term, and the id that clients use */
     const char *native_id;       /* the id formed from the provider's; NULL until it has made one */
     const char *owner, *message; /* each may be NULL */
-    dg_pairs attributes;
+    dg_pairs attributes;         /* names are unique */
 } dg_entity_row;
 
 typedef enum {
@@ -49,7 +49,7 @@ void dg_store_put_entity(dg_store *store, const dg_entity_row *row);
 void dg_store_drop_entity(dg_store *store, const char *kind, const char *id);
 
 /* Writes what is staged, all or nothing. `done` runs later on the loop, with NULL once the writes
- * are durable or with a DG_UNAVAILABLE error. */
+ * are durable or with a DG_UNAVAILABLE error. It may be NULL, and must not close the store. */
 void dg_store_commit(dg_store *store, void (*done)(void *context, const dg_error *), void *context);
 
 #endif
