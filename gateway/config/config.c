@@ -311,7 +311,7 @@ dg_config *dg_config_demo(dg_arena *arena)
         provider.name = NAMES[i];
         provider.place = place;
         provider.mapping = (dg_setting){"mapping", "sandbox", place};
-        DG_PUSH(arena, provider.images, (dg_setting){"debian-12", "img-debian-12", place});
+        DG_PUSH(arena, provider.images, (dg_setting){"debian-12", "sandbox-linux", place});
         DG_PUSH(arena, config->providers, provider);
         DG_PUSH(arena, user.providers, provider.name);
     }
