@@ -3,6 +3,8 @@
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/log.h"
+#include "http/exchange.h"
+#include "http/refusal.h"
 
 #include <errno.h>
 #include <event2/buffer.h>
@@ -15,6 +17,7 @@
 
 enum {
     DEFAULT_MAX_COUNT = 1024,
+    MAX_UNPARSED_SIZE = DG_HTTP_MAX_BODY_SIZE + DG_HTTP_MAX_HEADERS_SIZE,
     DISCARD_SIZE = 16 * 1024,
 };
 
@@ -37,7 +40,7 @@ struct dg_connection {
     phase phase;
     struct bufferevent *stream;     /* a reference of our own, which keeps the socket open */
     struct evhttp_connection *http; /* NULL while evhttp does not have it */
-    struct event *timer, *discarder;
+    struct event *timer, *rewording, *discarder;
     bool received_nul;
 };
 
@@ -45,6 +48,7 @@ struct dg_connections {
     LIST_ENTRY(dg_connections) link;
     struct event_base *loop;
     struct evhttp *http;
+    const char *server;
     struct evhttp_bound_socket *socket; /* NULL once closed */
     struct event *pause;
     LIST_HEAD(, dg_connection) members;
@@ -98,6 +102,28 @@ static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *chan
         self->phase = READING;
         dg_timer_set(self->timer, self->all->patience);
     }
+    /* evhttp bounds neither a chunk's size line nor a pipeline of requests. */
+    if (evbuffer_get_length(input) > MAX_UNPARSED_SIZE)
+        shutdown(bufferevent_getfd(self->stream), SHUT_RDWR);
+}
+
+/* Output that is not our reply is evhttp's own. It is whole when the event runs, and still unsent.
+ */
+static void on_output(struct evbuffer *output, const struct evbuffer_cb_info *change, void *context)
+{
+    (void)output;
+    dg_connection *self = context;
+    if (change->n_added && self->phase != WRITING)
+        event_active(self->rewording, EV_TIMEOUT, 0);
+}
+
+static void on_rewording(evutil_socket_t descriptor, short what, void *context)
+{
+    (void)descriptor, (void)what;
+    dg_connection *self = context;
+    if (self->phase != WRITING)
+        dg_reword_refusal(bufferevent_get_output(self->stream), self->all->server);
+    event_del(self->rewording); /* its own output set it off again */
 }
 
 static void release(dg_connection *self)
@@ -108,6 +134,8 @@ static void release(dg_connection *self)
     if (self->discarder)
         event_free(self->discarder);
     event_free(self->timer);
+    event_free(self->rewording);
+    evbuffer_remove_cb(bufferevent_get_output(self->stream), on_output, self);
     evbuffer_remove_cb(bufferevent_get_input(self->stream), on_input, self);
     bufferevent_decref(self->stream);
     LIST_REMOVE(self, link);
@@ -176,6 +204,7 @@ static void adopt(dg_connection *self)
     evhttp_connection_set_closecb(http, on_close, self);
     index_connection(self->all, self);
     evbuffer_add_cb(bufferevent_get_input(self->stream), on_input, self);
+    evbuffer_add_cb(bufferevent_get_output(self->stream), on_output, self);
     struct timeval stall = {.tv_sec = lround(ceil(self->all->patience))};
     bufferevent_set_timeouts(self->stream, NULL, &stall);
     await_request(self);
@@ -200,6 +229,7 @@ static struct bufferevent *on_accept(struct event_base *loop, void *context)
     self->all = all;
     self->stream = dg_allocated(bufferevent_socket_new(loop, -1, BEV_OPT_CLOSE_ON_FREE));
     bufferevent_incref(self->stream);
+    self->rewording = dg_allocated(evtimer_new(loop, on_rewording, self));
     self->timer = dg_allocated(evtimer_new(loop, on_timer, self));
     event_active(self->timer, EV_TIMEOUT, 0); /* runs before the socket is first polled */
     LIST_INSERT_HEAD(&all->members, self, link);
@@ -216,11 +246,13 @@ static size_t default_max_count(void)
     return scarce ? files.rlim_cur / 2 : DEFAULT_MAX_COUNT;
 }
 
-dg_connections *dg_connections_new(struct evhttp *http, struct evconnlistener *gate)
+dg_connections *dg_connections_new(struct evhttp *http, struct evconnlistener *gate,
+                                   const char *server)
 {
     dg_connections *all = dg_allocated(calloc(1, sizeof *all));
     all->loop = evconnlistener_get_base(gate);
     all->http = http;
+    all->server = server;
     all->socket = dg_allocated(evhttp_bind_listener(http, gate));
     all->pause = dg_allocated(evtimer_new(all->loop, on_pause_over, all));
     LIST_INSERT_HEAD(&servers, all, link);

@@ -10,8 +10,9 @@
 typedef struct dg_connections dg_connections;
 typedef struct dg_connection dg_connection;
 
-/* Has `http` accept from `gate`, which it then owns. */
-dg_connections *dg_connections_new(struct evhttp *http, struct evconnlistener *gate);
+/* Has `http` accept from `gate`, which it then owns. `server` is borrowed, for refusals. */
+dg_connections *dg_connections_new(struct evhttp *http, struct evconnlistener *gate,
+                                   const char *server);
 void dg_connections_limit(dg_connections *all, size_t count, double patience);
 
 /* Closes the listening socket. */

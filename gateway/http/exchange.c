@@ -63,7 +63,7 @@ void dg_reply_text(dg_exchange *exchange, int status, const char *format, ...)
     va_end(arguments);
     make_one_line(&line);
     exchange->reply_body = line;
-    dg_reply_header(exchange, "Content-Type", "text/plain; charset=utf-8");
+    dg_reply_header(exchange, "Content-Type", DG_PLAIN_TEXT);
     dg_reply(exchange, status);
 }
 
@@ -98,6 +98,7 @@ const char *dg_status_phrase(int status)
         {409, "Conflict"},
         {413, "Content Too Large"},
         {415, "Unsupported Media Type"},
+        {417, "Expectation Failed"},
         {429, "Too Many Requests"},
         {500, "Internal Server Error"},
         {501, "Not Implemented"},

@@ -5,6 +5,13 @@
 
 #include "base/error.h"
 
+enum {
+    DG_HTTP_MAX_BODY_SIZE = 1024 * 1024,
+    DG_HTTP_MAX_HEADERS_SIZE = 64 * 1024,
+};
+
+#define DG_PLAIN_TEXT "text/plain; charset=utf-8"
+
 typedef struct dg_exchange dg_exchange;
 
 struct dg_exchange {

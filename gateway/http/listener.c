@@ -181,9 +181,9 @@ dg_listener *dg_listen(struct event_base *loop, const char *address, const char 
     evhttp_set_max_body_size(listener->http, DG_HTTP_MAX_BODY_SIZE);
     evhttp_set_max_headers_size(listener->http, DG_HTTP_MAX_HEADERS_SIZE);
     evhttp_set_allowed_methods(listener->http, UINT16_MAX);
-    evhttp_set_default_content_type(listener->http, "text/plain; charset=utf-8");
+    evhttp_set_default_content_type(listener->http, DG_PLAIN_TEXT);
     evhttp_set_gencb(listener->http, on_request, listener);
-    listener->connections = dg_connections_new(listener->http, gate);
+    listener->connections = dg_connections_new(listener->http, gate, listener->server);
     return listener;
 }
 

@@ -7,11 +7,6 @@
 
 #include <event2/event.h>
 
-enum {
-    DG_HTTP_MAX_BODY_SIZE = 1024 * 1024,
-    DG_HTTP_MAX_HEADERS_SIZE = 64 * 1024,
-};
-
 typedef struct dg_listener dg_listener;
 typedef void dg_handler(void *context, dg_exchange *exchange);
 

@@ -191,12 +191,27 @@ TEST(sizes_are_limited_and_the_refusal_arrives)
 {
     start();
     assert_contains(post(DG_HTTP_MAX_BODY_SIZE), " 1048576>");
-    assert_contains(post(DG_HTTP_MAX_BODY_SIZE + 1), "HTTP/1.1 413");
+    assert_contains(post(DG_HTTP_MAX_BODY_SIZE + 1), "\r\n\r\nthe body is larger than 1 MiB");
     assert_contains(post((size_t)4 * DG_HTTP_MAX_BODY_SIZE), "HTTP/1.1 413");
     assert_contains(hear(ask("POST /" HOST "Content-Length: 9999999999\r\n\r\n")), "HTTP/1.1 413");
     assert_contains(hear(ask(dg_format(arena, "GET /" HOST "A: %s\r\n" LAST,
                                        repeated("a", DG_HTTP_MAX_HEADERS_SIZE)))),
-                    "HTTP/1.1 400");
+                    "larger than 64 KiB\n");
+    assert_contains(hear(ask("nonsense\r\n\r\n")), "400 Bad Request\r\nServer: Test/1\r\n");
+}
+
+static bool is_cut_off(int client, const char *more)
+{
+    return send(client, more, strlen(more), MSG_DONTWAIT) < 0 && errno != EAGAIN;
+}
+
+TEST(an_endless_chunk_line_is_cut_off)
+{
+    start();
+    int client = ask("POST /" HOST "Transfer-Encoding: chunked\r\n\r\n");
+    const char *digits = repeated("0", 4096);
+    TURN_UNTIL(is_cut_off(client, digits));
+    close(client);
 }
 
 TEST(the_deadline_is_for_the_request_and_not_the_reply)
@@ -313,6 +328,7 @@ int main(void)
         IN_SCRATCH(one_connection_carries_many_requests_and_methods),
         IN_SCRATCH(ambiguous_requests_are_refused_and_end_the_connection),
         IN_SCRATCH(sizes_are_limited_and_the_refusal_arrives),
+        IN_SCRATCH(an_endless_chunk_line_is_cut_off),
         IN_SCRATCH(the_deadline_is_for_the_request_and_not_the_reply),
         IN_SCRATCH(an_exchange_outlives_its_client),
         IN_SCRATCH(a_large_reply_outlasts_a_half_close_but_not_a_stall),
