@@ -68,6 +68,11 @@ need_jena() {
     need_program javac default-jdk-headless
 }
 
+need_test_cloud() {
+    need_packages python3-boto3 python3-yaml
+    need_python_program moto_server moto 'moto[server]'
+}
+
 # configure_in NAME [OPTION...] sets up build/NAME, unless that is done.
 configure_in() {
     local folder=$root/build/$1

@@ -1,0 +1,64 @@
+"""Processes that can be made to do a number of requests, and what that costs them."""
+
+import ctypes
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
+ROUNDS = 7
+
+
+def cpu_seconds(process):
+    """User and system time, over all of its threads."""
+    clock = ctypes.c_int()
+    assert ctypes.CDLL(None).clock_getcpuclockid(process.pid, ctypes.byref(clock)) == 0
+    return time.clock_gettime(clock.value)
+
+
+class Server:
+    """A server under load from wrk, which compares every reply with the file `expected`."""
+
+    def __init__(self, process, url, expected, connections=1, headers=None, body=None):
+        self.process = process
+        self._command = ["wrk", "--threads=1", f"--connections={connections}", "--duration=60s"]
+        self._command += [f"--header={name}: {value}" for name, value in (headers or {}).items()]
+        self._command += [f"--script={HERE / 'load.lua'}", url, "--"]
+        self._arguments = [expected, body] if body else [expected]
+
+    def work(self, count):
+        command = [*self._command, str(count), *self._arguments]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
+class Sdk:
+    """A program that reads a count, makes and checks that many calls, and prints `done`."""
+
+    def __init__(self, *command, env):
+        self.process = subprocess.Popen(
+            command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.communicate()
+
+    def work(self, count):
+        print(count, file=self.process.stdin, flush=True)
+        assert self.process.stdout.readline() == "done\n", f"{self.process.args[0]} failed"
+
+
+def race(contenders, upstream, count):
+    """Each one's median CPU microseconds per request. They take turns, after a round to warm up."""
+
+    def cost(contender):
+        with upstream.expecting(count):
+            before = cpu_seconds(contender.process)
+            contender.work(count)
+            return (cpu_seconds(contender.process) - before) / count * 1e6
+
+    _, *rounds = ([cost(each) for each in contenders] for _ in range(1 + ROUNDS))
+    return [statistics.median(costs) for costs in zip(*rounds, strict=True)]

@@ -1,0 +1,162 @@
+"""Measures the program named by DRAGOMAN beside its peers. scripts/bench installs them."""
+
+import argparse
+import contextlib
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from clouds.moto import Moto, shut_out_real_accounts
+from contenders import HERE, Sdk, Server, race
+from nginx import CannedEc2, PlainProxy
+from support import gateway
+from support.places import SHARED
+
+SAMPLE = SHARED / "providers/ec2/describe-1.xml"
+SAMPLE_ID = "09e3779b97f4a7c15"  # of the sample's machine, reservation, volume and interface
+MACHINE = f"/compute/aws_i-{SAMPLE_ID}"
+DESCRIBE = "Action=DescribeInstances&Version=2016-11-15&Filter.1.Name=instance-id&Filter.1.Value.1="
+FLEET = [f"{number:017x}" for number in range(1, 1001)]
+
+
+def fleet_reply():
+    """The sample's reservation, once for each id."""
+    parts = re.fullmatch(r"(.*<reservationSet>)(.*)(</reservationSet>.*)", SAMPLE.read_text(), re.S)
+    head, reservation, tail = parts.groups()
+    return (head + "".join(reservation.replace(SAMPLE_ID, each) for each in FLEET) + tail).encode()
+
+
+class Stand:
+    """A gateway in front of nginx, which gives `reply`. The catalog is moto's, at its full size."""
+
+    def __init__(self, running, dragoman, reply):
+        self._keep = running.enter_context
+        self.folder = Path(self._keep(tempfile.TemporaryDirectory()))
+        with Moto(self.folder / "moto.log") as moto:
+            self.ec2 = self._keep(CannedEc2(self.folder / "ec2", reply, moto.url))
+            with self.ec2.detour():
+                self._start_gateway(dragoman, moto.fresh_account().credentials)
+
+    def _start_gateway(self, dragoman, credentials):
+        config = gateway.configuration(aws=gateway.ec2_provider(self.ec2.url, credentials))
+        command = [dragoman, "serve", "-c", gateway.write_configuration(self.folder, config)]
+        self.gateway = self._keep(gateway.Gateway(command, self.folder))
+        self.client = self.gateway.client("admin")
+        self.client.get("/-/")
+
+    def ours(self, path, checked_reply, connections=1):
+        expected = self.folder / "expected"
+        expected.write_bytes(checked_reply.body)
+        url, headers = self.gateway.url + path, self.client.headers
+        return Server(self.gateway.process, url, expected, connections, headers)
+
+    def describing(self, connections):
+        vm = self.client.get(MACHINE)
+        assert (vm["title"], vm["state"], vm["cores"], vm["memory"]) == ("web-0", "active", 2, 1)
+        return self.ours(MACHINE, vm, connections)
+
+    def listing(self):
+        listed = self.client.get("/compute/")
+        assert sorted(listed.locations) == [f"/compute/aws_i-{each}" for each in FLEET]
+        return self.ours("/compute/", listed)
+
+    def go_sdk(self):
+        program = self.folder / "describe"
+        debian_sources = os.environ | {"GO111MODULE": "off", "GOPATH": "/usr/share/gocode"}
+        build = ["go", "build", "-o", program, HERE / "describe.go"]
+        subprocess.run(build, env=debian_sources, check=True)
+        return self._sdk(program, self.ec2.url, f"i-{SAMPLE_ID}")
+
+    def javascript_sdk(self):
+        return self._sdk("node", "--no-warnings", HERE / "list.js", self.ec2.url, str(len(FLEET)))
+
+    def _sdk(self, *command):
+        env = gateway.environment(self.folder, {"NODE_PATH": os.environ["NODE_PATH"]})
+        return self._keep(Sdk(*command, env=env))
+
+    def plain_proxy(self, connections):
+        proxy = self._keep(PlainProxy(self.folder / "proxy", self.ec2))
+        return Server(
+            proxy.process, proxy.url, SAMPLE, connections, body=f"{DESCRIBE}i-{SAMPLE_ID}"
+        )
+
+
+@contextlib.contextmanager
+def set_up(dragoman, reply):
+    with contextlib.ExitStack() as running:
+        yield Stand(running, dragoman, reply)
+
+
+def report(work, figures, value, limit):
+    print(f"{work:30} {figures:58} {'met' if value <= limit else 'MISSED'}", flush=True)
+
+
+def compare(work, peer, costs, limit):
+    ours, theirs = costs
+    ratio = f"{ours / theirs:.3g}x (at most {limit:g}x)"
+    report(work, f"{ours:,.1f} µs / {peer} {theirs:,.1f} µs = {ratio}", ours / theirs, limit)
+
+
+def describe_row(dragoman):
+    with set_up(dragoman, SAMPLE.read_bytes()) as stand:
+        costs = race([stand.describing(connections=1), stand.go_sdk()], stand.ec2, 2000)
+    compare("Describe, 1 connection", "Go SDK", costs, 1 / 2)
+
+
+def concurrent_row(dragoman):
+    with set_up(dragoman, SAMPLE.read_bytes()) as stand:
+        costs = race([stand.describing(16), stand.plain_proxy(16)], stand.ec2, 10000)
+    compare("Describe, 16 connections", "nginx", costs, 6)
+
+
+def list_row(dragoman):
+    with set_up(dragoman, fleet_reply()) as stand:
+        costs = race([stand.listing(), stand.javascript_sdk()], stand.ec2, 10)
+    compare("List of 1,000 machines", "JS SDK", costs, 1 / 2)
+
+
+def rules_row(dragoman):
+    import rules
+
+    compare("120 rules on one machine", "Jena", rules.measure(dragoman), 1 / 20)
+
+
+def memory_row(dragoman):
+    with set_up(dragoman, SAMPLE.read_bytes()) as stand:
+        stand.describing(connections=1).work(100)
+        status = Path(f"/proc/{stand.gateway.process.pid}/status").read_text()
+    megabytes = int(re.search(r"VmRSS:\s*(\d+) kB", status)[1]) * 1024 / 1e6
+    report(
+        "Idle, with the catalog loaded", f"{megabytes:.1f} MB resident (under 20)", megabytes, 20
+    )
+
+
+ROWS = {
+    "describe": describe_row,
+    "concurrent": concurrent_row,
+    "list": list_row,
+    "rules": rules_row,
+    "memory": memory_row,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="scripts/bench")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)}; by default all")
+    rows = parser.parse_args().rows or list(ROWS)
+    if unknown := [row for row in rows if row not in ROWS]:
+        parser.error(f"there is no row '{unknown[0]}'; the rows are {', '.join(ROWS)}")
+    if rows != ["rules"] and not SAMPLE.is_file():
+        sys.exit(
+            f"The benchmark needs {SAMPLE}. DRAGOMAN_SHARED names the folder above providers/."
+        )
+    shut_out_real_accounts()
+    for row in rows:
+        ROWS[row](Path(os.environ["DRAGOMAN"]).absolute())
+
+
+if __name__ == "__main__":
+    main()
