@@ -2,28 +2,20 @@
 
 import contextlib
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("clouds", "support")
-
-from clouds.ec2_strictness import enforce_states  # noqa: E402
-from clouds.fault_proxy import FaultProxy  # noqa: E402
-from clouds.moto import Moto  # noqa: E402
-from support.gateway import Gateway, configuration, ec2_provider, write_configuration  # noqa: E402
+from clouds.ec2_strictness import enforce_states
+from clouds.fault_proxy import FaultProxy
+from clouds.moto import Moto, shut_out_real_accounts
+from support.gateway import Gateway, configuration, ec2_provider, run, write_configuration
+from support.places import CHECKOUT
 
 
 def pytest_configure():
-    """Keeps the developer's own AWS account and proxies out of every process that tests start."""
-    for name in list(os.environ):
-        if name.startswith("AWS_") or name.lower().endswith("_proxy"):
-            del os.environ[name]
-    os.environ.update(
-        AWS_CONFIG_FILE=os.devnull,
-        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
-        AWS_EC2_METADATA_DISABLED="true",
-    )
+    shut_out_real_accounts()
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +24,14 @@ def dragoman():
     if not os.environ.get("DRAGOMAN"):
         pytest.exit("Set DRAGOMAN to the program under test, or run scripts/test.", 2)
     return Path(os.environ["DRAGOMAN"]).absolute()
+
+
+@pytest.fixture(scope="session")
+def prefix(dragoman):
+    """Where the program is installed."""
+    if not (dragoman.parents[1] / "include/dragoman/plugin.h").exists():
+        pytest.skip("DRAGOMAN is not an installed program")
+    return dragoman.parents[1]
 
 
 @pytest.fixture(scope="session")
@@ -58,6 +58,21 @@ def proxy(moto, cloud):
 def config(cloud, proxy):
     """The configuration that `serve` uses. A test may change it first."""
     return configuration(aws=ec2_provider(proxy.url, cloud.credentials))
+
+
+@pytest.fixture
+def mapping(config, tmp_path):
+    """A copy of the EC2 mapping's folder for a test to edit, which `config` then names."""
+    shutil.copytree(CHECKOUT / "wsdl", tmp_path / "wsdl")
+    copy = shutil.copytree(CHECKOUT / "mappings/ec2", tmp_path / "mappings/ec2")
+    config["providers"]["aws"]["mapping"] = str(copy)
+    return copy
+
+
+@pytest.fixture
+def cli(dragoman, tmp_path):
+    """Runs the program to its end."""
+    return lambda *arguments: run([dragoman, *arguments], tmp_path)
 
 
 @pytest.fixture

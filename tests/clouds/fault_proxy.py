@@ -136,8 +136,7 @@ class FaultProxy(ThreadingHTTPServer):
 
     def __exit__(self, *_):
         self.heal()
-        self.shutdown()
-        self.server_close()
+        self.go_away()
         print("Calls:", *(call.action for call in self.calls))  # pytest shows it beside a failure
 
     def answer(self, call):
@@ -173,6 +172,12 @@ class FaultProxy(ThreadingHTTPServer):
         self._faults.clear()
         for gate in self._gates:
             gate.open()
+
+    def go_away(self):
+        """Refuses new connections, and hangs up on old ones."""
+        self.add(".*", lambda *_: None)
+        self.shutdown()
+        self.server_close()
 
     def add(self, action, fault, times=math.inf, when=lambda call: True):
         """Applies a fault to the calls whose action matches a regular expression."""

@@ -27,6 +27,18 @@ ALLOW_ALL = {
 }
 
 
+def shut_out_real_accounts():
+    """Keeps the developer's own AWS account and proxies out of every process that tests start."""
+    for name in list(os.environ):
+        if name.startswith("AWS_") or name.lower().endswith("_proxy"):
+            del os.environ[name]
+    os.environ.update(
+        AWS_CONFIG_FILE=os.devnull,
+        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+        AWS_EC2_METADATA_DISABLED="true",
+    )
+
+
 def connect(service, url, credentials):
     return boto3.client(
         service,
@@ -142,6 +154,10 @@ class Account:
 
     def volume(self, path):
         return self.ec2.describe_volumes(VolumeIds=[native(path)])["Volumes"][0]
+
+    def holders(self, volume):
+        """The ids of the machines that a volume is attached to."""
+        return [each["InstanceId"] for each in self.volume(volume).get("Attachments", [])]
 
     def subnet(self, path):
         return self.ec2.describe_subnets(SubnetIds=[native(path)])["Subnets"][0]

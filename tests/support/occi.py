@@ -14,6 +14,7 @@ OCCI = "http://schemas.ogf.org/occi/"
 INFRASTRUCTURE = OCCI + "infrastructure#"
 LINK_KINDS = {"storage": "storagelink", "network": "networkinterface"}
 CORE_ATTRIBUTES = {"id", "title", "summary", "source", "target"}
+PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAcAAQIDBAUGBwgJCgsMDQ4PEBESExQVFhcYGRobHB0e a@b"
 FIELDS = {"category", "link", "x-occi-attribute", "x-occi-location"}
 
 
@@ -49,6 +50,9 @@ def mixin(term, scheme):
     return category(term, scheme, "mixin")
 
 
+IP_NETWORK = mixin("ipnetwork", OCCI + "infrastructure/network#")
+
+
 def provider(name):
     return mixin(name, "urn:dragoman:provider#")
 
@@ -61,7 +65,7 @@ def size(name):
     return mixin(name, "urn:dragoman:aws:resource_tpl#")
 
 
-def ssh_key(public_key):
+def ssh_key(public_key=PUBLIC_KEY):
     return (
         mixin("ssh_key", OCCI + "infrastructure/credentials#"),
         attribute("occi.credentials.ssh.publickey", public_key),
@@ -177,7 +181,7 @@ def refused(status, *causes):
     assert reply.status == status, reply.text
     assert len(reply.text.splitlines()) == 1, reply.text
     for cause in causes:
-        assert cause in reply.text
+        assert cause in reply.text, f"{cause!r} is not named in: {reply.text}"
 
 
 class Client:
