@@ -12,7 +12,31 @@
 #define DG_VOCABULARY(X)                                                                           \
     X(RDF_TYPE, DG_RDF "type")                                                                     \
     X(DG_NOTHING, DG_NAMESPACE "nothing")                                                          \
-    X(DG_GONE, DG_NAMESPACE "gone")
+    X(DG_GONE, DG_NAMESPACE "gone")                                                                \
+    X(DG_HIDDEN, DG_NAMESPACE "hidden")                                                            \
+    X(DG_IS_NEW, DG_NAMESPACE "new")                                                               \
+    X(DG_STAMP, DG_NAMESPACE "stamp")                                                              \
+    X(DG_CHANGED, DG_NAMESPACE "changed")                                                          \
+    X(DG_REFUSAL, DG_NAMESPACE "refusal")                                                          \
+    X(DG_HONOURS, DG_NAMESPACE "honours")                                                          \
+    X(DG_AUXILIARY, DG_NAMESPACE "auxiliary")                                                      \
+    X(DG_ACCOUNT, DG_NAMESPACE "account")                                                          \
+    X(DG_RANK, DG_NAMESPACE "rank")                                                                \
+    X(OCCI_ID, DG_HUB "id")                                                                        \
+    X(OCCI_STATE, DG_HUB "state")                                                                  \
+    X(OCCI_MESSAGE, DG_HUB "message")                                                              \
+    X(OCCI_SOURCE, DG_HUB "source")                                                                \
+    X(OCCI_TARGET, DG_HUB "target")                                                                \
+    X(OCCI_SERIAL, DG_HUB "serial")                                                                \
+    X(OCCI_POSITION, DG_HUB "position")                                                            \
+    X(OCCI_INVOKED, DG_HUB "invoked")                                                              \
+    X(OCCI_OFFERS, DG_HUB "offers")                                                                \
+    X(OCCI_PROVIDER, DG_HUB "provider")                                                            \
+    X(OCCI_TERM, DG_HUB "term")                                                                    \
+    X(OCCI_SCHEME, DG_HUB "scheme")                                                                \
+    X(OCCI_LABEL, DG_HUB "label")                                                                  \
+    X(OCCI_OS_TEMPLATE, DG_HUB "osTemplate")                                                       \
+    X(OCCI_USER_DATA, DG_HUB "userData")
 
 enum {
     DG_NONE, /* no term: an unbound variable, a wildcard, a value not found */

@@ -1,0 +1,28 @@
+/* A goal: what is to be true at a provider, in the provider's vocabulary.
+ *
+ * A node that does not exist yet is a blank with a wanted rdf:type and dg:stamp; it is renamed once
+ * the provider has given it an id. Properties have one value, and dg:nothing stands for none.
+ * Several wanted values of a kept property mean any of them. */
+#ifndef DG_PLAN_GOAL_H
+#define DG_PLAN_GOAL_H
+
+#include "graph/graph.h"
+
+typedef struct {
+    dg_triples wanted;
+    dg_triples kept;          /* values that steps have disturbed, and that must return */
+    dg_triples remembered;    /* effects that no read shows, of calls already accepted */
+    dg_term_list gone;        /* the only nodes that may be lost */
+    dg_term_list auxiliaries; /* gone too, if they all can be */
+    bool best_effort;         /* reach what can be reached */
+} dg_goal;
+
+/* The object of the first triple that fits, or DG_NONE. */
+dg_term dg_triples_object(const dg_triples *triples, dg_term subject, dg_term predicate);
+bool dg_triples_have(const dg_triples *triples, dg_triple pattern);
+void dg_triples_rename(dg_triples *triples, dg_term from, dg_term to);
+
+/* The class of a resource, or of a node that the goal wants made. */
+dg_term dg_class_of(const dg_goal *goal, const dg_terms *terms, dg_term node);
+
+#endif

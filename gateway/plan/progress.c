@@ -1,0 +1,45 @@
+#include "plan/progress.h"
+
+static bool all_hold(const dg_world *world, const dg_triples *facts, const dg_terms *from)
+{
+    dg_terms *terms = dg_world_terms(world);
+    DG_EACH (fact, *facts) {
+        dg_triple imported = {dg_import(terms, from, fact->subject), fact->predicate,
+                              dg_import(terms, from, fact->object)};
+        if (!dg_terms_have(&world->domain->remembered, fact->predicate) &&
+            !dg_state_holds(world, NULL, imported))
+            return false;
+    }
+    return true;
+}
+
+dg_progress dg_step_progress(const dg_step *step, const dg_terms *step_terms,
+                             const dg_domain *domain, const dg_graph *observed, dg_arena *scratch)
+{
+    const dg_action *action = step->action;
+    const dg_goal no_goal = {0};
+    dg_world world = {.arena = scratch, .domain = domain, .goal = &no_goal, .observed = observed};
+    dg_term node = dg_import(dg_world_terms(&world), step_terms, step->node);
+    if (all_hold(&world, &step->effects, step_terms))
+        return DG_REACHED;
+    /* A wait is over once the state has moved on, wherever to; the next plan starts from there. */
+    if (action->kind == DG_WAITS && !all_hold(&world, &step->reads, step_terms))
+        return DG_REACHED;
+    if (dg_graph_has(observed, node, DG_GONE, DG_TRUE))
+        return DG_MISCARRIED;
+    if (!dg_state_exists(&world, NULL, node))
+        return DG_UNSEEN;
+    dg_bindings subject = {{[DG_SUBJECT_VARIABLE] = node}};
+    if (action->fails_when.count &&
+        dg_match_clauses(&world, NULL, &action->fails_when, 0, &subject, 1, NULL).count)
+        return DG_MISCARRIED;
+    return DG_UNDER_WAY;
+}
+
+bool dg_step_is_observable(const dg_step *step, const dg_domain *domain)
+{
+    DG_EACH (effect, step->effects)
+        if (!dg_terms_have(&domain->remembered, effect->predicate))
+            return true;
+    return false;
+}

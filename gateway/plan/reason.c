@@ -1,0 +1,88 @@
+#include "plan/reason.h"
+
+#include "graph/notation.h"
+
+void dg_write_node(dg_buffer *out, const dg_world *world, dg_term term)
+{
+    const dg_terms *terms = dg_world_terms(world);
+    dg_term class = dg_class_of(world->goal, terms, term);
+    const char *hash = strrchr(dg_spelling(terms, class), '#');
+    if (!term)
+        dg_append(out, "?");
+    else if (hash && dg_kind_of(terms, term) != DG_RESOURCE)
+        dg_appendf(out, "new-%s", hash + 1);
+    else
+        dg_write_term(out, terms, world->domain->prefixes, term);
+}
+
+void dg_write_fact(dg_buffer *out, const dg_world *world, dg_triple fact)
+{
+    dg_append(out, "(");
+    dg_write_node(out, world, fact.subject);
+    dg_append(out, " ");
+    dg_write_node(out, world, fact.predicate);
+    dg_append(out, " ");
+    if (dg_terms_have(&world->domain->secrets, fact.predicate))
+        dg_append(out, "[hidden]");
+    else
+        dg_write_node(out, world, fact.object);
+    dg_append(out, ")");
+}
+
+static void write_facts(dg_buffer *out, const dg_world *world, const char *lead,
+                        const dg_triples *facts)
+{
+    DG_EACH (fact, *facts) {
+        dg_append(out, fact == facts->items ? lead : ", ");
+        dg_write_fact(out, world, *fact);
+    }
+}
+
+static void write_test(dg_buffer *out, const dg_world *world, const dg_mismatch *mismatch)
+{
+    const dg_clause *clause = mismatch->clause;
+    dg_append(out, clause->kind == DG_CHOICE ? "oneOf" : dg_builtin_name(clause));
+    DG_EACH (operand, clause->operands) {
+        dg_append(out, operand == clause->operands.items ? "(" : ", ");
+        dg_write_node(out, world, dg_operand_value(*operand, mismatch->bindings.of));
+    }
+    dg_append(out, ")");
+}
+
+void dg_write_obstacle(dg_buffer *out, const dg_world *world, const dg_obstacle *obstacle)
+{
+    const dg_mismatch *mismatch = &obstacle->mismatch;
+    const dg_action *action = obstacle->move.action;
+    if (action->hint && !obstacle->loss)
+        dg_appendf(out, "%s: ", action->hint);
+    dg_append(out, action->name);
+    if (obstacle->loss) {
+        dg_append(out, " would lose ");
+        dg_write_node(out, world, obstacle->loss);
+        dg_append(out, ", which the request does not name");
+    } else if (mismatch->clause->kind == DG_PATTERN) {
+        write_facts(out, world, " needs ", &mismatch->blamed);
+    } else if (mismatch->clause->kind == DG_NEGATION) {
+        write_facts(out, world, " is ruled out by ", &mismatch->blamed);
+    } else {
+        dg_append(out, " needs ");
+        write_test(out, world, mismatch);
+        write_facts(out, world, ", given ", &mismatch->blamed);
+    }
+}
+
+void dg_write_unreachable(dg_buffer *out, const dg_world *world, const dg_state *state,
+                          dg_triple fact)
+{
+    bool is_resource = dg_kind_of(dg_world_terms(world), fact.subject) == DG_RESOURCE;
+    if (is_resource && !dg_state_exists(world, state, fact.subject)) {
+        dg_write_node(out, world, fact.subject);
+        dg_append(out, " no longer exists");
+    } else if (fact.predicate == DG_GONE || fact.predicate == RDF_TYPE) {
+        dg_appendf(out, "no action %s ", fact.predicate == DG_GONE ? "removes" : "can make");
+        dg_write_node(out, world, fact.subject);
+    } else {
+        dg_append(out, "no action brings about ");
+        dg_write_fact(out, world, fact);
+    }
+}
