@@ -92,7 +92,7 @@ make_in() {
 install_in() {
     say "Building in build/$1"
     rm -rf "$root/build/$1/installed"
-    make_in "$1" install >&2
+    make_in "$1" install >/dev/null
     export DRAGOMAN=$root/build/$1/installed/bin/dragoman
 }
 
