@@ -1,146 +1,103 @@
 #include "graph/graph.h"
 
-/* Up to this many rows, a scan beats a hash table. */
 enum {
-    SCAN_LIMIT = 8,
     FIRST_SLOTS = 32
-};
-
-static const uint32_t END = UINT32_MAX;
-
-typedef enum {
-    BY_SUBJECT,
-    BY_OBJECT,
-    BY_BOTH,
-    BY_SCAN
-} route;
-
-typedef struct {
-    dg_term subject, object;
-    uint32_t next[2]; /* the next row with this subject; with this object */
-} row;
-
-typedef struct {
-    uint64_t key;
-    uint32_t first, last;
-} chain;
-
-typedef struct {
-    chain *chains;
-    uint32_t mask, used;
-    uint32_t rows; /* how many of the relation's rows it covers */
-} hash_index;
-
-struct dg_relation {
-    dg_arena *arena;
-    dg_term predicate;
-    dg_relation *below;
-    DG_VECTOR(row) rows;
-    hash_index indexes[BY_SCAN];
 };
 
 struct dg_graph {
     dg_arena *arena;
     dg_terms *terms;
     const dg_graph *below;
-    DG_VECTOR(dg_relation *) relations;
-    hash_index by_predicate;
+    uint32_t size;
+    dg_relations relations;
+    dg_relation **slots; /* the same, hashed by predicate */
+    uint32_t mask;
 };
 
-static chain *probe(const hash_index *index, uint64_t key)
+static dg_relation **probe(const dg_graph *graph, dg_term predicate)
 {
-    for (uint32_t at = (uint32_t)((key * 0x9E3779B97F4A7C15U) >> 32);; at++) {
-        chain *each = &index->chains[at & index->mask];
-        if (each->key == key || !each->key)
-            return each;
+    for (uint32_t at = dg_scatter(predicate, graph->mask);; at++) {
+        dg_relation **slot = &graph->slots[at & graph->mask];
+        if (!*slot || (*slot)->predicate == predicate)
+            return slot;
     }
 }
 
-/* The key's chain; a new one has `first` set to `position`. */
-static chain *claim(dg_arena *arena, hash_index *index, uint64_t key, uint32_t position)
+static void make_slots(dg_graph *graph, uint32_t count)
 {
-    if (index->used * 2 >= index->mask) {
-        hash_index old = *index;
-        index->mask = old.chains ? old.mask * 4 + 3 : FIRST_SLOTS - 1;
-        index->chains = DG_NEW_ARRAY(arena, chain, index->mask + 1);
-        for (uint32_t i = 0; old.chains && i <= old.mask; i++)
-            if (old.chains[i].key)
-                *probe(index, old.chains[i].key) = old.chains[i];
-    }
-    chain *found = probe(index, key);
-    if (!found->key) {
-        *found = (chain){key, position, position};
-        index->used++;
-    }
-    return found;
+    graph->slots = DG_NEW_ARRAY(graph->arena, dg_relation *, count);
+    graph->mask = count - 1;
+    DG_EACH (relation, graph->relations)
+        *probe(graph, (*relation)->predicate) = *relation;
 }
 
-static uint64_t key_of(route by, dg_term subject, dg_term object)
+dg_graph *dg_graph_new(dg_arena *arena, dg_terms *terms, const dg_graph *below)
 {
-    return by == BY_SUBJECT ? subject : by == BY_OBJECT ? object : (uint64_t)subject << 32 | object;
+    dg_graph *graph = DG_NEW(arena, dg_graph);
+    *graph = (dg_graph){.arena = arena, .terms = terms, .below = below};
+    graph->size = below ? below->size : 0;
+    make_slots(graph, FIRST_SLOTS);
+    return graph;
 }
 
-static const hash_index *updated_index(dg_relation *relation, route by)
+dg_terms *dg_graph_terms(const dg_graph *graph)
 {
-    hash_index *index = &relation->indexes[by];
-    for (; index->rows < relation->rows.count; index->rows++) {
-        const row *added = &relation->rows.items[index->rows];
-        chain *found =
-            claim(relation->arena, index, key_of(by, added->subject, added->object), index->rows);
-        if (found->last != index->rows)
-            relation->rows.items[found->last].next[by] = index->rows;
-        found->last = index->rows;
-    }
-    return index;
+    return graph->terms;
 }
 
-static dg_relation *own_relation(const dg_graph *graph, dg_term predicate)
+uint32_t dg_graph_size(const dg_graph *graph)
 {
-    const chain *found = graph->relations.count ? probe(&graph->by_predicate, predicate) : NULL;
-    return found && found->key ? graph->relations.items[found->first] : NULL;
+    return graph->size;
 }
 
-static dg_relation *top_relation(const dg_graph *graph, dg_term predicate)
+const dg_graph *dg_graph_below(const dg_graph *graph)
+{
+    return graph->below;
+}
+
+const dg_relations *dg_graph_relations(const dg_graph *graph)
+{
+    return &graph->relations;
+}
+
+dg_relation *dg_graph_relation(const dg_graph *graph, dg_term predicate)
 {
     dg_relation *relation = NULL;
     for (; graph && !relation; graph = graph->below)
-        relation = own_relation(graph, predicate);
+        relation = *probe(graph, predicate);
     return relation;
 }
 
-/* Points the cursor at the first row of `relation` that may match. */
-static void enter(dg_cursor *cursor, dg_relation *relation)
+void dg_graph_freeze(dg_graph *graph)
 {
-    dg_term subject = cursor->pattern.subject;
-    dg_term object = cursor->pattern.object;
-    cursor->relation = relation;
-    cursor->row = 0;
-    cursor->route = BY_SCAN;
-    if (!relation || relation->rows.count <= SCAN_LIMIT || (!subject && !object))
-        return;
-    route by = subject ? BY_SUBJECT : BY_OBJECT;
-    const chain *found = probe(updated_index(relation, by), key_of(by, subject, object));
-    if (subject && object && found->first != found->last) {
-        by = BY_BOTH;
-        found = probe(updated_index(relation, by), key_of(by, subject, object));
-    }
-    cursor->route = (uint8_t)by;
-    cursor->row = found->key ? found->first : END;
+    DG_EACH (relation, graph->relations)
+        dg_relation_freeze(*relation);
 }
 
-static bool next_row(dg_cursor *cursor)
+static inline const dg_row *first_row(dg_relation *relation, dg_term subject, dg_term object)
 {
-    const dg_relation *relation = cursor->relation;
-    while (cursor->row < relation->rows.count) {
-        const row *each = &relation->rows.items[cursor->row];
-        cursor->row = cursor->route == BY_SCAN   ? cursor->row + 1
-                      : cursor->route == BY_BOTH ? END
-                                                 : each->next[cursor->route];
-        cursor->triple = (dg_triple){each->subject, relation->predicate, each->object};
-        if (dg_triple_fits(cursor->triple, cursor->pattern))
-            return true;
+    const dg_row *row = NULL;
+    for (; relation && !row; relation = relation->below) {
+        dg_walk walk = dg_walk_start(relation, subject, object);
+        row = dg_walk_next(&walk, relation, subject, object);
     }
-    return false;
+    return row;
+}
+
+bool dg_graph_add(dg_graph *graph, dg_term subject, dg_term predicate, dg_term object)
+{
+    dg_relation **slot = probe(graph, predicate);
+    dg_relation *relation = *slot ? *slot : dg_graph_relation(graph->below, predicate);
+    if (first_row(relation, subject, object))
+        return false;
+    if (!*slot) {
+        relation = *slot = dg_relation_new(graph->arena, predicate, relation);
+        DG_PUSH(graph->arena, graph->relations, relation);
+        if (graph->relations.count * 2 > graph->mask)
+            make_slots(graph, (graph->mask + 1) * 4);
+    }
+    dg_relation_append(relation, (dg_row){subject, object, graph->size++});
+    return true;
 }
 
 static dg_relation *next_relation(dg_cursor *cursor)
@@ -153,78 +110,58 @@ static dg_relation *next_relation(dg_cursor *cursor)
     return NULL;
 }
 
+static void enter(dg_cursor *cursor, dg_relation *relation)
+{
+    cursor->relation = relation;
+    if (relation)
+        cursor->walk = dg_walk_start(relation, cursor->pattern.subject, cursor->pattern.object);
+}
+
 dg_cursor dg_graph_match(const dg_graph *graph, dg_term subject, dg_term predicate, dg_term object)
 {
     dg_cursor cursor = {.pattern = {subject, predicate, object}, .layer = graph};
-    enter(&cursor, predicate ? top_relation(graph, predicate) : next_relation(&cursor));
+    enter(&cursor, predicate ? dg_graph_relation(graph, predicate) : next_relation(&cursor));
     return cursor;
 }
 
 bool dg_cursor_next(dg_cursor *cursor)
 {
-    for (; cursor->relation; enter(cursor, next_relation(cursor)))
-        if (next_row(cursor))
+    for (; cursor->relation; enter(cursor, next_relation(cursor))) {
+        const dg_row *row = dg_walk_next(&cursor->walk, cursor->relation, cursor->pattern.subject,
+                                         cursor->pattern.object);
+        if (row) {
+            cursor->triple = (dg_triple){row->subject, cursor->relation->predicate, row->object};
             return true;
+        }
+    }
     return false;
 }
 
-dg_graph *dg_graph_new(dg_arena *arena, dg_terms *terms, const dg_graph *below)
+/* The first match, or a triple of DG_NONE. */
+static inline dg_triple first_match(const dg_graph *graph, dg_triple pattern)
 {
-    dg_graph *graph = DG_NEW(arena, dg_graph);
-    *graph = (dg_graph){.arena = arena, .terms = terms, .below = below};
-    return graph;
-}
-
-dg_terms *dg_graph_terms(const dg_graph *graph)
-{
-    return graph->terms;
-}
-
-void dg_graph_freeze(dg_graph *graph)
-{
-    DG_EACH (relation, graph->relations)
-        for (route by = BY_SUBJECT; by < BY_SCAN && (*relation)->rows.count > SCAN_LIMIT; by++)
-            updated_index(*relation, by);
-}
-
-static dg_relation *add_relation(dg_graph *graph, dg_term predicate)
-{
-    dg_relation *relation = DG_NEW(graph->arena, dg_relation);
-    relation->arena = graph->arena;
-    relation->predicate = predicate;
-    relation->below = top_relation(graph->below, predicate);
-    claim(graph->arena, &graph->by_predicate, predicate, (uint32_t)graph->relations.count);
-    DG_PUSH(graph->arena, graph->relations, relation);
-    return relation;
-}
-
-bool dg_graph_add(dg_graph *graph, dg_term subject, dg_term predicate, dg_term object)
-{
-    if (dg_graph_has(graph, subject, predicate, object))
-        return false;
-    dg_relation *relation = own_relation(graph, predicate);
-    if (!relation)
-        relation = add_relation(graph, predicate);
-    DG_PUSH(graph->arena, relation->rows, {subject, object, {END, END}});
-    return true;
+    if (!pattern.predicate) {
+        dg_cursor cursor = dg_graph_match(graph, pattern.subject, DG_NONE, pattern.object);
+        return dg_cursor_next(&cursor) ? cursor.triple : (dg_triple){0};
+    }
+    const dg_row *row =
+        first_row(dg_graph_relation(graph, pattern.predicate), pattern.subject, pattern.object);
+    return row ? (dg_triple){row->subject, pattern.predicate, row->object} : (dg_triple){0};
 }
 
 bool dg_graph_has(const dg_graph *graph, dg_term subject, dg_term predicate, dg_term object)
 {
-    dg_cursor cursor = dg_graph_match(graph, subject, predicate, object);
-    return dg_cursor_next(&cursor);
+    return first_match(graph, (dg_triple){subject, predicate, object}).predicate != DG_NONE;
 }
 
 dg_term dg_graph_object(const dg_graph *graph, dg_term subject, dg_term predicate)
 {
-    dg_cursor cursor = dg_graph_match(graph, subject, predicate, DG_NONE);
-    return dg_cursor_next(&cursor) ? cursor.triple.object : DG_NONE;
+    return first_match(graph, (dg_triple){subject, predicate, DG_NONE}).object;
 }
 
 dg_term dg_graph_subject(const dg_graph *graph, dg_term predicate, dg_term object)
 {
-    dg_cursor cursor = dg_graph_match(graph, DG_NONE, predicate, object);
-    return dg_cursor_next(&cursor) ? cursor.triple.subject : DG_NONE;
+    return first_match(graph, (dg_triple){DG_NONE, predicate, object}).subject;
 }
 
 dg_triples dg_graph_own(const dg_graph *graph, dg_arena *arena)

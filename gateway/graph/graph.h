@@ -6,7 +6,7 @@
 #ifndef DG_GRAPH_GRAPH_H
 #define DG_GRAPH_GRAPH_H
 
-#include "graph/terms.h"
+#include "graph/relation.h"
 
 typedef struct {
     dg_term subject, predicate, object;
@@ -14,7 +14,6 @@ typedef struct {
 
 typedef DG_VECTOR(dg_triple) dg_triples;
 typedef struct dg_graph dg_graph;
-typedef struct dg_relation dg_relation;
 
 /* `below` may be NULL. Its terms must be valid in `terms`. */
 dg_graph *dg_graph_new(dg_arena *arena, dg_terms *terms, const dg_graph *below);
@@ -33,6 +32,14 @@ dg_term dg_graph_subject(const dg_graph *graph, dg_term predicate, dg_term objec
 /* The triples of the top layer alone, grouped by predicate. */
 dg_triples dg_graph_own(const dg_graph *graph, dg_arena *arena);
 
+/* How many triples there are, in all layers. */
+uint32_t dg_graph_size(const dg_graph *graph);
+
+/* For joins: a predicate's topmost relation or NULL, the top layer's relations, the next layer. */
+dg_relation *dg_graph_relation(const dg_graph *graph, dg_term predicate);
+const dg_relations *dg_graph_relations(const dg_graph *graph);
+const dg_graph *dg_graph_below(const dg_graph *graph);
+
 /* A walk over matches. The graph may grow meanwhile; what is added may or may not be seen. */
 typedef struct {
     dg_triple triple; /* the match, after dg_cursor_next */
@@ -40,8 +47,7 @@ typedef struct {
     const dg_graph *layer; /* with no predicate: where the relations come from */
     size_t next_relation;
     dg_relation *relation;
-    uint32_t row;
-    uint8_t route;
+    dg_walk walk;
 } dg_cursor;
 
 dg_cursor dg_graph_match(const dg_graph *graph, dg_term subject, dg_term predicate, dg_term object);

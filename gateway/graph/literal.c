@@ -4,37 +4,53 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A kind's first entry is the datatype that it is written with. */
-static const struct {
+typedef struct {
     const char *iri;
     dg_term_kind kind;
-} DATATYPES[] = {
-    {DG_XSD "string", DG_STRING},
-    {DG_XSD "boolean", DG_BOOLEAN},
-    {DG_XSD "double", DG_REAL},
-    {DG_XSD "decimal", DG_REAL},
-    {DG_XSD "float", DG_REAL},
-    {DG_XSD "integer", DG_INTEGER},
-    {DG_XSD "long", DG_INTEGER},
-    {DG_XSD "int", DG_INTEGER},
-    {DG_XSD "short", DG_INTEGER},
-    {DG_XSD "byte", DG_INTEGER},
-    {DG_XSD "unsignedLong", DG_INTEGER},
-    {DG_XSD "unsignedInt", DG_INTEGER},
-    {DG_XSD "unsignedShort", DG_INTEGER},
-    {DG_XSD "unsignedByte", DG_INTEGER},
-    {DG_XSD "positiveInteger", DG_INTEGER},
-    {DG_XSD "negativeInteger", DG_INTEGER},
-    {DG_XSD "nonPositiveInteger", DG_INTEGER},
-    {DG_XSD "nonNegativeInteger", DG_INTEGER},
+    int64_t lowest, highest;
+} known_type;
+
+/* A kind's first entry is the datatype that it is written with. */
+static const known_type DATATYPES[] = {
+    {DG_XSD "string", DG_STRING, 0, 0},
+    {DG_XSD "boolean", DG_BOOLEAN, 0, 0},
+    {DG_XSD "double", DG_REAL, 0, 0},
+    {DG_XSD "decimal", DG_REAL, 0, 0},
+    {DG_XSD "float", DG_REAL, 0, 0},
+    {DG_XSD "integer", DG_INTEGER, INT64_MIN, INT64_MAX},
+    {DG_XSD "long", DG_INTEGER, INT64_MIN, INT64_MAX},
+    {DG_XSD "int", DG_INTEGER, INT32_MIN, INT32_MAX},
+    {DG_XSD "short", DG_INTEGER, INT16_MIN, INT16_MAX},
+    {DG_XSD "byte", DG_INTEGER, INT8_MIN, INT8_MAX},
+    {DG_XSD "unsignedLong", DG_INTEGER, 0, INT64_MAX},
+    {DG_XSD "unsignedInt", DG_INTEGER, 0, UINT32_MAX},
+    {DG_XSD "unsignedShort", DG_INTEGER, 0, UINT16_MAX},
+    {DG_XSD "unsignedByte", DG_INTEGER, 0, UINT8_MAX},
+    {DG_XSD "positiveInteger", DG_INTEGER, 1, INT64_MAX},
+    {DG_XSD "negativeInteger", DG_INTEGER, INT64_MIN, -1},
+    {DG_XSD "nonPositiveInteger", DG_INTEGER, INT64_MIN, 0},
+    {DG_XSD "nonNegativeInteger", DG_INTEGER, 0, INT64_MAX},
 };
 
-dg_term_kind dg_datatype_kind(const char *datatype)
+static const known_type *find_type(const char *datatype)
 {
     for (size_t i = 0; i < DG_COUNT(DATATYPES); i++)
         if (dg_same(DATATYPES[i].iri, datatype))
-            return DATATYPES[i].kind;
-    return DG_LITERAL;
+            return &DATATYPES[i];
+    return NULL;
+}
+
+bool dg_is_value_of(const dg_terms *terms, dg_term term, const char *datatype)
+{
+    const known_type *type = find_type(datatype);
+    const dg_value *value = dg_value_of(terms, term);
+    if (!type)
+        return dg_same(dg_datatype_of(terms, term), datatype);
+    if (value->kind != DG_INTEGER)
+        return value->kind == type->kind;
+    if (type->kind != DG_INTEGER)
+        return dg_same(datatype, DG_XSD "decimal");
+    return value->integer >= type->lowest && value->integer <= type->highest;
 }
 
 const char *dg_datatype_of(const dg_terms *terms, dg_term term)
@@ -72,7 +88,8 @@ static dg_term read_boolean(const char *lexical)
 
 dg_term dg_typed_literal(dg_terms *terms, const char *lexical, const char *datatype)
 {
-    dg_term_kind kind = dg_datatype_kind(datatype);
+    const known_type *type = find_type(datatype);
+    dg_term_kind kind = type ? type->kind : DG_LITERAL;
     dg_term term = kind == DG_STRING    ? dg_string(terms, dg_text_of(lexical))
                    : kind == DG_BOOLEAN ? read_boolean(lexical)
                    : kind == DG_LITERAL ? DG_NONE

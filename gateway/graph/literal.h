@@ -12,7 +12,7 @@ dg_term dg_typed_literal(dg_terms *terms, const char *lexical, const char *datat
 /* The IRI of a literal's datatype. NULL for a node, and for a string with a language. */
 const char *dg_datatype_of(const dg_terms *terms, dg_term term);
 
-/* The kind of term that a well-formed literal of this datatype becomes. */
-dg_term_kind dg_datatype_kind(const char *datatype);
+/* Whether the term is one of the datatype's values, as 7 is of xsd:byte and of xsd:decimal. */
+bool dg_is_value_of(const dg_terms *terms, dg_term term, const char *datatype);
 
 #endif

@@ -43,16 +43,19 @@ static void write_iri(dg_buffer *out, const char *iri, const char *id)
     dg_append(out, ">");
 }
 
-static void write_blank(dg_buffer *out, dg_term term)
+static void write_blank(dg_buffer *out, dg_term term, dg_text label)
 {
-    dg_appendf(out, "_:%" PRIu32, term & (uint32_t)INT32_MAX);
+    if (label.size)
+        dg_appendf(out, "_:%s", label.data);
+    else
+        dg_appendf(out, "_:%" PRIu32, term & (uint32_t)INT32_MAX);
 }
 
 static void write_nterm(dg_buffer *out, const dg_terms *terms, dg_term term)
 {
     const dg_value *value = dg_value_of(terms, term);
     if (value->kind == DG_BLANK) {
-        write_blank(out, term);
+        write_blank(out, term, value->text);
     } else if (value->kind == DG_IRI) {
         write_iri(out, value->text.data, NULL);
     } else if (value->kind == DG_RESOURCE) {
@@ -101,7 +104,7 @@ void dg_write_term(dg_buffer *out, const dg_terms *terms, const dg_pairs *prefix
 {
     const dg_value *value = dg_value_of(terms, term);
     if (value->kind == DG_BLANK)
-        write_blank(out, term);
+        write_blank(out, term, value->text);
     else if (value->kind == DG_IRI)
         write_name(out, prefixes, value->text.data);
     else if (value->kind == DG_STRING || value->kind == DG_LITERAL)

@@ -1,9 +1,11 @@
 #include "graph/terms.h"
 
 #include <assert.h>
-#include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 enum {
@@ -26,6 +28,7 @@ struct dg_terms {
     slot *slots;
     uint32_t mask;
     dg_term blanks;
+    size_t text_size;
 };
 
 static bool is_number(const dg_value *value)
@@ -77,12 +80,26 @@ static void grow_slots(dg_terms *terms)
     }
 }
 
+/* snprintf would cost more than all the rest of interning. */
+static dg_text spell_integer(int64_t integer, char text[NUMBER_SIZE])
+{
+    char *start = text + NUMBER_SIZE;
+    uint64_t rest = integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
+    do {
+        *--start = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest);
+    if (integer < 0)
+        *--start = '-';
+    return (dg_text){start, (size_t)(text + NUMBER_SIZE - start)};
+}
+
 static dg_text spell_number(const dg_value *value, char text[NUMBER_SIZE])
 {
-    if (value->kind == DG_INTEGER) {
-        (void)snprintf(text, NUMBER_SIZE, "%" PRId64, value->integer);
-        return dg_text_of(text);
-    }
+    if (value->kind == DG_INTEGER)
+        return spell_integer(value->integer, text);
+    if (fabs(value->real) < 1e15 && value->real == trunc(value->real))
+        return spell_integer((int64_t)value->real, text);
     for (int digits = 15; digits <= 17; digits++) {
         (void)snprintf(text, NUMBER_SIZE, "%.*g", digits, value->real);
         if (strtod(text, NULL) == value->real)
@@ -96,13 +113,14 @@ static dg_term append_value(dg_terms *terms, dg_value value)
     char number[NUMBER_SIZE];
     dg_text text = is_number(&value) ? spell_number(&value, number) : value.text;
     value.text = (dg_text){dg_copy_text(terms->arena, text), text.size};
+    terms->text_size += text.size;
     DG_PUSH(terms->arena, terms->values, value);
     return terms->first + (dg_term)terms->values.count - 1;
 }
 
 dg_term dg_intern(dg_terms *terms, const dg_value *value)
 {
-    assert(value->kind != DG_BLANK);
+    assert(value->kind != DG_BLANK || value->text.size);
     uint32_t hash = hash_of(value);
     dg_term term = terms->frozen ? probe(terms->frozen, value, hash)->term : DG_NONE;
     if (term)
@@ -189,7 +207,8 @@ dg_term dg_integer(dg_terms *terms, int64_t integer)
 
 dg_term dg_real(dg_terms *terms, double real)
 {
-    return dg_intern(terms, &(dg_value){.kind = DG_REAL, .real = real});
+    /* The addition turns -0 into 0, which has other bits. */
+    return dg_intern(terms, &(dg_value){.kind = DG_REAL, .real = real + 0.0});
 }
 
 dg_term dg_resource(dg_terms *terms, dg_term class, dg_text id)
@@ -204,11 +223,16 @@ dg_term dg_blank(dg_terms *terms)
 
 dg_term dg_import(dg_terms *terms, const dg_terms *from, dg_term term)
 {
-    dg_value value = *dg_value_of(from, term);
-    if (value.kind == DG_BLANK)
+    if (!term || term & BLANK_BIT)
         return term;
+    dg_value value = *dg_value_of(from, term);
     value.qualifier = dg_import(terms, from, value.qualifier);
     return dg_intern(terms, &value);
+}
+
+size_t dg_terms_text_size(const dg_terms *terms)
+{
+    return terms->text_size;
 }
 
 const dg_value *dg_value_of(const dg_terms *terms, dg_term term)

@@ -29,7 +29,8 @@ typedef enum {
 typedef struct {
     dg_term_kind kind;
     dg_term qualifier;
-    dg_text text; /* NUL-terminated; a number's shortest form, "2" for 2.0; empty for a blank */
+    dg_text
+        text; /* NUL-terminated; a number's shortest form, "2" for 2.0; a blank's label, if any */
     union {
         int64_t integer;
         double real;
@@ -43,7 +44,7 @@ dg_terms *dg_terms_copy(dg_arena *arena, const dg_terms *original);
 /* An empty table over `frozen`, which is flat and gains no terms while this one lives. */
 dg_terms *dg_terms_over(dg_arena *arena, const dg_terms *frozen);
 
-/* Interns any value but a blank. Numbers need no text. */
+/* Numbers need no text. A blank needs a label, and is the same node wherever it has that label. */
 dg_term dg_intern(dg_terms *terms, const dg_value *value);
 /* The same without adding: DG_NONE if the table lacks the value. */
 dg_term dg_terms_find(const dg_terms *terms, const dg_value *value);
@@ -56,8 +57,11 @@ dg_term dg_resource(dg_terms *terms, dg_term class, dg_text id);
 /* A node unlike every other. It takes no memory. */
 dg_term dg_blank(dg_terms *terms);
 
-/* A term of the table `from` as a term of `terms`. Blanks keep their ids. */
+/* A term of the table `from` as a term of `terms`. Those of dg_blank keep their ids. */
 dg_term dg_import(dg_terms *terms, const dg_terms *from, dg_term term);
+
+/* How many bytes of text this table holds, apart from the frozen one's. */
+size_t dg_terms_text_size(const dg_terms *terms);
 
 /* Valid until the table next grows; the text is valid for the table's life. */
 const dg_value *dg_value_of(const dg_terms *terms, dg_term term);

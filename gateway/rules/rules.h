@@ -6,7 +6,7 @@
 #include "rules/clause.h"
 
 typedef struct {
-    const char *name;
+    const char *name; /* FILE:LINE if it was given none */
     dg_place place;
     dg_strings variables;
     dg_clauses body, head;
@@ -18,6 +18,9 @@ typedef DG_VECTOR(dg_rule) dg_rule_list;
  * `B -> A` to `backward`, which may be the same list. With no `backward` it is an error. */
 bool dg_rules_read(dg_arena *arena, dg_terms *terms, const char *path, dg_rule_list *forward,
                    dg_rule_list *backward, dg_error *error);
+
+/* Adds the rule's name to an error's message, and returns false. */
+bool dg_rule_blame(const dg_rule *rule, dg_error *error);
 
 typedef struct dg_ruleset dg_ruleset;
 

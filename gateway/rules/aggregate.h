@@ -1,0 +1,17 @@
+/* Groups a rule's matches, and applies its aggregates to each group. */
+#ifndef DG_RULES_AGGREGATE_H
+#define DG_RULES_AGGREGATE_H
+
+#include "rules/compile.h"
+
+/* Each match is the bindings of all the rule's variables. */
+typedef DG_VECTOR(dg_term *) dg_matches;
+
+/* Brings the matches of each group together. */
+void dg_matches_group(const dg_compiled_rule *rule, dg_matches *matches);
+
+/* Takes the first group off grouped matches. Returns those of its matches that the aggregates keep,
+ * with the results bound. */
+dg_matches dg_matches_reduce(const dg_compiled_rule *rule, dg_terms *terms, dg_matches *matches);
+
+#endif

@@ -1,0 +1,88 @@
+#include "rules/concatenation.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+enum {
+    SHORT_TEXT = 256,
+    LABEL_SIZE = 34
+};
+
+/* A blank node without a label is spelled as its id, which keeps it apart from others. */
+static dg_text text_of(const dg_terms *terms, dg_term term, char label[LABEL_SIZE])
+{
+    const dg_value *value = dg_value_of(terms, term);
+    if (value->kind != DG_BLANK || value->text.size)
+        return value->text;
+    (void)snprintf(label, LABEL_SIZE, "%" PRIx32, term);
+    return dg_text_of(label);
+}
+
+bool dg_run_concatenation(const dg_call *call)
+{
+    size_t parts = call->clause->operands.count - 1;
+    char label[LABEL_SIZE];
+    size_t size = 0;
+    for (size_t i = 0; i < parts; i++)
+        size += text_of(call->terms, dg_argument(call, i), label).size;
+
+    char small[SHORT_TEXT];
+    char *whole = size <= sizeof small ? small : dg_allocated(malloc(size));
+    char *end = whole;
+    for (size_t i = 0; i < parts; i++) {
+        dg_text part = text_of(call->terms, dg_argument(call, i), label);
+        end = mempcpy(end, part.data, part.size);
+    }
+    dg_term_kind kind = (dg_term_kind)call->clause->builtin->variant;
+    dg_term result = dg_intern(call->terms, &(dg_value){.kind = kind, .text = {whole, size}});
+    if (whole != small)
+        free(whole);
+    return dg_give(call, parts, result);
+}
+
+static bool strip(dg_text *text, dg_text affix, bool in_front)
+{
+    if (affix.size > text->size)
+        return false;
+    text->size -= affix.size;
+    const char *stripped = in_front ? text->data : text->data + text->size;
+    text->data += in_front ? affix.size : 0;
+    return !memcmp(stripped, affix.data, affix.size);
+}
+
+bool dg_run_remainder(const dg_call *call)
+{
+    size_t before = *(const size_t *)call->clause->prepared;
+    size_t parts = call->clause->operands.count - 2;
+    const dg_value *whole = dg_argument_value(call, parts);
+    dg_text rest = whole->text;
+    bool fits = (int)whole->kind == call->clause->builtin->variant;
+    for (size_t i = 0; fits && i < before; i++)
+        fits = strip(&rest, dg_argument_value(call, i)->text, true);
+    for (size_t i = parts; fits && i > before; i--)
+        fits = strip(&rest, dg_argument_value(call, i - 1)->text, false);
+    return fits && dg_give(call, parts + 1, dg_string(call->terms, rest));
+}
+
+static XXH128_hash_t fold(XXH128_hash_t digest, const dg_terms *terms, dg_term term)
+{
+    char label[LABEL_SIZE];
+    const dg_value *value = dg_value_of(terms, term);
+    dg_text text = text_of(terms, term, label);
+    XXH128_hash_t pair[] = {digest, XXH3_128bits_withSeed(text.data, text.size, value->kind)};
+    digest = XXH3_128bits(pair, sizeof pair);
+    return value->qualifier ? fold(digest, terms, value->qualifier) : digest;
+}
+
+bool dg_run_skolem(const dg_call *call)
+{
+    XXH128_hash_t digest = {0};
+    for (size_t i = 1; i < call->clause->operands.count; i++)
+        digest = fold(digest, call->terms, dg_argument(call, i));
+    char label[LABEL_SIZE];
+    (void)snprintf(label, sizeof label, "s%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64);
+    dg_value node = {.kind = DG_BLANK, .text = dg_text_of(label)};
+    return dg_give(call, 0, dg_intern(call->terms, &node));
+}

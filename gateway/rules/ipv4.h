@@ -1,0 +1,12 @@
+/* The built-ins for IPv4 blocks, written as 10.0.0.0/24. A block has no host bits set. */
+#ifndef DG_RULES_IPV4_H
+#define DG_RULES_IPV4_H
+
+#include "rules/builtins.h"
+
+/* ipv4Block(block, prefix length) */
+bool dg_run_ipv4_block(const dg_call *call);
+/* ipv4Host(block, n, address), where the block's own address has n = 0 */
+bool dg_run_ipv4_host(const dg_call *call);
+
+#endif
