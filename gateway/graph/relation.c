@@ -110,14 +110,25 @@ dg_walk dg_walk_since(const dg_relation *relation, uint32_t serial)
     return (dg_walk){row, DG_BY_SCAN};
 }
 
+static size_t count_layer(dg_relation *relation, dg_term subject, dg_term object)
+{
+    if (!subject && !object)
+        return relation->rows.count;
+    if (relation->rows.count > DG_SCAN_LIMIT)
+        return look_up(relation, subject ? DG_BY_SUBJECT : DG_BY_OBJECT,
+                       (dg_row){subject, object, 0})
+            ->length;
+    size_t count = 0;
+    for (dg_walk walk = {0, DG_BY_SCAN}; dg_walk_next(&walk, relation, subject, object);)
+        count++;
+    return count;
+}
+
 size_t dg_relation_count(dg_relation *relation, dg_term subject, dg_term object)
 {
     size_t count = 0;
-    dg_route by = subject ? DG_BY_SUBJECT : DG_BY_OBJECT;
     for (; relation; relation = relation->below)
-        count += relation->rows.count <= DG_SCAN_LIMIT || (!subject && !object)
-                     ? relation->rows.count
-                     : look_up(relation, by, (dg_row){subject, object, 0})->length;
+        count += count_layer(relation, subject, object);
     return count;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     dg_order *order;
 } inference;
 
-static dg_triple instantiate(const dg_clause *pattern, const dg_term *bindings)
+static inline dg_triple instantiate(const dg_clause *pattern, const dg_term *bindings)
 {
     const dg_operand *operands = pattern->operands.items;
     return (dg_triple){dg_operand_value(operands[0], bindings),
@@ -27,7 +27,8 @@ static dg_triple instantiate(const dg_clause *pattern, const dg_term *bindings)
                        dg_operand_value(operands[2], bindings)};
 }
 
-static void add_premises(const inference *state, const dg_term *bindings, dg_triples *premises)
+static inline void add_premises(const inference *state, const dg_term *bindings,
+                                dg_triples *premises)
 {
     const dg_conjunction *body = &state->rule->body;
     for (size_t i = 0; state->firings && i < body->patterns; i++)
@@ -86,7 +87,7 @@ static bool fire_groups(inference *state)
     return true;
 }
 
-static bool run_rule(inference *state, const dg_compiled_rule *rule, dg_window window)
+static inline bool run_rule(inference *state, const dg_compiled_rule *rule, dg_window window)
 {
     if (!dg_order_body(state->order, state->graph, &rule->body, window))
         return true;

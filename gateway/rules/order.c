@@ -1,30 +1,26 @@
 #include "rules/order.h"
 
 enum {
+    UNMEASURED = 1 << 30,   /* the size of a pattern that is alone, or has any predicate */
     TYPICAL_PROPERTIES = 32 /* of a node, for a pattern whose predicate is a variable */
 };
 
-/* Gives each condition a step. False if a pattern has no match. */
+/* Gives each condition a step. False if a pattern has no match. Most rules end here. */
 static inline bool measure(dg_step *steps, const dg_graph *graph, const dg_conjunction *conjunction)
 {
     for (size_t i = 0; i < conjunction->count; i++) {
-        const dg_condition *condition = &conjunction->conditions[i];
+        const dg_condition *each = &conjunction->conditions[i];
         dg_relation *relation = NULL;
-        if (condition->predicate.constant) {
-            relation = dg_graph_relation(graph, condition->predicate.constant);
-            if (!relation)
+        size_t size = UNMEASURED;
+        if (each->predicate.constant) {
+            relation = dg_graph_relation(graph, each->predicate.constant);
+            if (relation && conjunction->patterns > 1)
+                size = dg_relation_count(relation, each->subject.constant, each->object.constant);
+            if (!relation || !size)
                 return false;
         }
-        steps[i] = (dg_step){.condition = condition, .relation = relation, .until = UINT32_MAX};
-    }
-    for (dg_step *step = steps; conjunction->patterns > 1 && step < steps + conjunction->patterns;
-         step++) {
-        const dg_condition *pattern = step->condition;
-        step->size = step->relation ? dg_relation_count(step->relation, pattern->subject.constant,
-                                                        pattern->object.constant)
-                                    : dg_graph_size(graph);
-        if (!step->size)
-            return false;
+        steps[i] =
+            (dg_step){.condition = each, .relation = relation, .size = size, .until = UINT32_MAX};
     }
     return true;
 }
