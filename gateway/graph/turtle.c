@@ -156,10 +156,22 @@ static void drop_carriage_returns(char *text)
     *kept = '\0';
 }
 
+/* raptor2 would silently cut a string there. */
+static bool refuse_escaped_nul(const char *text, const char *path, dg_error *error)
+{
+    for (dg_place place = {path, 1}; *text; text++) {
+        if (*text == '\\' && (dg_after(text, "\\u0000") || dg_after(text, "\\U00000000")))
+            return dg_fail_at(error, place, "text cannot hold the character \\u0000");
+        text += text[0] == '\\' && text[1] == '\\';
+        place.line += *text == '\n';
+    }
+    return true;
+}
+
 dg_turtle *dg_turtle_read(dg_arena *arena, dg_terms *terms, const char *path, dg_error *error)
 {
     char *text = dg_read_file(arena, path, error);
-    if (!text)
+    if (!text || !refuse_escaped_nul(text, path, error))
         return NULL;
     drop_carriage_returns(text);
     dg_turtle *document = DG_NEW(arena, dg_turtle);

@@ -5,7 +5,16 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-JARS = "jena-core jena-base jena-iri guava commons-codec commons-lang3 slf4j-api slf4j-nop".split()
+JARS = [
+    "jena-core",
+    "jena-base",
+    "jena-iri",
+    "guava",
+    "commons-codec",
+    "commons-lang3",
+    "slf4j-api",
+    "slf4j-nop",
+]
 XSD = "http://www.w3.org/2001/XMLSchema#"
 NUMBERS = {"int": int, "long": int, "integer": int, "float": float, "double": float}
 

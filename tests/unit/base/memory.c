@@ -1,0 +1,84 @@
+#include "../scratch.h"
+#include "base/table.h"
+
+#include <stdalign.h>
+
+TEST(allocations_are_zeroed_aligned_and_apart)
+{
+    static const size_t SIZES[] = {0, 1, 17, 8191, 8192, 100000, 3};
+    unsigned char *blocks[DG_COUNT(SIZES)];
+    for (size_t i = 0; i < DG_COUNT(SIZES); i++) {
+        blocks[i] = dg_alloc(arena, SIZES[i]);
+        assert_int_equal((uintptr_t)blocks[i] % alignof(max_align_t), 0);
+        for (size_t at = 0; at < SIZES[i]; at++)
+            assert_int_equal(blocks[i][at]++, 0);
+    }
+    for (size_t i = 0; i < DG_COUNT(SIZES); i++)
+        for (size_t at = 0; at < SIZES[i]; at++)
+            assert_int_equal(blocks[i][at], 1);
+}
+
+static dg_buffer cleaned;
+
+static void note(void *name)
+{
+    dg_append(&cleaned, name);
+}
+
+TEST(cleanups_run_newest_first_while_the_memory_lives)
+{
+    dg_arena *inner = dg_arena_new();
+    cleaned = (dg_buffer){.arena = arena};
+    dg_arena_defer(inner, note, dg_copy(inner, "old"));
+    dg_arena_defer(inner, note, dg_copy(inner, "new "));
+    dg_arena_free(inner);
+    assert_string_equal(dg_buffer_string(&cleaned), "new old");
+}
+
+TEST(a_vector_keeps_its_order_as_it_grows)
+{
+    DG_VECTOR(int) numbers = {0};
+    DG_PUSH(arena, numbers, 0);
+    for (size_t i = 0; i < 999; i++)
+        DG_PUSH(arena, numbers, numbers.items[i] + 1);
+    int expected = 0;
+    DG_EACH (number, numbers)
+        assert_int_equal(*number, expected++);
+    assert_int_equal(expected, 1000);
+}
+
+static void mark(void *value)
+{
+    *(char *)value = '!';
+}
+
+TEST(a_table_adds_replaces_and_removes)
+{
+    dg_table table = {0};
+    char values[500] = {0};
+    assert_null(dg_table_get(&table, "0"));
+    dg_table_remove(&table, "0");
+    for (size_t i = 0; i < sizeof values; i++)
+        dg_table_put(&table, dg_format(arena, "%zu", i), &values[i]);
+    dg_table_put(&table, "7", &values[9]);
+    for (size_t i = 0; i < sizeof values; i += 2)
+        dg_table_remove(&table, dg_format(arena, "%zu", i));
+    assert_int_equal(table.count, 250);
+    assert_null(dg_table_get(&table, "498"));
+    assert_ptr_equal(dg_table_get(&table, "499"), &values[499]);
+    assert_ptr_equal(dg_table_get(&table, "7"), &values[9]);
+    dg_table_clear(&table, mark);
+    assert_memory_equal(&values[4], "\0!\0\0\0!", 6);
+    assert_null(dg_table_get(&table, "499"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(allocations_are_zeroed_aligned_and_apart),
+        IN_SCRATCH(cleanups_run_newest_first_while_the_memory_lives),
+        IN_SCRATCH(a_vector_keeps_its_order_as_it_grows),
+        IN_SCRATCH(a_table_adds_replaces_and_removes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
