@@ -57,8 +57,9 @@ static void complain(reading *state, const raptor_locator *locator, const char *
 
 static void on_message(void *state, raptor_log_message *message)
 {
+    bool full = dg_same(message->text, "memory exhausted"); /* said of the parser's stack */
     if (message->level >= RAPTOR_LOG_LEVEL_ERROR)
-        complain(state, message->locator, message->text);
+        complain(state, message->locator, full ? "brackets are nested too deeply" : message->text);
 }
 
 static const char *spelling(raptor_uri *uri)

@@ -71,6 +71,8 @@ TEST(an_error_has_its_line)
     assert_null(read_as("a.ttl", PREFIX ":a :p 'cut\\u0000short' ."));
     assert_contains(error.message, "a.ttl:2: text cannot hold");
     assert_non_null(read_as("a.ttl", PREFIX ":a :p '\\\\u0000' ."));
+    assert_null(read_as("a.ttl", dg_format(arena, PREFIX "%s", repeated("[ :p ", 100000))));
+    assert_contains(error.message, "a.ttl:2: brackets are nested too deeply");
     assert_null(read_as("a.owl", "<a>\n<b></a>"));
     assert_contains(error.message, "a.owl:");
 }
