@@ -2,6 +2,7 @@
 
 #include "base/vector.h"
 
+#include <stdbool.h>
 #include <unistd.h>
 
 typedef enum {
@@ -126,9 +127,9 @@ void dg_sockets_enrol(dg_sockets *sockets, CURL *easy)
     curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, sockets);
 }
 
-bool dg_sockets_have_dead(const dg_sockets *sockets)
+size_t dg_sockets_count_dead(const dg_sockets *sockets)
 {
-    return sockets->dead > 0;
+    return sockets->dead;
 }
 
 void dg_sockets_free(dg_sockets *sockets)

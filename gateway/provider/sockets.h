@@ -5,7 +5,6 @@
 
 #include <curl/curl.h>
 #include <event2/event.h>
-#include <stdbool.h>
 
 typedef struct dg_sockets dg_sockets;
 
@@ -17,8 +16,8 @@ dg_sockets *dg_sockets_new(struct event_base *loop, CURLM *multi,
 /* Each easy handle of the multi handle needs this once. */
 void dg_sockets_enrol(dg_sockets *sockets, CURL *easy);
 
-/* Whether libcurl still keeps an idle connection that the other side has given up. */
-bool dg_sockets_have_dead(const dg_sockets *sockets);
+/* The idle connections that libcurl still keeps, though the other side has given them up. */
+size_t dg_sockets_count_dead(const dg_sockets *sockets);
 
 /* The multi handle must be cleaned up first. */
 void dg_sockets_free(dg_sockets *sockets);

@@ -10,6 +10,7 @@ enum {
     CONNECT_SECONDS = 10,
     USUAL_IDLE_SECONDS = 50, /* after which a connection is not used again */
     WARY_IDLE_SECONDS = 1,
+    MAX_REPEATS = 4, /* on dead connections, within what libcurl will try */
 };
 
 struct dg_transfer {
@@ -119,10 +120,11 @@ static struct curl_slist *list_headers(dg_arena *arena, const char *const *lines
  * for alive, even one that is known to be closed. */
 static void limit_reuse(const dg_transfer *transfer)
 {
-    bool changes = transfer->order->changes, any_dead = dg_sockets_have_dead(transfer->sockets);
-    long idle_seconds = changes || any_dead ? WARY_IDLE_SECONDS : USUAL_IDLE_SECONDS;
+    bool changes = transfer->order->changes;
+    size_t dead = dg_sockets_count_dead(transfer->sockets);
+    long idle_seconds = changes || dead ? WARY_IDLE_SECONDS : USUAL_IDLE_SECONDS;
     curl_easy_setopt(transfer->easy, CURLOPT_MAXAGE_CONN, idle_seconds);
-    curl_easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, (long)(changes && any_dead));
+    curl_easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, (long)(dead > (changes ? 0 : MAX_REPEATS)));
 }
 
 void dg_transfer_prepare(dg_transfer *transfer, const dg_transfer_order *order)

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#define LOWER_AND_DIGITS "abcdefghijklmnopqrstuvwxyz0123456789"
-#define UNRESERVED LOWER_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZ-_.~"
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+#define UNRESERVED NAME_CHARACTERS ".~"
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -21,7 +21,7 @@ static bool find_region(dg_ec2_context *context, dg_plugin_pairs settings,
     if (!region)
         return dg_ec2_refuse(context, "no region is set: give `region`, AWS_REGION, "
                                       "AWS_DEFAULT_REGION, or a region in the AWS profile");
-    if (*region && !region[strspn(region, UNRESERVED)])
+    if (*region && !region[strspn(region, NAME_CHARACTERS)])
         return true;
     context->refusal.setting = "region";
     return DG_EC2_FAIL(context, "'%s' is not the name of a region, such as us-east-1", region);
