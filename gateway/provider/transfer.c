@@ -124,7 +124,8 @@ static void limit_reuse(const dg_transfer *transfer)
     size_t dead = dg_sockets_count_dead(transfer->sockets);
     long idle_seconds = changes || dead ? WARY_IDLE_SECONDS : USUAL_IDLE_SECONDS;
     curl_easy_setopt(transfer->easy, CURLOPT_MAXAGE_CONN, idle_seconds);
-    curl_easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, (long)(dead > (changes ? 0 : MAX_REPEATS)));
+    curl_easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT,
+                     (long)(dead > (changes ? 0 : MAX_REPEATS)));
 }
 
 void dg_transfer_prepare(dg_transfer *transfer, const dg_transfer_order *order)

@@ -41,7 +41,10 @@ def aws_folder(tmp_path):
 def new_session(cloud):
     """Makes temporary keys, which are good only with their token."""
     iam = connect("iam", cloud.url, cloud.credentials)
-    role = iam.create_role(RoleName="gateway", AssumeRolePolicyDocument="{}")["Role"]
+    user = {"AWS": iam.get_user(UserName="tester")["User"]["Arn"]}
+    statement = {"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": user}
+    trust = json.dumps(ALLOW_ALL | {"Statement": [statement]})
+    role = iam.create_role(RoleName="gateway", AssumeRolePolicyDocument=trust)["Role"]
     iam.put_role_policy(RoleName="gateway", PolicyName="all", PolicyDocument=json.dumps(ALLOW_ALL))
     sts = connect("sts", cloud.url, cloud.credentials)
     return lambda: sts.assume_role(RoleArn=role["Arn"], RoleSessionName="test")["Credentials"]
