@@ -29,7 +29,8 @@ static xmlNode *only_child(const dg_document *document, xmlNode *parent, const c
 /* Styles and uses may be set at any level of a binding. */
 static bool check_binding(const dg_document *document, xmlNode *node)
 {
-    if (dg_same(dg_attribute(node, "style"), "rpc") || dg_same(dg_attribute(node, "use"), "encoded"))
+    if (dg_same(dg_attribute(node, "style"), "rpc") ||
+        dg_same(dg_attribute(node, "use"), "encoded"))
         return dg_fail_at(document->error, dg_node_place(document, node),
                           "rpc and encoded bindings are not supported; use document and literal");
     DG_EACH_CHILD (child, node)

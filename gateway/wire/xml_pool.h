@@ -4,7 +4,8 @@
 
 #include <libxml/parser.h>
 
-/* A parser at the start of a document, which calls the handler with `context` and prints nothing. */
+/* A parser at the start of a document, which calls the handler with `context` and prints nothing.
+ */
 xmlParserCtxt *dg_xml_pool_take(const xmlSAXHandler *handler, void *context);
 
 /* Takes a parser in any state, from any thread. */

@@ -14,8 +14,10 @@ static const struct {
     const char *code;
     int status;
 } FAULTS[] = {
-    [NO_SUCH_THING] = {"NoSuchThing", 404}, [WRONG_STATE] = {"WrongState", 409},
-    [IN_USE] = {"InUse", 409},              [BAD_VALUE] = {"BadValue", 400},
+    [NO_SUCH_THING] = {"NoSuchThing", 404},
+    [WRONG_STATE] = {"WrongState", 409},
+    [IN_USE] = {"InUse", 409},
+    [BAD_VALUE] = {"BadValue", 400},
     [OUT_OF_ROOM] = {"OutOfRoom", 403},
 };
 

@@ -1,5 +1,6 @@
 /* A call under way: its inputs, its faults and the checks that operations share. A function that
- * returns false or NULL has set the fault. An operation checks everything before it changes anything.
+ * returns false or NULL has set the fault. An operation checks everything before it changes
+ * anything.
  */
 #ifndef SANDBOX_CALL_H
 #define SANDBOX_CALL_H

@@ -8,7 +8,7 @@ static const struct {
     const char *name;
     unsigned cores, mebibytes;
 } PLANS[] = {
-    {"tiny", 1, 512},    {"small", 1, 2048},  {"medium", 2, 4096},
+    {"tiny", 1, 512},   {"small", 1, 2048}, {"medium", 2, 4096},
     {"large", 4, 8192}, {"huge", 8, 32768}, {"giant", 16, 65536},
 };
 
