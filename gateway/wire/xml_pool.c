@@ -55,9 +55,10 @@ static void keep_quiet(void *context, xmlError *error)
 xmlParserCtxt *dg_xml_pool_take(const xmlSAXHandler *handler, void *context)
 {
     pool *parsers = own_pool();
-    xmlParserCtxt *parser = parsers->count ? parsers->idle[--parsers->count] : xmlNewParserCtxt();
-    if (!parser || xmlCtxtResetPush(parser, NULL, 0, NULL, NULL))
-        dg_allocated(NULL);
+    xmlParserCtxt *parser =
+        parsers->count ? parsers->idle[--parsers->count] : dg_allocated(xmlNewParserCtxt());
+    if (xmlCtxtResetPush(parser, NULL, 0, NULL, NULL))
+        abort(); /* out of memory */
     xmlCtxtUseOptions(parser, XML_PARSE_NONET);
     /* A reset assumes UTF-8 without looking, and then trips over a byte order mark. */
     parser->charset = XML_CHAR_ENCODING_NONE;

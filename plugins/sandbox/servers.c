@@ -4,55 +4,55 @@
 
 #include <string.h>
 
-static const struct {
+/* A table of these ends with a zeroed one. */
+typedef struct {
     const char *name;
-    unsigned cores, mebibytes;
-} PLANS[] = {
-    {"tiny", 1, 512},   {"small", 1, 2048}, {"medium", 2, 4096},
-    {"large", 4, 8192}, {"huge", 8, 32768}, {"giant", 16, 65536},
+    const char *details; /* as XML */
+} offer;
+
+#define SIZE(cores, mebibytes) "<cores>" #cores "</cores><memoryMiB>" #mebibytes "</memoryMiB>"
+
+static const offer PLANS[] = {
+    {"tiny", SIZE(1, 512)},
+    {"small", SIZE(1, 2048)},
+    {"medium", SIZE(2, 4096)},
+    {"large", SIZE(4, 8192)},
+    {"huge", SIZE(8, 32768)},
+    {"giant", SIZE(16, 65536)},
+    {0},
 };
 
-static const struct {
-    const char *name, *title;
-} SYSTEMS[] = {
-    {"sandbox-linux", "Sandbox Linux (imaginary)"},
-    {"sandbox-bsd", "Sandbox BSD (imaginary)"},
+static const offer SYSTEMS[] = {
+    {"sandbox-linux", "<title>Sandbox Linux (imaginary)</title>"},
+    {"sandbox-bsd", "<title>Sandbox BSD (imaginary)</title>"},
+    {0},
 };
+
+static bool list(const sandbox_call *call, const char *element, const offer *offers)
+{
+    for (const offer *each = offers; each->name; each++)
+        sandbox_write(call->reply, "<%s><name>%s</name>%s</%s>", element, each->name, each->details,
+                      element);
+    return true;
+}
 
 static bool list_plans(const sandbox_call *call)
 {
-    for (size_t i = 0; i < COUNT(PLANS); i++)
-        sandbox_write(call->reply,
-                      "<plan><name>%s</name><cores>%u</cores><memoryMiB>%u</memoryMiB></plan>",
-                      PLANS[i].name, PLANS[i].cores, PLANS[i].mebibytes);
-    return true;
+    return list(call, "plan", PLANS);
 }
 
 static bool list_systems(const sandbox_call *call)
 {
-    for (size_t i = 0; i < COUNT(SYSTEMS); i++)
-        sandbox_write(call->reply, "<system><name>%s</name><title>%s</title></system>",
-                      SYSTEMS[i].name, SYSTEMS[i].title);
-    return true;
+    return list(call, "system", SYSTEMS);
 }
 
-static const char *chosen_plan(const sandbox_call *call)
+static const char *chosen(const sandbox_call *call, const char *input, const offer *offers)
 {
-    const char *name = sandbox_input(call, "Plan");
-    for (size_t i = 0; i < COUNT(PLANS); i++)
-        if (!strcmp(PLANS[i].name, name))
-            return PLANS[i].name;
-    sandbox_refuse(call, BAD_VALUE, "there is no plan %s", name);
-    return NULL;
-}
-
-static const char *chosen_system(const sandbox_call *call)
-{
-    const char *name = sandbox_input(call, "System");
-    for (size_t i = 0; i < COUNT(SYSTEMS); i++)
-        if (!strcmp(SYSTEMS[i].name, name))
-            return SYSTEMS[i].name;
-    sandbox_refuse(call, BAD_VALUE, "there is no system %s", name);
+    const char *name = sandbox_input(call, input);
+    for (const offer *each = offers; each->name; each++)
+        if (!strcmp(each->name, name))
+            return each->name;
+    sandbox_refuse(call, BAD_VALUE, "the %s %s is not on offer", input, name);
     return NULL;
 }
 
@@ -74,8 +74,8 @@ static bool enter(const sandbox_call *call, sandbox_thing *thing, sandbox_state 
 
 static bool build(const sandbox_call *call)
 {
-    const char *plan = chosen_plan(call);
-    const char *system = plan ? chosen_system(call) : NULL;
+    const char *plan = chosen(call, "Plan", PLANS);
+    const char *system = plan ? chosen(call, "System", SYSTEMS) : NULL;
     if (!system || !sandbox_check_text(call, "SshKey"))
         return false;
     sandbox_thing *thing = sandbox_create(call, SERVER);
@@ -110,7 +110,7 @@ static bool reboot(const sandbox_call *call)
 static bool change_plan(const sandbox_call *call)
 {
     sandbox_thing *thing = server_in(call, OFF);
-    const char *plan = thing ? chosen_plan(call) : NULL;
+    const char *plan = thing ? chosen(call, "Plan", PLANS) : NULL;
     if (plan)
         thing->server.plan = plan;
     return plan;
