@@ -7,6 +7,11 @@
 static const double FIRST_DELAY = 0.2;
 static const double LONGEST_DELAY = 5;
 
+typedef struct {
+    void (*action)(void *);
+    void *context;
+} appointment;
+
 double dg_now(void)
 {
     struct timespec now;
@@ -19,6 +24,35 @@ void dg_timer_set(struct event *timer, double delay)
     long long microseconds = llround(fmax(delay, 0) * 1e6);
     struct timeval interval = {microseconds / 1000000, microseconds % 1000000};
     evtimer_add(timer, &interval);
+}
+
+static void on_timer(evutil_socket_t socket, short events, void *argument)
+{
+    (void)socket;
+    (void)events;
+    const appointment *due = argument;
+    due->action(due->context);
+}
+
+static void free_timer(void *timer)
+{
+    event_free(timer);
+}
+
+struct event *dg_timer_new(dg_arena *arena, struct event_base *loop, void (*action)(void *),
+                           void *context)
+{
+    appointment *due = DG_NEW(arena, appointment);
+    *due = (appointment){action, context};
+    struct event *timer = dg_allocated(evtimer_new(loop, on_timer, due));
+    dg_arena_defer(arena, free_timer, timer);
+    return timer;
+}
+
+void dg_after_delay(dg_arena *arena, struct event_base *loop, double delay, void (*action)(void *),
+                    void *context)
+{
+    dg_timer_set(dg_timer_new(arena, loop, action, context), delay);
 }
 
 double dg_backoff(unsigned tries)

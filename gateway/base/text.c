@@ -1,6 +1,8 @@
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <jansson.h>
+#include <openssl/evp.h>
 #include <stdio.h>
 
 enum {
@@ -17,6 +19,14 @@ bool dg_strings_have(const dg_strings *strings, const char *string)
 {
     DG_EACH (each, *strings)
         if (dg_same(*each, string))
+            return true;
+    return false;
+}
+
+bool dg_strings_match(const dg_strings *patterns, const char *string)
+{
+    DG_EACH (pattern, *patterns)
+        if (!fnmatch(*pattern, string, 0))
             return true;
     return false;
 }
@@ -54,6 +64,20 @@ char *dg_format(dg_arena *arena, const char *format, ...)
     dg_vappendf(&buffer, format, arguments);
     va_end(arguments);
     return buffer.data;
+}
+
+char *dg_concat(dg_arena *arena, const char *first, const char *second, const char *third)
+{
+    char *joined = dg_alloc_raw(arena, strlen(first) + strlen(second) + strlen(third) + 1);
+    stpcpy(stpcpy(stpcpy(joined, first), second), third);
+    return joined;
+}
+
+char *dg_base64(dg_arena *arena, dg_text bytes)
+{
+    char *encoded = dg_alloc_raw(arena, (bytes.size + 2) / 3 * 4 + 1);
+    EVP_EncodeBlock((unsigned char *)encoded, (const unsigned char *)bytes.data, (int)bytes.size);
+    return encoded;
 }
 
 /* Makes room for `size` more bytes and a NUL. */

@@ -36,6 +36,8 @@ static inline bool dg_same(const char *a, const char *b)
 const char *dg_after(const char *string, const char *prefix);
 
 bool dg_strings_have(const dg_strings *strings, const char *string);
+/* Whether the string fits one of these shell patterns. */
+bool dg_strings_match(const dg_strings *patterns, const char *string);
 
 /* Well-formed UTF-8 without NUL. */
 bool dg_is_text(dg_text text);
@@ -44,6 +46,9 @@ char *dg_copy_text(dg_arena *arena, dg_text text);
 /* NULL gives NULL. */
 char *dg_copy(dg_arena *arena, const char *string);
 char *dg_format(dg_arena *arena, const char *format, ...) DG_PRINTF(2, 3);
+/* The same for three strings in a row, without the cost of formatting. */
+char *dg_concat(dg_arena *arena, const char *first, const char *second, const char *third);
+char *dg_base64(dg_arena *arena, dg_text bytes);
 
 /* Start with `dg_buffer buffer = {.arena = arena}`. */
 typedef struct {

@@ -1,10 +1,10 @@
 /* dragoman infer: runs a rule file on an RDF document. */
 #include "cli/commands.h"
+#include "cli/options.h"
 #include "graph/notation.h"
 #include "graph/turtle.h"
 #include "rules/rules.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -26,7 +26,7 @@ static bool load(dg_arena *arena, const char *rules_path, const char *data_path,
     loaded->terms = dg_terms_new(arena);
     if (!dg_rules_read(arena, loaded->terms, rules_path, rules, rules, error))
         return false;
-    loaded->rules = dg_ruleset_compile(arena, loaded->terms, rules, error);
+    loaded->rules = dg_ruleset_compile(arena, rules, error);
     const dg_turtle *document =
         loaded->rules ? dg_turtle_read(arena, loaded->terms, data_path, error) : NULL;
     if (document)
@@ -79,24 +79,20 @@ static bool print_timing(const problem *given, long repeats, dg_error *error)
 
 int dg_infer_command(int argc, char **argv)
 {
-    static const struct option OPTIONS[] = {{"repeat", required_argument, NULL, 'r'}, {0}};
-    long repeats = 0;
-    for (int option = 0; (option = getopt_long(argc, argv, ":", OPTIONS, NULL)) != -1;) {
-        if (option == '?')
-            return optopt ? dg_cli_misuse(argv[0], "there is no option -%c", optopt)
-                          : dg_cli_misuse(argv[0], "there is no option %s", argv[optind - 1]);
-        char *end = NULL;
-        repeats = option == 'r' ? strtol(optarg, &end, 10) : 0;
-        if (repeats < 1 || repeats > MAX_REPEATS || *end)
-            return dg_cli_misuse(argv[0], "--repeat takes a number from 1 to %d", MAX_REPEATS);
-    }
-    if (argc - optind != 2)
+    dg_options options;
+    if (!dg_options_read(argc, argv, "r", &options))
+        return DG_EXIT_USAGE;
+    char *end = NULL;
+    long repeats = options.repeat ? strtol(options.repeat, &end, 10) : 0;
+    if (options.repeat && (repeats < 1 || repeats > MAX_REPEATS || *end))
+        return dg_cli_misuse(argv[0], "--repeat takes a number from 1 to %d", MAX_REPEATS);
+    if (options.operand_count != 2)
         return dg_cli_misuse(argv[0], "name a rule file and a data file");
 
     dg_arena *arena = dg_arena_new();
     dg_error error;
     problem given = {0};
-    bool done = load(arena, argv[optind], argv[optind + 1], &given, &error) &&
+    bool done = load(arena, options.operands[0], options.operands[1], &given, &error) &&
                 print_deductions(arena, &given, &error) &&
                 (!repeats || print_timing(&given, repeats, &error));
     dg_arena_free(arena);

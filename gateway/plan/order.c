@@ -20,7 +20,7 @@ static bool disturbs(const dg_step *writer, const dg_step *other)
 
 /* Whether these facts could be what the negation forbids: they fit each of its patterns whose
  * property they speak of. */
-static bool bears_on(const dg_triples *facts, const dg_triples *absence)
+static bool could_violate(const dg_triples *facts, const dg_triples *absence)
 {
     bool bears = false;
     DG_EACH (pattern, *absence) {
@@ -39,10 +39,11 @@ static bool must_follow(const dg_step *later, const dg_step *earlier)
         if (dg_terms_have(&earlier->locks, *lock))
             return true;
     DG_EACH (absence, later->absences)
-        if (bears_on(&earlier->replaced, absence))
-            return true;
+        DG_EACH (pattern, *absence)
+            if (dg_triples_have(&earlier->replaced, *pattern))
+                return true;
     DG_EACH (absence, earlier->absences)
-        if (bears_on(&later->writes, absence))
+        if (could_violate(&later->writes, absence))
             return true;
     return disturbs(earlier, later) || disturbs(later, earlier);
 }

@@ -36,10 +36,20 @@ dg_progress dg_step_progress(const dg_step *step, const dg_terms *step_terms,
     return DG_UNDER_WAY;
 }
 
-bool dg_step_is_observable(const dg_step *step, const dg_domain *domain)
+static bool has_effect(const dg_step *step, const dg_domain *domain, bool remembered)
 {
     DG_EACH (effect, step->effects)
-        if (!dg_terms_have(&domain->remembered, effect->predicate))
+        if (dg_terms_have(&domain->remembered, effect->predicate) == remembered)
             return true;
     return false;
+}
+
+bool dg_step_is_observable(const dg_step *step, const dg_domain *domain)
+{
+    return has_effect(step, domain, false);
+}
+
+bool dg_step_has_unseen_effect(const dg_step *step, const dg_domain *domain)
+{
+    return has_effect(step, domain, true);
 }

@@ -15,7 +15,8 @@ typedef enum {
 dg_progress dg_step_progress(const dg_step *step, const dg_terms *step_terms,
                              const dg_domain *domain, const dg_graph *observed, dg_arena *scratch);
 
-/* Whether a step has an effect that some read shows. */
+/* Whether the step has an effect that some read shows; one that none does. */
 bool dg_step_is_observable(const dg_step *step, const dg_domain *domain);
+bool dg_step_has_unseen_effect(const dg_step *step, const dg_domain *domain);
 
 #endif

@@ -9,7 +9,9 @@ typedef struct {
     dg_obstacle *obstacle;
 } grounding;
 
-void dg_inputs_number(dg_arena *arena, dg_input *inputs, size_t first, size_t count)
+/* Within one part's inputs, which start at `first`, a star is the number after the highest that
+ * earlier parts gave under the same prefix. */
+static void number_stars(dg_arena *arena, dg_input *inputs, size_t first, size_t count)
 {
     for (size_t i = first; i < count; i++) {
         const char *name = inputs[i].name;
@@ -40,6 +42,7 @@ static void write_fact(const grounding *self, dg_triple fact)
         return;
     dg_triples ended =
         dg_state_find(self->world, self->state, (dg_triple){fact.subject, DG_NONE, DG_NONE});
+    DG_PUSH(arena, ended, {fact.subject, self->world->domain->identity, fact.subject});
     DG_EACH (each, ended)
         DG_PUSH(arena, step->replaced, *each);
 }
@@ -73,7 +76,7 @@ static void add_part(const grounding *self, const dg_action_part *part, const dg
     DG_EACH (input, part->inputs)
         DG_PUSH(self->world->arena, step->inputs,
                 {input->name, dg_operand_value(input->value, match->bindings.of)});
-    dg_inputs_number(self->world->arena, step->inputs.items, first, step->inputs.count);
+    number_stars(self->world->arena, step->inputs.items, first, step->inputs.count);
     DG_EACH (effect, part->effects)
         add_effect(self, dg_instance_of(effect, &match->bindings));
 }

@@ -37,8 +37,4 @@ bool dg_step_ground(const dg_world *world, const dg_state *state, dg_move move, 
 /* Adds to the goal the kept values that the step disturbs, unless the goal mentions them. */
 void dg_step_keep(const dg_step *step, const dg_domain *domain, dg_arena *arena, dg_goal *goal);
 
-/* Numbers the stars of one group of inputs, in place. A name's star takes the number after the
- * highest that `inputs` had under the same prefix before the group, which starts at `first`. */
-void dg_inputs_number(dg_arena *arena, dg_input *inputs, size_t first, size_t count);
-
 #endif

@@ -20,7 +20,7 @@ static int by_group(const void *a, const void *b, void *grouping)
     return compare_groups(*(dg_term *const *)a, *(dg_term *const *)b, *(dg_variable_set *)grouping);
 }
 
-void dg_matches_group(const dg_compiled_rule *rule, dg_matches *matches)
+void dg_matches_group(const dg_compiled_rule *rule, dg_binding_rows *matches)
 {
     dg_variable_set grouping = rule->grouping;
     size_t sorted = 1;
@@ -42,7 +42,7 @@ static int compare_tuples(const dg_terms *terms, const dg_clause *clause, const 
     return 0;
 }
 
-static void keep_extremes(const dg_terms *terms, const dg_clause *clause, dg_matches *group)
+static void keep_extremes(const dg_terms *terms, const dg_clause *clause, dg_binding_rows *group)
 {
     bool least = clause->builtin->variant == DG_LEAST;
     size_t kept = 1;
@@ -57,7 +57,7 @@ static void keep_extremes(const dg_terms *terms, const dg_clause *clause, dg_mat
     group->count = kept;
 }
 
-static dg_term total_of(dg_terms *terms, dg_operand operand, const dg_matches *group)
+static dg_term total_of(dg_terms *terms, dg_operand operand, const dg_binding_rows *group)
 {
     dg_term total = dg_integer(terms, 0);
     DG_EACH (match, *group)
@@ -65,7 +65,7 @@ static dg_term total_of(dg_terms *terms, dg_operand operand, const dg_matches *g
     return total;
 }
 
-static void tally(dg_terms *terms, const dg_clause *clause, dg_matches *group)
+static void tally(dg_terms *terms, const dg_clause *clause, dg_binding_rows *group)
 {
     dg_term result = clause->builtin->variant == DG_TOTAL
                          ? total_of(terms, clause->operands.items[0], group)
@@ -76,13 +76,14 @@ static void tally(dg_terms *terms, const dg_clause *clause, dg_matches *group)
         (*match)[clause->operands.items[clause->operands.count - 1].variable] = result;
 }
 
-dg_matches dg_matches_reduce(const dg_compiled_rule *rule, dg_terms *terms, dg_matches *matches)
+dg_binding_rows dg_matches_reduce(const dg_compiled_rule *rule, dg_terms *terms,
+                                  dg_binding_rows *matches)
 {
-    dg_matches group = {matches->items, 1, 0};
+    dg_binding_rows group = {matches->items, 1, 0};
     while (group.count < matches->count &&
            !compare_groups(group.items[0], group.items[group.count], rule->grouping))
         group.count++;
-    *matches = (dg_matches){matches->items + group.count, matches->count - group.count, 0};
+    *matches = (dg_binding_rows){matches->items + group.count, matches->count - group.count, 0};
     for (size_t i = 0; i < rule->aggregates.count && group.count; i++) {
         const dg_clause *clause = &rule->aggregates.items[i];
         if (clause->builtin->flow == DG_GIVES_LAST)

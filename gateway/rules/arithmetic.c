@@ -56,7 +56,7 @@ dg_term dg_calculate(dg_terms *terms, dg_arithmetic operation, dg_term a, dg_ter
     return calculate_reals(terms, operation, x, y);
 }
 
-bool dg_run_arithmetic(const dg_call *call)
+bool dg_run_arithmetic(const dg_invocation *call)
 {
     dg_arithmetic operation = (dg_arithmetic)call->clause->builtin->variant;
     return dg_give(
@@ -72,7 +72,7 @@ static dg_term rounded(dg_terms *terms, dg_term term, double (*rounding)(double)
 }
 
 /* As in Jena, it drops a fraction first, and works backwards when only the sum is known. */
-bool dg_run_add_one(const dg_call *call)
+bool dg_run_add_one(const dg_invocation *call)
 {
     bool forwards = dg_argument(call, 0) != DG_NONE;
     dg_term known = rounded(call->terms, dg_argument(call, forwards ? 0 : 1), trunc);
@@ -80,12 +80,12 @@ bool dg_run_add_one(const dg_call *call)
     return dg_give(call, forwards ? 1 : 0, dg_calculate(call->terms, DG_ADD, known, step));
 }
 
-bool dg_run_ceiling(const dg_call *call)
+bool dg_run_ceiling(const dg_invocation *call)
 {
     return dg_give(call, 1, rounded(call->terms, dg_argument(call, 0), ceil));
 }
 
-bool dg_run_real(const dg_call *call)
+bool dg_run_real(const dg_invocation *call)
 {
     double number = 0;
     return dg_number_of(call->terms, dg_argument(call, 0), &number) &&

@@ -21,9 +21,9 @@ typedef enum {
 dg_term dg_calculate(dg_terms *terms, dg_arithmetic operation, dg_term a, dg_term b);
 
 /* Its variant is the operation. */
-bool dg_run_arithmetic(const dg_call *call);
-bool dg_run_add_one(const dg_call *call);
-bool dg_run_ceiling(const dg_call *call);
-bool dg_run_real(const dg_call *call);
+bool dg_run_arithmetic(const dg_invocation *call);
+bool dg_run_add_one(const dg_invocation *call);
+bool dg_run_ceiling(const dg_invocation *call);
+bool dg_run_real(const dg_invocation *call);
 
 #endif

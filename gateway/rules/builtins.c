@@ -10,18 +10,18 @@
 #define MANY SIZE_MAX
 
 /* In these tests the variant is the answer that is wanted. */
-static bool answers(const dg_call *call, bool answer)
+static bool answers(const dg_invocation *call, bool answer)
 {
     return answer == (bool)call->clause->builtin->variant;
 }
 
-static bool is_literal(const dg_call *call)
+static bool is_literal(const dg_invocation *call)
 {
     dg_term_kind kind = dg_argument_value(call, 0)->kind;
     return answers(call, kind != DG_IRI && kind != DG_BLANK && kind != DG_RESOURCE);
 }
 
-static bool is_blank(const dg_call *call)
+static bool is_blank(const dg_invocation *call)
 {
     return answers(call, dg_argument_value(call, 0)->kind == DG_BLANK);
 }
@@ -35,14 +35,14 @@ static bool fits_type(const dg_terms *terms, dg_term term, const char *type)
     return dg_is_value_of(terms, term, type);
 }
 
-static bool is_typed(const dg_call *call)
+static bool is_typed(const dg_invocation *call)
 {
     const dg_value *type = dg_argument_value(call, 1);
     return answers(call, type->kind == DG_IRI &&
                              fits_type(call->terms, dg_argument(call, 0), type->text.data));
 }
 
-static bool are_bound(const dg_call *call)
+static bool are_bound(const dg_invocation *call)
 {
     for (size_t i = 0; i < call->clause->operands.count; i++)
         if (!answers(call, dg_argument(call, i) != DG_NONE))
@@ -71,6 +71,7 @@ static const dg_builtin BUILTINS[] = {
     {"uriConcat", DG_BUILTIN, DG_GIVES_LAST, 1, MANY, dg_run_concatenation, DG_IRI, NULL},
     {"makeSkolem", DG_BUILTIN, DG_GIVES_FIRST, 1, MANY, dg_run_skolem, 0, NULL},
     {"regex", DG_BUILTIN, DG_GIVES_GROUPS, 2, 2 + DG_MAX_GROUPS, dg_run_regex, 0, dg_prepare_regex},
+    {"base64", DG_BUILTIN, DG_GIVES_LAST, 2, 2, dg_run_base64, 0, NULL},
     {"ipv4Block", DG_BUILTIN, DG_GIVES_LAST, 2, 2, dg_run_ipv4_block, 0, NULL},
     {"ipv4Host", DG_BUILTIN, DG_GIVES_LAST, 3, 3, dg_run_ipv4_host, 0, NULL},
     {"isLiteral", DG_BUILTIN, DG_GIVES_NOTHING, 1, 1, is_literal, true, NULL},
@@ -141,7 +142,7 @@ bool dg_builtin_prepare(const dg_scope *scope, dg_clause *clause, dg_error *erro
 
 bool dg_builtin_call(const dg_clause *clause, dg_terms *terms, dg_term *bindings)
 {
-    return clause->builtin->run(&(dg_call){clause, terms, bindings});
+    return clause->builtin->run(&(dg_invocation){clause, terms, bindings});
 }
 
 const char *dg_builtin_name(const dg_clause *clause)

@@ -19,14 +19,14 @@ typedef struct {
     const dg_clause *clause;
     dg_terms *terms;
     dg_term *bindings;
-} dg_call;
+} dg_invocation;
 
 typedef struct dg_builtin {
     const char *name;
     dg_clause_kind kind;
     dg_flow flow;
     size_t fewest, most; /* operands */
-    bool (*run)(const dg_call *call);
+    bool (*run)(const dg_invocation *call);
     int variant; /* tells apart those that share their code */
     bool (*prepare)(const dg_scope *scope, dg_clause *clause, dg_error *error);
 } dg_builtin;
@@ -46,19 +46,19 @@ const dg_builtin *dg_builtin_find(const char *name, dg_place place, dg_error *er
 /* Completes a clause that has its built-in and operands. */
 bool dg_builtin_prepare(const dg_scope *scope, dg_clause *clause, dg_error *error);
 
-static inline dg_term dg_argument(const dg_call *call, size_t position)
+static inline dg_term dg_argument(const dg_invocation *call, size_t position)
 {
     return dg_operand_value(call->clause->operands.items[position], call->bindings);
 }
 
 /* Valid until the next term is made. */
-static inline const dg_value *dg_argument_value(const dg_call *call, size_t position)
+static inline const dg_value *dg_argument_value(const dg_invocation *call, size_t position)
 {
     return dg_value_of(call->terms, dg_argument(call, position));
 }
 
 /* Binds a result, or compares it with what is there. A result of DG_NONE fails. */
-static inline bool dg_give(const dg_call *call, size_t position, dg_term result)
+static inline bool dg_give(const dg_invocation *call, size_t position, dg_term result)
 {
     dg_term present = dg_argument(call, position);
     if (!present)

@@ -22,7 +22,7 @@ static bool instant_of(const dg_terms *terms, dg_term term, double *instant)
     return rest && !*rest;
 }
 
-dg_outcome dg_compare(const dg_terms *terms, dg_term a, dg_term b)
+dg_comparison dg_compare(const dg_terms *terms, dg_term a, dg_term b)
 {
     const dg_value *first = dg_value_of(terms, a);
     const dg_value *second = dg_value_of(terms, b);
@@ -41,7 +41,7 @@ int dg_collate(const dg_terms *terms, dg_term a, dg_term b)
 {
     if (a == b)
         return 0;
-    dg_outcome outcome = dg_compare(terms, a, b);
+    dg_comparison outcome = dg_compare(terms, a, b);
     if (outcome != DG_DIFFERENT)
         return (outcome == DG_ABOVE) - (outcome == DG_BELOW);
     double number = 0;
@@ -49,8 +49,8 @@ int dg_collate(const dg_terms *terms, dg_term a, dg_term b)
     return numbers_first ? numbers_first : strcmp(dg_spelling(terms, a), dg_spelling(terms, b));
 }
 
-bool dg_run_comparison(const dg_call *call)
+bool dg_run_comparison(const dg_invocation *call)
 {
-    dg_outcome outcome = dg_compare(call->terms, dg_argument(call, 0), dg_argument(call, 1));
+    dg_comparison outcome = dg_compare(call->terms, dg_argument(call, 0), dg_argument(call, 1));
     return (call->clause->builtin->variant & (int)outcome) != 0;
 }

@@ -20,7 +20,7 @@ static dg_text text_of(const dg_terms *terms, dg_term term, char label[LABEL_SIZ
     return dg_text_of(label);
 }
 
-bool dg_run_concatenation(const dg_call *call)
+bool dg_run_concatenation(const dg_invocation *call)
 {
     size_t parts = call->clause->operands.count - 1;
     char label[LABEL_SIZE];
@@ -52,7 +52,7 @@ static bool strip(dg_text *text, dg_text affix, bool in_front)
     return !memcmp(stripped, affix.data, affix.size);
 }
 
-bool dg_run_remainder(const dg_call *call)
+bool dg_run_remainder(const dg_invocation *call)
 {
     size_t before = *(const size_t *)call->clause->prepared;
     size_t parts = call->clause->operands.count - 2;
@@ -76,7 +76,7 @@ static XXH128_hash_t fold(XXH128_hash_t digest, const dg_terms *terms, dg_term t
     return value->qualifier ? fold(digest, terms, value->qualifier) : digest;
 }
 
-bool dg_run_skolem(const dg_call *call)
+bool dg_run_skolem(const dg_invocation *call)
 {
     XXH128_hash_t digest = {0};
     for (size_t i = 1; i < call->clause->operands.count; i++)
@@ -85,4 +85,13 @@ bool dg_run_skolem(const dg_call *call)
     (void)snprintf(label, sizeof label, "s%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64);
     dg_value node = {.kind = DG_BLANK, .text = dg_text_of(label)};
     return dg_give(call, 0, dg_intern(call->terms, &node));
+}
+
+bool dg_run_base64(const dg_invocation *call)
+{
+    dg_arena *scratch = dg_arena_new();
+    const char *encoded = dg_base64(scratch, dg_argument_value(call, 0)->text);
+    dg_term result = dg_string(call->terms, dg_text_of(encoded));
+    dg_arena_free(scratch);
+    return dg_give(call, 1, result);
 }

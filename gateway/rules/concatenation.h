@@ -5,13 +5,15 @@
 #include "rules/builtins.h"
 
 /* Its variant is the kind of the result. */
-bool dg_run_concatenation(const dg_call *call);
+bool dg_run_concatenation(const dg_invocation *call);
 
 /* The inverse. It takes the known parts, then the whole, and gives the missing part as a string.
  * The clause's `prepared` points to a size_t: how many parts come before that one. */
-bool dg_run_remainder(const dg_call *call);
+bool dg_run_remainder(const dg_invocation *call);
 
 /* Gives a blank node whose label depends only on the values of the other operands. */
-bool dg_run_skolem(const dg_call *call);
+bool dg_run_skolem(const dg_invocation *call);
+
+bool dg_run_base64(const dg_invocation *call);
 
 #endif

@@ -14,9 +14,9 @@ typedef struct {
     dg_firings *firings;
     size_t deductions;
     const dg_compiled_rule *rule; /* the one that is running */
-    dg_matches matches;           /* its matches so far, if it has aggregates */
+    dg_binding_rows matches;      /* its matches so far, if it has aggregates */
     dg_term *bindings;
-    dg_order *order;
+    dg_rule_order *order;
 } inference;
 
 static inline dg_triple instantiate(const dg_clause *pattern, const dg_term *bindings)
@@ -63,7 +63,7 @@ static bool gather(void *context, const dg_term *bindings)
 }
 
 /* A count or a total rests on the whole group; a least or greatest match on itself alone. */
-static bool fire_group(inference *state, dg_matches group)
+static bool fire_group(inference *state, dg_binding_rows group)
 {
     dg_triples premises = {0};
     for (size_t i = 0; state->rule->tallies && i < group.count; i++)
@@ -128,7 +128,7 @@ bool dg_infer(const dg_ruleset *rules, dg_graph *graph, dg_arena *arena, dg_firi
               dg_error *error)
 {
     dg_term bindings[DG_MAX_VARIABLES] = {0};
-    dg_order order;
+    dg_rule_order order;
     inference state = {
         .graph = graph, .arena = arena, .firings = firings, .bindings = bindings, .order = &order};
     DG_EACH (stratum, rules->strata) {

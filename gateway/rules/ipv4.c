@@ -32,14 +32,14 @@ static bool read_block(const dg_value *value, block *found)
     return found->first % found->size == 0;
 }
 
-bool dg_run_ipv4_block(const dg_call *call)
+bool dg_run_ipv4_block(const dg_invocation *call)
 {
     block found;
     return read_block(dg_argument_value(call, 0), &found) &&
            dg_give(call, 1, dg_integer(call->terms, found.prefix_length));
 }
 
-bool dg_run_ipv4_host(const dg_call *call)
+bool dg_run_ipv4_host(const dg_invocation *call)
 {
     block found;
     const dg_value *n = dg_argument_value(call, 1);

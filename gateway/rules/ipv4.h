@@ -5,8 +5,8 @@
 #include "rules/builtins.h"
 
 /* ipv4Block(block, prefix length) */
-bool dg_run_ipv4_block(const dg_call *call);
+bool dg_run_ipv4_block(const dg_invocation *call);
 /* ipv4Host(block, n, address), where the block's own address has n = 0 */
-bool dg_run_ipv4_host(const dg_call *call);
+bool dg_run_ipv4_host(const dg_invocation *call);
 
 #endif

@@ -1,6 +1,6 @@
 #include "rules/join.h"
 
-static inline bool proceed(const dg_join *join, const dg_step *step)
+static inline bool proceed(const dg_join *join, const dg_join_step *step)
 {
     if (step->next)
         return dg_join_run(join, step->next);
@@ -14,7 +14,7 @@ static inline void bind(dg_term *bindings, dg_operand operand, dg_term value)
 }
 
 /* `subject` and `object` are what the pattern's operands were before it bound any. */
-static inline bool match_rows(const dg_join *join, const dg_step *step, dg_relation *relation,
+static inline bool match_rows(const dg_join *join, const dg_join_step *step, dg_relation *relation,
                               dg_term subject, dg_term object)
 {
     const dg_condition *pattern = step->condition;
@@ -40,7 +40,7 @@ static void unbind(dg_term *bindings, dg_variable_set variables)
         bindings[dg_first_variable(variables)] = DG_NONE;
 }
 
-static bool match_any_predicate(const dg_join *join, const dg_step *step)
+static bool match_any_predicate(const dg_join *join, const dg_join_step *step)
 {
     const dg_condition *pattern = step->condition;
     for (const dg_graph *layer = join->graph; layer; layer = dg_graph_below(layer)) {
@@ -57,7 +57,7 @@ static bool match_any_predicate(const dg_join *join, const dg_step *step)
     return true;
 }
 
-static bool match(const dg_join *join, const dg_step *step)
+static bool match(const dg_join *join, const dg_join_step *step)
 {
     const dg_condition *pattern = step->condition;
     dg_relation *relation = step->relation;
@@ -84,7 +84,7 @@ static bool offers(const dg_clause *choice, size_t end, dg_term value, const dg_
     return false;
 }
 
-static bool choose(const dg_join *join, const dg_step *step)
+static bool choose(const dg_join *join, const dg_join_step *step)
 {
     const dg_clause *choice = step->condition->clause;
     const dg_operand *operands = choice->operands.items;
@@ -101,7 +101,7 @@ static bool choose(const dg_join *join, const dg_step *step)
     return true;
 }
 
-static bool holds(const dg_join *join, const dg_step *step)
+static bool holds(const dg_join *join, const dg_join_step *step)
 {
     if (step->condition->kind == DG_NEGATION)
         return dg_join_run(&(dg_join){.graph = join->graph, .bindings = join->bindings},
@@ -109,10 +109,10 @@ static bool holds(const dg_join *join, const dg_step *step)
     return dg_builtin_call(step->condition->clause, dg_graph_terms(join->graph), join->bindings);
 }
 
-bool dg_join_run(const dg_join *join, const dg_step *step)
+bool dg_join_run(const dg_join *join, const dg_join_step *step)
 {
     if (!step)
-        return proceed(join, &(dg_step){0});
+        return proceed(join, &(dg_join_step){0});
     dg_clause_kind kind = step->condition->kind;
     bool going = kind == DG_PATTERN  ? match(join, step)
                  : kind == DG_CHOICE ? choose(join, step)

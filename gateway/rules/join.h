@@ -13,6 +13,6 @@ typedef struct {
 } dg_join;
 
 /* False if it was ended early. */
-bool dg_join_run(const dg_join *join, const dg_step *step);
+bool dg_join_run(const dg_join *join, const dg_join_step *step);
 
 #endif

@@ -6,7 +6,8 @@ enum {
 };
 
 /* Gives each condition a step. False if a pattern has no match. Most rules end here. */
-static inline bool measure(dg_step *steps, const dg_graph *graph, const dg_conjunction *conjunction)
+static inline bool measure(dg_join_step *steps, const dg_graph *graph,
+                           const dg_conjunction *conjunction)
 {
     for (size_t i = 0; i < conjunction->count; i++) {
         const dg_condition *each = &conjunction->conditions[i];
@@ -19,15 +20,15 @@ static inline bool measure(dg_step *steps, const dg_graph *graph, const dg_conju
             if (!relation || !size)
                 return false;
         }
-        steps[i] =
-            (dg_step){.condition = each, .relation = relation, .size = size, .until = UINT32_MAX};
+        steps[i] = (dg_join_step){
+            .condition = each, .relation = relation, .size = size, .until = UINT32_MAX};
     }
     return true;
 }
 
 /* About twice the matches that a pattern has for each match so far. Of two that tie, one that
  * shares no variable with those is dearer. */
-static size_t cost_of(const dg_step *step, dg_variable_set bound)
+static size_t cost_of(const dg_join_step *step, dg_variable_set bound)
 {
     const dg_condition *pattern = step->condition;
     if (!(pattern->binds & ~bound))
@@ -42,7 +43,7 @@ static size_t cost_of(const dg_step *step, dg_variable_set bound)
 }
 
 /* Any other condition as soon as it can run, or else the cheapest pattern. */
-static size_t choose(const dg_step *steps, uint64_t waiting, dg_variable_set bound)
+static size_t choose(const dg_join_step *steps, uint64_t waiting, dg_variable_set bound)
 {
     size_t best = (size_t)__builtin_ctzll(waiting);
     size_t lowest = SIZE_MAX;
@@ -63,10 +64,10 @@ static size_t choose(const dg_step *steps, uint64_t waiting, dg_variable_set bou
 }
 
 /* Links the steps from `*link` on. False if a pattern has no match. */
-static bool arrange(dg_order *order, const dg_graph *graph, const dg_conjunction *conjunction,
-                    dg_variable_set bound, const dg_window *window, const dg_step **link)
+static bool arrange(dg_rule_order *order, const dg_graph *graph, const dg_conjunction *conjunction,
+                    dg_variable_set bound, const dg_window *window, const dg_join_step **link)
 {
-    dg_step *steps = &order->steps[order->used];
+    dg_join_step *steps = &order->steps[order->used];
     if (!measure(steps, graph, conjunction))
         return false;
     order->used += conjunction->count;
@@ -78,7 +79,7 @@ static bool arrange(dg_order *order, const dg_graph *graph, const dg_conjunction
     /* A rule has a head, so its body has fewer than DG_MAX_CLAUSES conditions. */
     for (uint64_t waiting = (UINT64_C(1) << conjunction->count) - 1; waiting; leading = false) {
         size_t chosen = leading ? window->lead : choose(steps, waiting, bound);
-        dg_step *step = &steps[chosen];
+        dg_join_step *step = &steps[chosen];
         const dg_condition *condition = step->condition;
         waiting &= ~(UINT64_C(1) << chosen);
         /* A negation of what has no match always holds, and needs no step. */
@@ -94,7 +95,7 @@ static bool arrange(dg_order *order, const dg_graph *graph, const dg_conjunction
     return true;
 }
 
-bool dg_order_body(dg_order *order, const dg_graph *graph, const dg_conjunction *body,
+bool dg_order_body(dg_rule_order *order, const dg_graph *graph, const dg_conjunction *body,
                    dg_window window)
 {
     order->used = 0;

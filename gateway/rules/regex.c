@@ -58,7 +58,7 @@ bool dg_prepare_regex(const dg_scope *scope, dg_clause *clause, dg_error *error)
 }
 
 /* Gives all the groups, or none. One that took no part in the match is the empty string. */
-static bool give_groups(const dg_call *call, dg_text text, const PCRE2_SIZE *bounds)
+static bool give_groups(const dg_invocation *call, dg_text text, const PCRE2_SIZE *bounds)
 {
     dg_term *fresh[DG_MAX_GROUPS];
     size_t bound = 0;
@@ -76,7 +76,7 @@ static bool give_groups(const dg_call *call, dg_text text, const PCRE2_SIZE *bou
     return fits;
 }
 
-static bool match(const dg_call *call, const pcre2_code *code)
+static bool match(const dg_invocation *call, const pcre2_code *code)
 {
     dg_text text = dg_argument_value(call, TEXT)->text;
     pcre2_match_data *data = dg_allocated(pcre2_match_data_create_from_pattern(code, NULL));
@@ -88,7 +88,7 @@ static bool match(const dg_call *call, const pcre2_code *code)
     return matched;
 }
 
-bool dg_run_regex(const dg_call *call)
+bool dg_run_regex(const dg_invocation *call)
 {
     if (call->clause->prepared)
         return match(call, call->clause->prepared);

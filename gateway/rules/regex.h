@@ -10,6 +10,6 @@ enum {
 
 /* Compiles and checks a constant pattern. Any other is compiled at each run. */
 bool dg_prepare_regex(const dg_scope *scope, dg_clause *clause, dg_error *error);
-bool dg_run_regex(const dg_call *call);
+bool dg_run_regex(const dg_invocation *call);
 
 #endif

@@ -25,8 +25,7 @@ bool dg_rule_blame(const dg_rule *rule, dg_error *error);
 typedef struct dg_ruleset dg_ruleset;
 
 /* Fails on an unbound variable, or on recursion through a negation or an aggregate. */
-dg_ruleset *dg_ruleset_compile(dg_arena *arena, const dg_terms *terms, const dg_rule_list *rules,
-                               dg_error *error);
+dg_ruleset *dg_ruleset_compile(dg_arena *arena, const dg_rule_list *rules, dg_error *error);
 
 /* One conclusion of one match of a rule's body. */
 typedef struct {

@@ -118,10 +118,8 @@ static bool add_node(search *state, const dg_rule *source, size_t position)
     return true;
 }
 
-dg_ruleset *dg_ruleset_compile(dg_arena *arena, const dg_terms *terms, const dg_rule_list *rules,
-                               dg_error *error)
+dg_ruleset *dg_ruleset_compile(dg_arena *arena, const dg_rule_list *rules, dg_error *error)
 {
-    (void)terms;
     search state = {.arena = arena, .ruleset = DG_NEW(arena, dg_ruleset), .error = error};
     state.nodes = DG_NEW_ARRAY(arena, node, rules->count);
     state.conclusions = dg_graph_new(arena, NULL, NULL);

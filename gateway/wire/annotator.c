@@ -5,7 +5,7 @@ static dg_element *innermost(const dg_annotator *annotator)
     return &annotator->elements.items[annotator->open[annotator->depth - 1]];
 }
 
-static void open_element(dg_annotator *annotator, const dg_step *step)
+static void open_element(dg_annotator *annotator, const dg_path_step *step)
 {
     annotator->open[annotator->depth++] = annotator->elements.count;
     DG_PUSH(annotator->scratch, annotator->elements,
@@ -16,7 +16,7 @@ static void open_element(dg_annotator *annotator, const dg_step *step)
 
 static bool enter_root(dg_annotator *annotator, const char *name)
 {
-    const dg_step *root = &annotator->reading->root;
+    const dg_path_step *root = &annotator->reading->root;
     if (!dg_same(name, root->shape->name))
         return dg_fail(annotator->error, DG_UPSTREAM, "the reply is %s, not %s", name,
                        root->shape->name);
@@ -32,8 +32,8 @@ bool dg_annotator_enter(dg_annotator *annotator, const char *name)
     if (annotator->depth + annotator->skipping == DG_MAX_REPLY_DEPTH)
         return dg_fail(annotator->error, DG_UPSTREAM, "the reply is nested more than %d deep",
                        DG_MAX_REPLY_DEPTH);
-    const dg_step *step =
-        annotator->skipping ? NULL : dg_step_child(innermost(annotator)->step, name);
+    const dg_path_step *step =
+        annotator->skipping ? NULL : dg_path_step_child(innermost(annotator)->step, name);
     if (step)
         open_element(annotator, step);
     else

@@ -10,7 +10,7 @@ enum {
 
 /* Elements lie in an array in document order, each followed by its descendants. */
 typedef struct {
-    const dg_step *step;
+    const dg_path_step *step;
     size_t extent; /* itself and its descendants */
     size_t text_start, text_size;
 } dg_element;

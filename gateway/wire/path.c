@@ -31,16 +31,16 @@ static bool malformed(const parser *in)
                       in->path->source);
 }
 
-static dg_step *take_step(parser *in, dg_step *parent)
+static dg_path_step *take_step(parser *in, dg_path_step *parent)
 {
     const dg_shape *shape = dg_shape_require(parent->shape, take_until(in, "/[=]"),
                                              in->path->source, in->place, in->error);
     if (!shape)
         return NULL;
-    dg_step *step = dg_step_child(parent, shape->name);
+    dg_path_step *step = dg_path_step_child(parent, shape->name);
     if (!step) {
-        dg_step **bucket = &parent->children[(unsigned char)*shape->name % DG_STEP_BUCKETS];
-        step = DG_NEW(in->arena, dg_step);
+        dg_path_step **bucket = &parent->children[(unsigned char)*shape->name % DG_STEP_BUCKETS];
+        step = DG_NEW(in->arena, dg_path_step);
         step->shape = shape;
         step->next_in_bucket = *bucket;
         *bucket = step;
@@ -48,9 +48,9 @@ static dg_step *take_step(parser *in, dg_step *parent)
     return step;
 }
 
-static bool take_filter(parser *in, dg_step *step)
+static bool take_filter(parser *in, dg_path_step *step)
 {
-    const dg_step *child = take_step(in, step);
+    const dg_path_step *child = take_step(in, step);
     if (!child || !dg_shape_check_value(child->shape, in->path->source, in->place, in->error))
         return false;
     if (!take(in, '='))
@@ -62,8 +62,8 @@ static bool take_filter(parser *in, dg_step *step)
     return true;
 }
 
-bool dg_path_compile(dg_arena *arena, dg_step *from, dg_text source, dg_path *path, dg_place place,
-                     dg_error *error)
+bool dg_path_compile(dg_arena *arena, dg_path_step *from, dg_text source, dg_path *path,
+                     dg_place place, dg_error *error)
 {
     *path = (dg_path){.source = dg_copy_text(arena, source), .end = from};
     if (dg_text_is(source, "."))

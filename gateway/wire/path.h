@@ -9,43 +9,43 @@ enum {
     DG_STEP_BUCKETS = 32
 };
 
-typedef struct dg_step {
+typedef struct dg_path_step {
     const dg_shape *shape;
     bool gathers; /* its element is kept whole, and read when it ends */
-    struct dg_step *next_in_bucket;
-    struct dg_step *children[DG_STEP_BUCKETS]; /* by first letter */
-} dg_step;
+    struct dg_path_step *next_in_bucket;
+    struct dg_path_step *children[DG_STEP_BUCKETS]; /* by first letter */
+} dg_path_step;
 
 /* Keeps the elements at `step` that have a `child` with this text. */
 typedef struct {
-    dg_step *step;
-    const dg_step *child;
+    dg_path_step *step;
+    const dg_path_step *child;
     const char *text;
 } dg_filter;
 
 typedef struct {
     const char *source;
-    dg_step *end;
+    dg_path_step *end;
     DG_VECTOR(dg_filter) filters; /* outermost first */
 } dg_path;
 
-static inline dg_step *dg_step_child(const dg_step *step, const char *name)
+static inline dg_path_step *dg_path_step_child(const dg_path_step *step, const char *name)
 {
-    dg_step *child = step->children[(unsigned char)*name % DG_STEP_BUCKETS];
+    dg_path_step *child = step->children[(unsigned char)*name % DG_STEP_BUCKETS];
     while (child && strcmp(child->shape->name, name))
         child = child->next_in_bucket;
     return child;
 }
 
 /* Adds the path's steps below `from`. The path "." ends at `from` itself. */
-bool dg_path_compile(dg_arena *arena, dg_step *from, dg_text source, dg_path *path, dg_place place,
-                     dg_error *error);
+bool dg_path_compile(dg_arena *arena, dg_path_step *from, dg_text source, dg_path *path,
+                     dg_place place, dg_error *error);
 
 /* The length of the first path in a list separated by white space. */
 size_t dg_path_length(const char *paths);
 
 /* The outermost step whose element holds all that it takes to tell what the path selects. */
-static inline dg_step *dg_path_anchor(const dg_path *path)
+static inline dg_path_step *dg_path_anchor(const dg_path *path)
 {
     return path->filters.count ? path->filters.items[0].step : path->end;
 }

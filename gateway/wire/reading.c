@@ -41,7 +41,8 @@ static bool find_one(const compiler *with, dg_term node, dg_term predicate, dg_t
 }
 
 /* Compiles the statement's object. */
-static bool compile_path(const compiler *with, dg_step *from, dg_triple statement, dg_path *path)
+static bool compile_path(const compiler *with, dg_path_step *from, dg_triple statement,
+                         dg_path *path)
 {
     return dg_path_compile(with->arena, from, dg_value_of(with->terms, statement.object)->text,
                            path, place_of(with, statement), with->error);
@@ -127,8 +128,8 @@ static bool compile_field(const compiler *with, dg_triple statement, dg_record *
     return true;
 }
 
-static bool compile_record(compiler *with, dg_term node, dg_step *from, const dg_record *parent,
-                           dg_record *record);
+static bool compile_record(compiler *with, dg_term node, dg_path_step *from,
+                           const dg_record *parent, dg_record *record);
 
 static bool compile_nested(compiler *with, dg_triple statement, dg_record *record)
 {
@@ -159,8 +160,8 @@ static bool compile_statement(compiler *with, dg_triple statement, const dg_reco
     return parent || refuse(with, statement, "dg:parent needs an enclosing record");
 }
 
-static bool compile_record(compiler *with, dg_term node, dg_step *from, const dg_record *parent,
-                           dg_record *record)
+static bool compile_record(compiler *with, dg_term node, dg_path_step *from,
+                           const dg_record *parent, dg_record *record)
 {
     dg_triple location;
     if (!find_location(with, node, &location) || !compile_path(with, from, location, &record->at) ||

@@ -25,7 +25,7 @@ struct dg_record {
 
 struct dg_reading {
     dg_arena *arena;
-    dg_step root;
+    dg_path_step root;
     dg_records records;
     dg_path capture; /* without an end if nothing is captured */
     dg_record_outlines outlines;

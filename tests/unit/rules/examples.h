@@ -16,7 +16,7 @@ static inline const dg_ruleset *compile(const char *text)
     terms = dg_terms_new(arena);
     write_file("a.rules", dg_format(arena, "@prefix : <urn:x#>. %s", text));
     return dg_rules_read(arena, terms, "a.rules", rules, rules, &error)
-               ? dg_ruleset_compile(arena, terms, rules, &error)
+               ? dg_ruleset_compile(arena, rules, &error)
                : NULL;
 }
 
