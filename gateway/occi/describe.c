@@ -1,0 +1,101 @@
+#include "occi/describe.h"
+
+#include "occi/value.h"
+
+static const char *text_of(const dg_describer *self, dg_term node, dg_term property)
+{
+    dg_term value = dg_graph_object(self->graph, node, property);
+    return value ? dg_spelling(dg_graph_terms(self->graph), value) : NULL;
+}
+
+const char *dg_location(dg_arena *arena, const char *origin, const dg_category *kind,
+                        const char *id)
+{
+    return dg_concat(arena, origin, kind->rendered.location, id);
+}
+
+static const char *path_of(const dg_describer *self, const dg_category *kind, dg_term node)
+{
+    return dg_location(self->arena, "", kind, text_of(self, node, OCCI_ID));
+}
+
+/* Says whether the category gave any attribute. */
+static bool add_attributes(const dg_describer *self, const dg_category *category, dg_term node,
+                           dg_occi_attributes *attributes)
+{
+    size_t before = attributes->count;
+    DG_EACH (attribute, category->attributes) {
+        dg_term value = dg_graph_object(self->graph, node, attribute->property);
+        if (!value || attribute->secret)
+            continue;
+        const dg_value *held = dg_value_of(dg_graph_terms(self->graph), value);
+        const dg_category *end = dg_link_end(category, attribute);
+        bool is_number = held->kind == DG_INTEGER || held->kind == DG_REAL;
+        DG_PUSH(self->arena, *attributes,
+                {attribute->name, is_number ? DG_OCCI_NUMBER : DG_OCCI_STRING,
+                 end ? path_of(self, end, value) : held->text.data});
+    }
+    return attributes->count > before;
+}
+
+static void add_link(const dg_describer *self, const dg_category *kind, dg_term node,
+                     dg_occi_message *message)
+{
+    dg_occi_link link = {
+        .target = path_of(self, kind->target, dg_graph_object(self->graph, node, OCCI_TARGET)),
+        .rel = kind->target->id,
+        .self = path_of(self, kind, node)};
+    DG_PUSH(self->arena, link.categories, kind->id);
+    add_attributes(self, kind, node, &link.attributes);
+    DG_EACH (mixin, kind->mixins)
+        if (add_attributes(self, *mixin, node, &link.attributes))
+            DG_PUSH(self->arena, link.categories, (*mixin)->id);
+    DG_PUSH(self->arena, message->links, link);
+}
+
+static void add_links(const dg_describer *self, const dg_category *kind, dg_term node,
+                      dg_occi_message *message)
+{
+    DG_EACH (link_kind, self->hub->categories) {
+        if ((*link_kind)->source != kind)
+            continue;
+        DG_EACH_MATCH (link, self->graph, DG_NONE, OCCI_SOURCE, node)
+            if (dg_graph_has(self->graph, link.triple.subject, RDF_TYPE, (*link_kind)->node) &&
+                dg_graph_has(self->graph, link.triple.subject, OCCI_ID, DG_NONE))
+                add_link(self, *link_kind, link.triple.subject, message);
+    }
+    const char *path = path_of(self, kind, node);
+    DG_EACH (action, kind->actions)
+        if (dg_graph_has(self->graph, node, OCCI_OFFERS, (*action)->node))
+            DG_PUSH(self->arena, message->links,
+                    {.target = dg_concat(self->arena, path, "?action=", (*action)->rendered.term),
+                     .rel = (*action)->id});
+}
+
+static void add_category(const dg_describer *self, const char *term, const char *scheme,
+                         dg_occi_class class, dg_occi_message *message)
+{
+    if (term)
+        DG_PUSH(self->arena, message->categories, {.term = term, .scheme = scheme, .class = class});
+}
+
+void dg_describe(const dg_describer *describer, const dg_category *kind, dg_term node,
+                 dg_occi_message *message)
+{
+    add_category(describer, kind->rendered.term, kind->rendered.scheme, DG_OCCI_KIND, message);
+    add_attributes(describer, kind, node, &message->attributes);
+    DG_EACH (each, kind->mixins) {
+        const dg_category *mixin = *each;
+        dg_term template =
+            mixin->chosen_by ? dg_graph_object(describer->graph, node, mixin->chosen_by) : DG_NONE;
+        if (template)
+            add_category(describer, text_of(describer, template, OCCI_TERM),
+                         text_of(describer, template, OCCI_SCHEME), DG_OCCI_MIXIN, message);
+        if (add_attributes(describer, mixin, node, &message->attributes))
+            add_category(describer, mixin->rendered.term, mixin->rendered.scheme, DG_OCCI_MIXIN,
+                         message);
+    }
+    add_category(describer, text_of(describer, node, OCCI_PROVIDER), DG_PROVIDER_SCHEME,
+                 DG_OCCI_MIXIN, message);
+    add_links(describer, kind, node, message);
+}

@@ -1,0 +1,73 @@
+/* The hub: the kinds, mixins and actions of ontologies/occi.ttl. It is immutable, and its terms are
+ * the first of every mapping's. */
+#ifndef DG_OCCI_HUB_H
+#define DG_OCCI_HUB_H
+
+#include "base/error.h"
+#include "graph/graph.h"
+#include "occi/message.h"
+
+/* Schemes of the mixins that Dragoman makes up: providers, and their templates. */
+#define DG_SCHEME_PREFIX "urn:dragoman:"
+#define DG_PROVIDER_SCHEME DG_SCHEME_PREFIX "provider#"
+
+typedef enum {
+    DG_STRING_VALUE,
+    DG_INTEGER_VALUE,
+    DG_REAL_VALUE,
+    DG_BASE64_VALUE,
+    DG_DATA_VALUE,
+    DG_REFERENCE_VALUE,
+} dg_value_type;
+
+typedef struct {
+    const char *name;
+    dg_term property;
+    dg_value_type type;
+    bool required, immutable, stored, secret;
+    dg_strings choices;
+} dg_attribute;
+
+typedef struct dg_category dg_category;
+typedef DG_VECTOR(const dg_category *) dg_categories;
+
+struct dg_category {
+    dg_term node;
+    size_t index; /* in the hub's categories */
+    const char *id;
+    dg_occi_category rendered;
+    DG_VECTOR(dg_attribute) attributes; /* a kind's include its parents' */
+
+    /* Of a kind. Only one that can have entities has an initial state. */
+    const char *initial_state;
+    dg_categories mixins, actions;
+    const dg_category *source, *target; /* the ends, if it is a link */
+    bool shared;
+
+    /* Of a mixin that templates depend on. */
+    dg_term chosen_by;
+    dg_term_list overrides;
+
+    /* Of an action. */
+    dg_term_list from;
+    dg_term to;
+};
+
+typedef struct {
+    const dg_terms *terms;
+    dg_categories categories;
+} dg_hub;
+
+const dg_hub *dg_hub_read(dg_arena *arena, dg_error *error);
+
+/* NULL if there is none. */
+const dg_category *dg_hub_find(const dg_hub *hub, const char *type_id);
+const dg_category *dg_hub_kind(const dg_hub *hub, dg_text term);
+
+/* The attribute of a category or of one of its mixins, or NULL. */
+const dg_attribute *dg_attribute_named(const dg_category *category, const char *name);
+
+/* Whether the fact is in the hub's vocabulary rather than a provider's. */
+bool dg_is_hub_fact(const dg_terms *terms, dg_triple fact);
+
+#endif

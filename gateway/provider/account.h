@@ -1,0 +1,23 @@
+/* An account: one configured provider, with its mapping and its way to be called. */
+#ifndef DG_PROVIDER_ACCOUNT_H
+#define DG_PROVIDER_ACCOUNT_H
+
+#include "provider/channel.h"
+#include "provider/mapping.h"
+
+typedef struct {
+    const char *name;
+    const dg_provider_config *config;
+    const dg_mapping *mapping;
+    struct event_base *loop;
+    dg_channel *channel;
+    dg_buckets *buckets; /* NULL if rate limits are off */
+    dg_buffer *trace;    /* if set, gains an account of all that is done; see trace.h */
+} dg_account;
+
+/* Refuses a setting that neither plugin nor mapping reads. Makes no call. Freeing the arena closes
+ * the account, and drops its calls without calling back. */
+dg_account *dg_account_open(dg_arena *arena, dg_transport *transport, const dg_mapping *mapping,
+                            const dg_provider_config *config, dg_error *error);
+
+#endif

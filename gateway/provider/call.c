@@ -1,0 +1,127 @@
+#include "provider/call.h"
+
+#include "base/clock.h"
+#include "wire/xml.h"
+
+#include <math.h>
+
+enum {
+    TRIES = 3,
+    THROTTLED_TRIES = 6
+};
+
+/* How long a call may wait for its turn, or because the provider says so. */
+static const double PATIENCE = 20;
+
+typedef struct {
+    const dg_account *account;
+    dg_arena *scratch;
+    dg_call call;
+    dg_channel_call carried;
+    dg_xml_reader *reader; /* from the first byte of the payload */
+    unsigned tries;
+} attempt;
+
+static void take_turn(void *context);
+
+static bool consume(void *context, dg_text bytes, dg_error *error)
+{
+    attempt *self = context;
+    if (!self->reader)
+        self->reader = dg_xml_begin(self->scratch, self->call.reading, self->call.graph);
+    return dg_xml_feed(self->reader, bytes, error);
+}
+
+static void fail(const attempt *self, dg_call_result *result, dg_cause cause, const char *code,
+                 const char *message)
+{
+    dg_fail(&result->error, cause, "%s: %s failed: %s%s%s", self->account->name,
+            self->call.operation, code, *code ? ": " : "", message);
+}
+
+static void judge(attempt *self, const dg_outcome *outcome, dg_call_result *result)
+{
+    if (outcome->delivery == DG_CALL_ANSWERED) {
+        result->uncertain = !consume(self, (dg_text){"", 0}, &result->error) ||
+                            !dg_xml_end(self->reader, &result->captured, &result->error);
+        if (result->uncertain)
+            fail(self, result, DG_UPSTREAM, "", result->error.message);
+    } else if (outcome->delivery == DG_CALL_FAULT) {
+        const dg_fault_meaning *meaning =
+            dg_fault_meaning_of(&self->account->mapping->faults, outcome->code, outcome->status);
+        result->uncertain = meaning->uncertain;
+        fail(self, result, meaning->cause, outcome->code, outcome->message);
+    } else {
+        result->uncertain = outcome->delivery == DG_CALL_UNCERTAIN;
+        dg_cause lost = outcome->timed_out ? DG_TIMEOUT : DG_UPSTREAM;
+        fail(self, result, result->uncertain ? lost : DG_UNAVAILABLE, "", outcome->message);
+    }
+}
+
+static bool may_repeat(const attempt *self, const dg_outcome *outcome, const dg_call_result *result)
+{
+    if (self->reader || outcome->timed_out || outcome->retry_after > PATIENCE)
+        return false;
+    if (result->error.cause == DG_THROTTLED)
+        return self->tries < THROTTLED_TRIES;
+    return self->tries < TRIES &&
+           (outcome->delivery == DG_CALL_UNSENT || (result->uncertain && !self->carried.changes));
+}
+
+static void on_outcome(void *context, const dg_outcome *outcome)
+{
+    attempt *self = context;
+    dg_call_result result;
+    result.error.cause = DG_OK;
+    result.captured = NULL;
+    judge(self, outcome, &result);
+    if (may_repeat(self, outcome, &result))
+        dg_after_delay(self->scratch, self->account->loop,
+                       fmax(dg_backoff(self->tries - 1), outcome->retry_after), take_turn, self);
+    else
+        self->call.done(self->call.context, &result);
+}
+
+static void send_now(void *context)
+{
+    attempt *self = context;
+    self->tries++;
+    dg_channel_send(self->account->channel, &self->carried);
+}
+
+static void turn_away(void *context)
+{
+    attempt *self = context;
+    dg_call_result result = {0};
+    fail(self, &result, DG_THROTTLED, "", "too many calls are waiting for its rate limit");
+    self->call.done(self->call.context, &result);
+}
+
+static void take_turn(void *context)
+{
+    attempt *self = context;
+    const dg_account *account = self->account;
+    double delay = 0;
+    if (account->buckets &&
+        !dg_buckets_take(account->buckets, self->call.operation, PATIENCE, &delay))
+        dg_after_delay(self->scratch, account->loop, 0, turn_away, self);
+    else if (delay > 0)
+        dg_after_delay(self->scratch, account->loop, delay, send_now, self);
+    else
+        send_now(self);
+}
+
+void dg_call_start(const dg_account *account, dg_arena *scratch, const dg_call *call)
+{
+    attempt *self = DG_NEW(scratch, attempt);
+    *self = (attempt){.account = account,
+                      .scratch = scratch,
+                      .call = *call,
+                      .carried = {.operation = call->operation,
+                                  .inputs = call->inputs,
+                                  .changes = !call->graph,
+                                  .consume = consume,
+                                  .done = on_outcome,
+                                  .context = self}};
+    take_turn(self);
+}

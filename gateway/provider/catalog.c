@@ -1,0 +1,152 @@
+#include "provider/catalog.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "provider/observe.h"
+#include "provider/templates.h"
+
+static const double LIFETIME = 600;
+static const double PAUSE_AFTER_FAILURE = 30;
+
+typedef struct {
+    dg_catalog catalog;
+    dg_arena *arena;
+    dg_graph *graph;
+    const dg_account *account;
+    size_t holders;
+} snapshot;
+
+typedef struct waiter {
+    struct waiter *next;
+    dg_arena *holder;
+    dg_catalog_user *user;
+    void *context;
+} waiter;
+
+struct dg_catalogs {
+    snapshot *current, *loading;
+    double renew_at;
+    waiter *waiters, **last_waiter;
+};
+
+static void release(void *object)
+{
+    snapshot *held = object;
+    if (held && !--held->holders)
+        dg_arena_free(held->arena);
+}
+
+static void release_all(void *object)
+{
+    dg_catalogs *catalogs = object;
+    release(catalogs->current);
+    release(catalogs->loading);
+}
+
+dg_catalogs *dg_catalogs_new(dg_arena *arena)
+{
+    dg_catalogs *catalogs = DG_NEW(arena, dg_catalogs);
+    catalogs->last_waiter = &catalogs->waiters;
+    dg_arena_defer(arena, release_all, catalogs);
+    return catalogs;
+}
+
+static void hand_over(snapshot *current, waiter to)
+{
+    current->holders++;
+    dg_arena_defer(to.holder, release, current);
+    to.user(to.context, &current->catalog, NULL);
+}
+
+static void install(dg_catalogs *catalogs, snapshot *loaded)
+{
+    dg_name_templates(loaded->arena, loaded->account, loaded->graph, &loaded->catalog);
+    dg_graph_freeze(loaded->graph);
+    release(catalogs->current);
+    catalogs->current = loaded;
+}
+
+static void on_loaded(void *context, const dg_error *error)
+{
+    dg_catalogs *catalogs = context;
+    snapshot *loaded = catalogs->loading;
+    waiter *waiters = catalogs->waiters;
+    *catalogs = (dg_catalogs){.current = catalogs->current,
+                              .renew_at = dg_now() + (error ? PAUSE_AFTER_FAILURE : LIFETIME),
+                              .last_waiter = &catalogs->waiters};
+    if (error)
+        dg_log("the catalog could not be loaded: %s", error->message);
+    else
+        install(catalogs, loaded);
+    while (waiters) {
+        waiter next = *waiters;
+        waiters = next.next;
+        if (error)
+            next.user(next.context, NULL, error);
+        else
+            hand_over(loaded, next);
+    }
+    if (error)
+        release(loaded);
+}
+
+static void add_settings(const dg_account *account, dg_graph *graph)
+{
+    DG_EACH (given, account->config->settings)
+        DG_EACH (known, account->mapping->settings)
+            if (dg_same(given->name, known->name))
+                dg_graph_add(graph, DG_ACCOUNT, known->property,
+                             dg_string(dg_graph_terms(graph), dg_text_of(given->value)));
+}
+
+static void add_images(const snapshot *loading, dg_queries *queries)
+{
+    const dg_mapping *mapping = loading->account->mapping;
+    const dg_settings *images = &loading->account->config->images;
+    dg_terms *terms = dg_graph_terms(loading->graph);
+    DG_EACH (image, *images) {
+        dg_term node = dg_resource(terms, mapping->image_class, dg_text_of(image->value));
+        dg_graph_add(loading->graph, node, DG_RANK, dg_integer(terms, image - images->items));
+        DG_EACH (selector, mapping->selectors)
+            if (selector->read->class == mapping->image_class &&
+                selector->by == mapping->domain->identity)
+                DG_PUSH(loading->arena, *queries, {selector, node});
+    }
+}
+
+void dg_catalogs_renew(dg_catalogs *catalogs, const dg_account *account)
+{
+    if (catalogs->loading)
+        return;
+    dg_arena *arena = dg_arena_new();
+    dg_terms *terms = dg_terms_copy(arena, account->mapping->terms);
+    dg_graph *graph = dg_graph_new(arena, terms, NULL);
+    catalogs->loading = DG_NEW(arena, snapshot);
+    *catalogs->loading = (snapshot){{.terms = terms, .graph = graph}, arena, graph, account, 1};
+
+    dg_queries queries = {0};
+    DG_EACH (selector, account->mapping->selectors)
+        if (selector->read->catalog && !selector->by)
+            DG_PUSH(arena, queries, {selector, DG_NONE});
+    add_settings(account, graph);
+    add_images(catalogs->loading, &queries);
+    dg_observe(
+        &(dg_observation){account, arena, graph, account->mapping->catalog, on_loaded, catalogs},
+        &queries);
+}
+
+void dg_catalogs_get(dg_catalogs *catalogs, const dg_account *account, dg_arena *holder,
+                     dg_catalog_user *user, void *context)
+{
+    waiter asking = {NULL, holder, user, context};
+    if (!catalogs->current || dg_now() >= catalogs->renew_at)
+        dg_catalogs_renew(catalogs, account);
+    if (catalogs->current) {
+        hand_over(catalogs->current, asking);
+        return;
+    }
+    waiter *queued = DG_NEW(holder, waiter);
+    *queued = asking;
+    *catalogs->last_waiter = queued;
+    catalogs->last_waiter = &queued->next;
+}

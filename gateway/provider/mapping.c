@@ -1,0 +1,201 @@
+#include "provider/mapping.h"
+
+#include "base/file.h"
+#include "import/wsdl.h"
+#include "provider/support.h"
+
+#include <unistd.h>
+
+static const double DEFAULT_SETTLE = 60;
+
+static const dg_word MAPPING_WORDS[] = {
+    {"title", DG_TAKES_TEXT, DG_REQUIRED},       {"plugin", DG_TAKES_TEXT, DG_REQUIRED},
+    {"description", DG_TAKES_TEXT, DG_REQUIRED}, {"images", DG_TAKES_NAME, DG_REQUIRED},
+    {"setting", DG_TAKES_ENTRY, DG_REPEATED},    {"pageToken", DG_TAKES_TEXT, DG_OPTIONAL},
+    {"pageInput", DG_TAKES_TEXT, DG_OPTIONAL},   {"batch", DG_TAKES_NUMBER, DG_OPTIONAL},
+    {"settle", DG_TAKES_NUMBER, DG_OPTIONAL},    {0}};
+
+static const dg_word SETTING_WORDS[] = {
+    {"name", DG_TAKES_TEXT, DG_REQUIRED}, {"property", DG_TAKES_NAME, DG_REQUIRED}, {0}};
+
+typedef struct {
+    dg_arena *arena;
+    dg_mapping *mapping;
+    dg_read_conventions conventions;
+    dg_error *error;
+} loader;
+
+static const char *path_of(const loader *self, const char *file)
+{
+    return dg_concat(self->arena, self->mapping->folder, "/", file);
+}
+
+/* A misspelled class would make its entry vanish without a word. */
+static bool check_classes(const dg_turtle *document, const char *allowed, dg_error *error)
+{
+    const dg_terms *terms = dg_graph_terms(document->graph);
+    DG_EACH_MATCH (match, document->graph, DG_NONE, RDF_TYPE, DG_NONE) {
+        const char *name = dg_after(dg_spelling(terms, match.triple.object), DG_NAMESPACE);
+        const char *found = name ? strstr(allowed, name) : NULL;
+        if (name && (!found || found[-1] != ':' || found[strlen(name)] != ' '))
+            return dg_fail_at(error, dg_turtle_place(document, match.triple),
+                              "dg:%s has no meaning in this file, which takes %s", name, allowed);
+    }
+    return true;
+}
+
+static const dg_turtle *read_document(const loader *self, const char *file, const char *classes)
+{
+    dg_turtle *document =
+        dg_turtle_read(self->arena, self->mapping->terms, path_of(self, file), self->error);
+    if (!document || !check_classes(document, classes, self->error))
+        return NULL;
+    DG_PUSH(self->arena, document->prefixes, {"occi", DG_HUB});
+    DG_PUSH(self->arena, document->prefixes, {"rdf", DG_RDF});
+    return document;
+}
+
+static bool read_settings(const loader *self, dg_entry entry)
+{
+    dg_entries settings = dg_entry_children(entry, "setting");
+    DG_EACH (setting, settings) {
+        if (!dg_entry_check(*setting, SETTING_WORDS, self->error))
+            return false;
+        DG_PUSH(self->arena, self->mapping->settings,
+                {dg_entry_text(*setting, "name"), dg_entry_term(*setting, "property")});
+    }
+    return true;
+}
+
+static bool read_conventions(loader *self, dg_entry entry)
+{
+    const char *name = dg_entry_text(entry, "description");
+    const char *path = strchr(name, '/') ? dg_path_beside(self->arena, entry.document->path, name)
+                                         : dg_concat(self->arena, dg_data_dir(), "/wsdl/", name);
+    if (access(path, F_OK))
+        return dg_fail_at(self->error, dg_entry_place(entry, "description"),
+                          "there is no description %s", path);
+    double batch = dg_entry_number(entry, "batch", 1);
+    self->conventions = (dg_read_conventions){.page_token = dg_entry_text(entry, "pageToken"),
+                                              .page_input = dg_entry_text(entry, "pageInput"),
+                                              .batch = batch < 1 ? 1 : (size_t)batch};
+    if (!self->conventions.page_token != !self->conventions.page_input)
+        return dg_fail_at(self->error, dg_entry_place(entry, "pageToken"),
+                          "dg:pageToken and dg:pageInput go together");
+    self->conventions.service = dg_wsdl_read(self->arena, path, self->error);
+    return self->conventions.service;
+}
+
+static bool read_manifest(loader *self)
+{
+    dg_mapping *mapping = self->mapping;
+    const dg_turtle *document = read_document(self, "mapping.ttl", "dg:Mapping dg:Error dg:Rate ");
+    if (!document)
+        return false;
+    dg_entries entries = dg_entries_of(self->arena, document, "Mapping");
+    if (entries.count != 1)
+        return dg_fail_at(self->error, (dg_place){document->path, 0},
+                          "exactly one entry must be a dg:Mapping");
+    dg_entry entry = entries.items[0];
+    if (!dg_entry_check(entry, MAPPING_WORDS, self->error))
+        return false;
+    mapping->title = dg_entry_text(entry, "title");
+    mapping->image_class = dg_entry_term(entry, "images");
+    mapping->settle = dg_entry_number(entry, "settle", DEFAULT_SETTLE);
+    mapping->plugin = dg_plugin_load(dg_entry_text(entry, "plugin"),
+                                     dg_entry_place(entry, "plugin"), self->error);
+    return mapping->plugin && read_conventions(self, entry) && read_settings(self, entry) &&
+           dg_fault_classes_read(self->arena, document, &mapping->faults, self->error) &&
+           dg_rates_read(self->arena, document, &mapping->rates, self->error);
+}
+
+static bool read_reads(const loader *self)
+{
+    const dg_turtle *document = read_document(self, "reads.ttl", "dg:Read ");
+    return document && dg_selectors_read(self->arena, document, &self->conventions,
+                                         &self->mapping->selectors, self->error);
+}
+
+static const dg_reading *reply_of(const loader *self, const dg_action *action)
+{
+    const dg_signature *signature =
+        dg_signature_of(self->conventions.service, action->call, action->place, self->error);
+    if (!signature || !dg_inputs_check(signature, &action->main.inputs, action->place, self->error))
+        return NULL;
+    DG_EACH (option, action->options)
+        if (!dg_inputs_check(signature, &option->inputs, option->conditions.items[0].place,
+                             self->error))
+            return NULL;
+    dg_reading *reading = dg_reading_new(self->arena, &signature->output);
+    if (action->id_path &&
+        !dg_reading_capture(reading, action->id_path, action->place, self->error))
+        return NULL;
+    return reading;
+}
+
+static bool read_actions(const loader *self)
+{
+    dg_mapping *mapping = self->mapping;
+    const dg_turtle *document =
+        read_document(self, "actions.ttl",
+                      "dg:Action dg:Wait dg:Identity dg:Kept dg:Remembered dg:Manner dg:Secret ");
+    mapping->domain = document ? dg_domain_read(self->arena, document, self->error) : NULL;
+    if (!mapping->domain)
+        return false;
+    size_t count = mapping->domain->actions.count;
+    mapping->replies = DG_NEW_ARRAY(self->arena, const dg_reading *, count);
+    for (size_t i = 0; i < count; i++) {
+        const dg_action *action = &mapping->domain->actions.items[i];
+        mapping->replies[i] = action->call ? reply_of(self, action) : NULL;
+        if (action->call && !mapping->replies[i])
+            return false;
+    }
+    return true;
+}
+
+static bool read_rule_file(const loader *self, const char *file, dg_rule_list *forward,
+                           dg_rule_list *backward)
+{
+    return dg_rules_read(self->arena, self->mapping->terms, path_of(self, file), forward, backward,
+                         self->error);
+}
+
+static bool compile(const loader *self, const dg_rule_list *rules, const dg_ruleset **compiled)
+{
+    self->mapping->rule_count += rules->count;
+    *compiled = dg_ruleset_compile(self->arena, rules, self->error);
+    return *compiled;
+}
+
+static bool read_rules(const loader *self)
+{
+    dg_mapping *mapping = self->mapping;
+    dg_rule_list up = {0};
+    dg_rule_list down = {0};
+    dg_rule_list catalog = {0};
+    return read_rule_file(self, "both.rules", &down, &up) &&
+           read_rule_file(self, "up.rules", &up, NULL) &&
+           read_rule_file(self, "down.rules", &down, NULL) &&
+           read_rule_file(self, "catalog.rules", &catalog, NULL) &&
+           compile(self, &up, &mapping->up) && compile(self, &down, &mapping->down) &&
+           compile(self, &catalog, &mapping->catalog);
+}
+
+const dg_mapping *dg_mapping_load(dg_arena *arena, const dg_hub *hub, const char *name,
+                                  dg_place place, dg_error *error)
+{
+    dg_mapping *mapping = DG_NEW(arena, dg_mapping);
+    mapping->folder =
+        strchr(name, '/') ? name : dg_concat(arena, dg_data_dir(), "/mappings/", name);
+    mapping->hub = hub;
+    mapping->terms = dg_terms_copy(arena, hub->terms);
+    loader self = {.arena = arena, .mapping = mapping, .error = error};
+    if (access(path_of(&self, "mapping.ttl"), F_OK)) {
+        dg_fail_at(error, place, "there is no mapping %s: %s holds no mapping.ttl", name,
+                   mapping->folder);
+        return NULL;
+    }
+    bool loaded = read_manifest(&self) && read_reads(&self) && read_actions(&self) &&
+                  read_rules(&self) && dg_find_support(arena, mapping, error);
+    return loaded ? mapping : NULL;
+}

@@ -1,0 +1,157 @@
+#include "provider/observe.h"
+
+#include "base/clock.h"
+#include "provider/call.h"
+#include "provider/trace.h"
+
+enum {
+    MAX_PAGES = 10000
+};
+
+typedef struct {
+    dg_observation order;
+    size_t unfinished;
+    dg_error *error; /* the first */
+} observer;
+
+/* One batch of queries, followed through its pages. */
+typedef struct {
+    observer *parent;
+    const dg_selector *selector;
+    dg_term_list values;
+    dg_arena *scratch; /* of the page under way */
+    const char *token;
+    size_t pages;
+} fetch;
+
+static void fail(observer *self, const dg_error *error)
+{
+    if (self->error)
+        return;
+    self->error = DG_NEW(self->order.arena, dg_error);
+    *self->error = *error;
+}
+
+static void conclude(void *context)
+{
+    observer *self = context;
+    const dg_observation *order = &self->order;
+    bool traced = order->account->trace && order->rules == order->account->mapping->up;
+    if (traced) {
+        dg_triples facts = dg_graph_own(order->graph, order->arena);
+        dg_trace_facts(order->account, "Triples observed", order->graph, &facts);
+    }
+    dg_firings firings = {0};
+    dg_error error;
+    if (!self->error &&
+        !dg_infer(order->rules, order->graph, order->arena, traced ? &firings : NULL, &error))
+        fail(self, &error);
+    dg_trace_firings(order->account, "Rules fired, going up", order->graph, &firings);
+    order->done(order->context, self->error);
+}
+
+static void add_input(dg_arena *arena, dg_pairs *inputs, const char *name, size_t number,
+                      const char *value)
+{
+    const char *star = strchr(name, '*');
+    DG_PUSH(
+        arena, *inputs,
+        {star ? dg_format(arena, "%.*s%zu%s", (int)(star - name), name, number, star + 1) : name,
+         value});
+}
+
+static dg_pairs inputs_of(const fetch *self, dg_arena *arena)
+{
+    const dg_terms *terms = dg_graph_terms(self->parent->order.graph);
+    dg_pairs inputs = {0};
+    DG_EACH (input, self->selector->inputs) {
+        dg_term constant = input->value.constant;
+        for (size_t i = 0; i < (constant ? 1 : self->values.count); i++)
+            add_input(arena, &inputs, input->name, i + 1,
+                      dg_spelling(terms, constant ? constant : self->values.items[i]));
+    }
+    if (self->token)
+        DG_PUSH(arena, inputs, {self->selector->read->page_input, self->token});
+    return inputs;
+}
+
+static void end_page(void *context)
+{
+    fetch *self = context;
+    dg_arena_free(self->scratch);
+    self->scratch = NULL;
+}
+
+/* Notes the next page's token, and says whether there is one to follow. */
+static bool take_result(fetch *self, const dg_call_result *result)
+{
+    observer *parent = self->parent;
+    const char *token = result->captured;
+    bool asked_for_one = self->values.count == 1 && !self->token;
+    if (result->error.cause && (result->error.cause != DG_MISSING || !asked_for_one))
+        fail(parent, &result->error);
+    if (token && (dg_same(token, self->token) || ++self->pages == MAX_PAGES)) {
+        dg_error endless;
+        dg_fail(&endless, DG_UPSTREAM, "%s: the pages of %s do not end",
+                parent->order.account->name, self->selector->read->call);
+        fail(parent, &endless);
+    }
+    self->token = dg_copy(parent->order.arena, token);
+    return token && !parent->error;
+}
+
+static void ask_for_page(fetch *self);
+
+static void on_page(void *context, const dg_call_result *result)
+{
+    fetch *self = context;
+    bool more = take_result(self, result);
+    end_page(self);
+    if (more)
+        ask_for_page(self);
+    else if (!--self->parent->unfinished)
+        conclude(self->parent);
+}
+
+static void ask_for_page(fetch *self)
+{
+    const dg_observation *order = &self->parent->order;
+    const dg_read *read = self->selector->read;
+    self->scratch = dg_arena_new();
+    dg_call call = {read->call, inputs_of(self, order->arena), read->reading, order->graph, on_page,
+                    self};
+    dg_trace_call(order->account, call.operation, &call.inputs);
+    dg_call_start(order->account, self->scratch, &call);
+}
+
+typedef DG_VECTOR(fetch) fetches;
+
+static fetch *batch_with_room(observer *self, fetches *batches, const dg_selector *selector)
+{
+    for (size_t i = batches->count; i-- > 0;)
+        if (batches->items[i].selector == selector &&
+            batches->items[i].values.count < selector->batch)
+            return &batches->items[i];
+    DG_PUSH(self->order.arena, *batches, {.parent = self, .selector = selector});
+    return &batches->items[batches->count - 1];
+}
+
+void dg_observe(const dg_observation *observation, const dg_queries *queries)
+{
+    dg_arena *arena = observation->arena;
+    observer *self = DG_NEW(arena, observer);
+    self->order = *observation;
+    fetches batches = {0};
+    DG_EACH (query, *queries) {
+        fetch *batch = batch_with_room(self, &batches, query->selector);
+        if (query->value)
+            dg_terms_include(arena, &batch->values, query->value);
+    }
+    self->unfinished = batches.count;
+    DG_EACH (batch, batches) {
+        dg_arena_defer(arena, end_page, batch);
+        ask_for_page(batch);
+    }
+    if (!batches.count)
+        dg_after_delay(arena, observation->account->loop, 0, conclude, self);
+}

@@ -1,0 +1,21 @@
+/* Observation: answers queries with as few calls as their selectors allow, all at once and through
+ * every page, and then runs rules on the facts. One failed page fails it all. */
+#ifndef DG_PROVIDER_OBSERVE_H
+#define DG_PROVIDER_OBSERVE_H
+
+#include "provider/account.h"
+
+typedef struct {
+    const dg_account *account;
+    dg_arena *arena; /* must last until `done`, unless the account is closed first */
+    dg_graph *graph;
+    const dg_ruleset *rules;
+    /* With NULL on success. It never runs before dg_observe returns, and may free the arena. */
+    void (*done)(void *context, const dg_error *error);
+    void *context;
+} dg_observation;
+
+/* The queries' values are terms of the graph. */
+void dg_observe(const dg_observation *observation, const dg_queries *queries);
+
+#endif

@@ -1,0 +1,136 @@
+#include "provider/read.h"
+
+static const dg_word READ_WORDS[] = {
+    {"call", DG_TAKES_TEXT, DG_OPTIONAL},     {"catalog", DG_TAKES_BOOLEAN, DG_OPTIONAL},
+    {"all", DG_TAKES_TEXT, DG_OPTIONAL},      {"select", DG_TAKES_ENTRY, DG_REPEATED},
+    {"records", DG_TAKES_ENTRY, DG_REQUIRED}, {0}};
+
+static const dg_word SELECTOR_WORDS[] = {
+    {"by", DG_TAKES_NAME, DG_REQUIRED}, {"input", DG_TAKES_TEXT, DG_REQUIRED}, {0}};
+
+typedef struct {
+    const dg_read_conventions *conventions;
+    const dg_signature *signature;
+    dg_read *read;
+    dg_selectors *selectors;
+    dg_error *error;
+} reader;
+
+const dg_signature *dg_signature_of(const dg_service *service, const char *call, dg_place place,
+                                    dg_error *error)
+{
+    const dg_signature *signature = dg_service_find(service, call);
+    if (!signature)
+        dg_fail_at(error, place, "%s has no operation %s", service->path, call);
+    return signature;
+}
+
+bool dg_inputs_check(const dg_signature *signature, const dg_assignments *inputs, dg_place place,
+                     dg_error *error)
+{
+    DG_EACH (input, *inputs)
+        if (!dg_input_check(signature, input->name, place, error))
+            return false;
+    return true;
+}
+
+static bool add_selector(const reader *in, dg_entry entry, const char *word, dg_term by)
+{
+    dg_scope scope = {.arena = entry.arena,
+                      .terms = dg_graph_terms(entry.document->graph),
+                      .prefixes = &entry.document->prefixes};
+    dg_place place = dg_entry_place(entry, word);
+    dg_selector selector = {.read = in->read, .by = by, .batch = 1};
+    if (!dg_assignments_parse(&scope, dg_entry_text(entry, word), place, &selector.inputs,
+                              in->error) ||
+        !dg_inputs_check(in->signature, &selector.inputs, place, in->error))
+        return false;
+    if (scope.variables.count != (by ? 1 : 0))
+        return dg_fail_at(in->error, place,
+                          by ? "a selector takes one variable, for the value"
+                             : "dg:all takes no variable");
+    DG_EACH (input, selector.inputs)
+        if (!input->value.constant && strchr(input->name, '*'))
+            selector.batch = in->conventions->batch;
+    DG_PUSH(entry.arena, *in->selectors, selector);
+    return true;
+}
+
+static bool read_reply(const reader *in, dg_entry entry)
+{
+    const dg_read_conventions *conventions = in->conventions;
+    const dg_shape *reply = &in->signature->output;
+    dg_place place = dg_entry_place(entry, "records");
+    dg_reading *reading = dg_reading_new(entry.arena, reply);
+    if (!dg_reading_add_records(reading, entry.document, dg_entry_term(entry, "records"),
+                                in->error))
+        return false;
+    in->read->reading = reading;
+    in->read->class = dg_reading_outlines(reading)->items[0].class;
+    const char *token = conventions->page_token;
+    if (!token || !dg_shape_member(reply, (dg_text){token, strcspn(token, "/")}))
+        return true;
+    in->read->page_input = conventions->page_input;
+    return dg_input_check(in->signature, conventions->page_input, place, in->error) &&
+           dg_reading_capture(reading, token, place, in->error);
+}
+
+static bool add_read(reader in, dg_entry entry)
+{
+    if (!dg_entry_check(entry, READ_WORDS, in.error))
+        return false;
+    const char *call = dg_entry_text(entry, "call");
+    in.read = DG_NEW(entry.arena, dg_read);
+    in.read->call = call ? call : dg_entry_name(entry);
+    in.read->catalog = dg_entry_flag(entry, "catalog");
+    in.signature = dg_signature_of(in.conventions->service, in.read->call,
+                                   dg_entry_place(entry, "call"), in.error);
+    if (!in.signature || !read_reply(&in, entry) ||
+        (dg_entry_text(entry, "all") && !add_selector(&in, entry, "all", DG_NONE)))
+        return false;
+    dg_entries selectors = dg_entry_children(entry, "select");
+    DG_EACH (selector, selectors)
+        if (!dg_entry_check(*selector, SELECTOR_WORDS, in.error) ||
+            !add_selector(&in, *selector, "input", dg_entry_term(*selector, "by")))
+            return false;
+    return true;
+}
+
+bool dg_selectors_read(dg_arena *arena, const dg_turtle *document,
+                       const dg_read_conventions *conventions, dg_selectors *selectors,
+                       dg_error *error)
+{
+    dg_entries entries = dg_entries_of(arena, document, "Read");
+    DG_EACH (entry, entries)
+        if (!add_read((reader){.conventions = conventions, .selectors = selectors, .error = error},
+                      *entry))
+            return false;
+    return true;
+}
+
+void dg_queries_include(dg_arena *arena, dg_queries *queries, dg_query query)
+{
+    DG_EACH (each, *queries)
+        if (each->selector == query.selector && each->value == query.value)
+            return;
+    DG_PUSH(arena, *queries, query);
+}
+
+const dg_selector *dg_selector_find(const dg_selectors *selectors, dg_term class, dg_term by)
+{
+    DG_EACH (selector, *selectors)
+        if (selector->read->class == class && selector->by == by && !selector->read->catalog)
+            return selector;
+    return NULL;
+}
+
+bool dg_selectors_nest(const dg_selectors *selectors, dg_term outer, dg_term inner,
+                       dg_term property)
+{
+    DG_EACH (selector, *selectors)
+        DG_EACH (record, *dg_reading_outlines(selector->read->reading))
+            if (record->parent_class == outer && (!inner || record->class == inner) &&
+                (!property || dg_terms_have(&record->to_parent, property)))
+                return true;
+    return false;
+}
