@@ -16,7 +16,7 @@ int dg_infer_command(int argc, char **argv);
 /* Prints the error, and returns EXIT_FAILURE. */
 int dg_cli_fail(const dg_error *error);
 
-/* Prints what is wrong and how the command is used, and returns DG_EXIT_USAGE. */
-int dg_cli_misuse(const char *command, const char *format, ...) DG_PRINTF(2, 3);
+/* Prints what is wrong and how the named command is used, and returns DG_EXIT_USAGE. */
+int dg_cli_misuse(const char *name, const char *format, ...) DG_PRINTF(2, 3);
 
 #endif

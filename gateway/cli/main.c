@@ -9,6 +9,11 @@ typedef struct {
 } command;
 
 static const command COMMANDS[] = {
+    {"serve", "(-c FILE | --demo) [--listen HOST:PORT]", "run the gateway", dg_serve_command},
+    {"check", "(-c FILE | MAPPING_DIR)", "validate the files, and print what they can do",
+     dg_check_command},
+    {"explain", "-c FILE REQUEST.http",
+     "print a request's triples, rules fired, plan and calls; change nothing", dg_explain_command},
     {"infer", "RULES DATA [--repeat N]", "print what the rules deduce, as N-Triples",
      dg_infer_command},
 };

@@ -1,0 +1,159 @@
+#include "enact/asked.h"
+
+#include "occi/value.h"
+
+typedef struct {
+    const dg_operation *operation;
+    const dg_view *view;
+    dg_asked *asked;
+    dg_term_list overridden; /* properties that a chosen template decides */
+    dg_error *error;
+} annotator;
+
+static void inform(const annotator *self, dg_term node, dg_term property, dg_term value)
+{
+    DG_PUSH(self->view->arena, self->asked->facts, {node, property, value});
+}
+
+static void claim(const annotator *self, dg_triple fact, const char *name, dg_keepsake keepsake)
+{
+    inform(self, fact.subject, fact.predicate, fact.object);
+    DG_PUSH(self->view->arena, self->asked->claims, {fact, name, keepsake});
+}
+
+static dg_term present_value(const annotator *self, dg_term node, dg_term property)
+{
+    dg_term value = dg_graph_object(self->view->graph, node, property);
+    return value ? value : DG_NOTHING;
+}
+
+static dg_term find_end(const annotator *self, const dg_category *kind, const char *id)
+{
+    dg_term node = dg_view_find(self->view, kind, id).node;
+    if (!node)
+        dg_fail(self->error, DG_INVALID, "%s has no %s %s to link",
+                self->operation->site->account->name, kind->rendered.term, id);
+    else if (!dg_is_resource(self->operation, node))
+        dg_fail(self->error, DG_CONFLICT, "the %s %s has not been made", kind->rendered.term, id);
+    else
+        return node;
+    return DG_NONE;
+}
+
+static bool add_value(const annotator *self, const dg_category *kind, dg_term node,
+                      const dg_given *given, dg_term inline_target)
+{
+    const dg_attribute *attribute = given->attribute;
+    const dg_category *end = dg_link_end(kind, attribute);
+    bool is_new = self->operation->request->intent == DG_CREATE;
+    dg_term present = present_value(self, node, attribute->property);
+    if (end && !is_new)
+        return dg_same(given->text, dg_spelling(self->operation->terms,
+                                                present_value(self, present, OCCI_ID))) ||
+               dg_fail(self->error, DG_FORBIDDEN, "%s is immutable", attribute->name);
+    dg_term value = end ? find_end(self, end, given->text)
+                        : dg_value_term(self->operation->terms, attribute, given->text);
+    if (!value)
+        return false;
+    if (value == present || dg_terms_have(&self->overridden, attribute->property))
+        return true;
+    if (attribute->immutable)
+        return dg_fail(self->error, DG_FORBIDDEN, "%s is immutable", attribute->name);
+    dg_keepsake keepsake = {
+        attribute->stored ? kind : NULL, inline_target, {attribute->name, given->text}};
+    claim(self, (dg_triple){node, attribute->property, value},
+          attribute->secret ? attribute->name
+                            : dg_concat(self->view->arena, attribute->name, "=", given->text),
+          keepsake);
+    return true;
+}
+
+static bool add_values(const annotator *self, const dg_draft *draft, dg_term node,
+                       dg_term inline_target)
+{
+    DG_EACH (given, draft->values)
+        if (!add_value(self, draft->kind, node, given, inline_target))
+            return false;
+    return true;
+}
+
+static bool add_template(annotator *self, dg_entity entity, const char *id)
+{
+    DG_EACH (template, self->operation->catalog->templates) {
+        if (!dg_same(template->id, id))
+            continue;
+        dg_triple fact = {entity.node, template->base->chosen_by, template->node};
+        dg_term earlier = dg_triples_object(&self->asked->facts, fact.subject, fact.predicate);
+        if (earlier && earlier != fact.object)
+            return dg_fail(self->error, DG_INVALID, "a request may name one %s",
+                           template->base->rendered.term);
+        if (fact.object == present_value(self, fact.subject, fact.predicate))
+            return true;
+        claim(self, fact, id, (dg_keepsake){0});
+        DG_EACH (property, template->base->overrides)
+            DG_PUSH(self->view->arena, self->overridden, *property);
+        return true;
+    }
+    return dg_fail(self->error, DG_MISSING, "%s has no template %s",
+                   self->operation->site->account->name, id);
+}
+
+static void add_newcomer(const annotator *self, const dg_category *kind, dg_term node,
+                         size_t number)
+{
+    const char *stamp = dg_format(self->view->arena, "%s-%zu", self->operation->id, number);
+    claim(self, (dg_triple){node, RDF_TYPE, kind->node}, kind->id, (dg_keepsake){0});
+    inform(self, node, DG_IS_NEW, DG_TRUE);
+    inform(self, node, DG_STAMP, dg_string(self->operation->terms, dg_text_of(stamp)));
+}
+
+static bool add_inline_link(const annotator *self, dg_term source, const dg_draft *link,
+                            size_t position)
+{
+    dg_terms *terms = self->operation->terms;
+    dg_term target = find_end(self, link->kind->target, dg_draft_value(link, OCCI_TARGET));
+    dg_term node = dg_blank(terms);
+    add_newcomer(self, link->kind, node, position);
+    inform(self, node, OCCI_SOURCE, source);
+    inform(self, node, OCCI_POSITION, dg_integer(terms, (int64_t)position));
+    return target && add_values(self, link, node, target);
+}
+
+/* A target state counts as changed even if it seems to hold: a booting machine is inactive too. */
+static bool add_action(const annotator *self, dg_entity entity, const dg_category *action)
+{
+    const dg_operation *operation = self->operation;
+    dg_term state = present_value(self, entity.node, OCCI_STATE);
+    if (!operation->mapping->support[action->index].offered)
+        return dg_fail(self->error, DG_INVALID, "%s cannot %s a %s: its mapping has no such action",
+                       operation->site->account->name, action->rendered.term,
+                       entity.kind->rendered.term);
+    if (state != action->to && !dg_terms_have(&action->from, state))
+        return dg_fail(self->error, DG_CONFLICT, "%s does not apply to a %s that is %s",
+                       action->rendered.term, entity.kind->rendered.term,
+                       dg_spelling(operation->terms, state));
+    inform(self, entity.node, OCCI_INVOKED, action->node);
+    if (action->to)
+        inform(self, entity.node, OCCI_STATE, action->to);
+    return true;
+}
+
+bool dg_annotate_request(const dg_operation *operation, const dg_view *view, dg_entity entity,
+                         dg_asked *asked, dg_error *error)
+{
+    const dg_request *request = operation->request;
+    annotator self = {.operation = operation, .view = view, .asked = asked, .error = error};
+    if (request->intent == DG_CREATE)
+        add_newcomer(&self, entity.kind, entity.node, 0);
+    if (request->action && !add_action(&self, entity, request->action))
+        return false;
+    DG_EACH (template, request->templates)
+        if (!add_template(&self, entity, *template))
+            return false;
+    if (!add_values(&self, &request->entity, entity.node, DG_NONE))
+        return false;
+    for (size_t i = 0; i < request->links.count; i++)
+        if (!add_inline_link(&self, entity.node, &request->links.items[i], i + 1))
+            return false;
+    return true;
+}

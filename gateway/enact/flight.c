@@ -1,0 +1,300 @@
+#include "enact/flight.h"
+
+#include "base/clock.h"
+#include "enact/footprint.h"
+#include "enact/ledger.h"
+#include "enact/narrate.h"
+#include "plan/progress.h"
+#include "plan/reason.h"
+#include "provider/call.h"
+
+/* A refusal may only mean that the world has moved on, or that the provider lags behind itself.
+ * The latter is likely after the operation's own changes, and a removal can afford to wait it out.
+ */
+enum {
+    TRIES = 4,
+    PATIENT_TRIES = 9,
+    UNCERTAIN_TRIES = 3
+};
+
+/* For a call that is harmless to repeat, since its preconditions are checked again. */
+static const double BRIEF_SETTLE = 1;
+
+void dg_wave_prepare(dg_operation *operation, const dg_plan *plan)
+{
+    DG_EACH (step, plan->steps) {
+        if (step->after.count)
+            continue;
+        dg_record_intent(operation, step);
+        DG_PUSH(operation->wave_arena, operation->flights, {.operation = operation, .step = *step});
+    }
+}
+
+static bool is_unnamed(const dg_flight *flight)
+{
+    return !dg_is_resource(flight->operation, flight->step.node);
+}
+
+static dg_term resource_named(const dg_flight *flight, dg_terms *terms, const char *id)
+{
+    return dg_resource(terms, flight->step.action->classes.items[0], dg_text_of(id));
+}
+
+/* The id that the step's own inputs make up, or NULL. */
+static const char *foreseen_id(const dg_flight *flight, dg_arena *arena)
+{
+    dg_buffer id = {.arena = arena};
+    DG_EACH (part, flight->step.key)
+        dg_appendf(&id, "%s%s", id.size ? "+" : "", dg_spelling(flight->operation->terms, *part));
+    return id.data;
+}
+
+void dg_ask_about_flight(const dg_flight *flight, dg_queries *queries)
+{
+    const dg_operation *operation = flight->operation;
+    const char *id = is_unnamed(flight) ? foreseen_id(flight, operation->wave_arena) : NULL;
+    if (!id || !dg_ask_about(operation, resource_named(flight, operation->terms, id), queries))
+        dg_ask_about_step(operation, &flight->step, queries);
+}
+
+static void await(dg_flight *flight, dg_flight_state state, double seconds)
+{
+    flight->state = state;
+    flight->deadline = dg_now() + seconds;
+    dg_ask_about_flight(flight, &flight->operation->footprint);
+}
+
+static void fail(dg_flight *flight, const dg_error *error)
+{
+    flight->state = DG_LANDED;
+    dg_record_failure(flight->operation, &flight->step, error);
+}
+
+static void on_accepted(dg_flight *flight, const char *captured)
+{
+    dg_operation *operation = flight->operation;
+    const char *id = captured ? captured : foreseen_id(flight, operation->wave_arena);
+    if (id && is_unnamed(flight))
+        dg_record_creation(operation, &flight->step, resource_named(flight, operation->terms, id));
+    dg_record_acceptance(operation, &flight->step);
+    await(flight, DG_AWAITED, flight->step.action->within);
+    operation->setbacks = 0;
+}
+
+static void on_uncertain(dg_flight *flight, const dg_error *error)
+{
+    dg_operation *operation = flight->operation;
+    const dg_action *action = flight->step.action;
+    operation->touched = true;
+    flight->doubt = DG_NEW(operation->wave_arena, dg_error);
+    dg_fail(flight->doubt, error->cause, "%s; it may have been carried out all the same",
+            error->message);
+    /* Nothing would show whether it happened, and twice is not what was asked for. */
+    if (action->kind == DG_CHANGES &&
+        dg_step_has_unseen_effect(&flight->step, operation->mapping->domain)) {
+        fail(flight, flight->doubt);
+        return;
+    }
+    double usual = action->kind == DG_CREATES ? operation->mapping->settle : BRIEF_SETTLE;
+    await(flight, DG_UNCERTAIN, action->settle > 0 ? action->settle : usual);
+}
+
+static size_t tries_allowed(const dg_operation *operation, dg_cause cause)
+{
+    bool removing = operation->phase == DG_UNDOING || operation->request->intent == DG_DELETE;
+    if (cause == DG_MISSING)
+        return operation->creations.count ? PATIENT_TRIES : TRIES;
+    if (cause == DG_CONFLICT)
+        return removing && operation->destroyed.count ? PATIENT_TRIES : TRIES;
+    if (cause == DG_THROTTLED || cause == DG_UNAVAILABLE)
+        return operation->phase == DG_UNDOING ? PATIENT_TRIES : 1;
+    return 1;
+}
+
+static void on_refused(dg_flight *flight, const dg_error *error)
+{
+    dg_operation *operation = flight->operation;
+    flight->state = DG_LANDED;
+    if (dg_tries_of(operation, &flight->step) < tries_allowed(operation, error->cause)) {
+        operation->setbacks++;
+        return;
+    }
+    dg_error refusal = *error;
+    /* It is something that the request refers to that is missing, not its own URL. */
+    if (refusal.cause == DG_MISSING && operation->request->intent == DG_CREATE)
+        refusal.cause = DG_INVALID;
+    fail(flight, &refusal);
+}
+
+typedef struct {
+    dg_flight *flight;
+    void (*returned)(dg_operation *operation);
+} errand;
+
+static void on_returned(void *context, const dg_call_result *result)
+{
+    const errand *self = context;
+    dg_operation *operation = self->flight->operation;
+    if (!result->error.cause)
+        on_accepted(self->flight, result->captured);
+    else if (result->uncertain)
+        on_uncertain(self->flight, &result->error);
+    else
+        on_refused(self->flight, &result->error);
+    if (!--operation->calls_out)
+        self->returned(operation);
+}
+
+static void send_call(dg_flight *flight, void (*returned)(dg_operation *operation))
+{
+    dg_operation *operation = flight->operation;
+    const dg_mapping *mapping = operation->mapping;
+    const dg_action *action = flight->step.action;
+    errand *context = DG_NEW(operation->wave_arena, errand);
+    *context = (errand){flight, returned};
+    dg_call call = {.operation = action->call,
+                    .reading = mapping->replies[action - mapping->domain->actions.items],
+                    .done = on_returned,
+                    .context = context};
+    DG_EACH (input, flight->step.inputs)
+        DG_PUSH(operation->wave_arena, call.inputs,
+                {input->name, dg_spelling(operation->terms, input->value)});
+    operation->calls_out++;
+    dg_call_start(operation->site->account, operation->wave_arena, &call);
+}
+
+void dg_wave_send(dg_operation *operation, void (*returned)(dg_operation *operation))
+{
+    DG_EACH (flight, operation->flights)
+        if (flight->step.action->call)
+            send_call(flight, returned);
+        else
+            await(flight, DG_AWAITED, flight->step.action->within);
+    if (!operation->calls_out)
+        returned(operation);
+}
+
+/* What the step made, known by its foreseen id or by its stamp; a term of the observation. */
+static dg_term find_made(const dg_flight *flight, const dg_graph *observed, dg_arena *scratch)
+{
+    const dg_operation *operation = flight->operation;
+    const dg_action *action = flight->step.action;
+    dg_terms *terms = dg_graph_terms(observed);
+    const char *id = foreseen_id(flight, scratch);
+    if (id) {
+        dg_term node = resource_named(flight, terms, id);
+        return dg_graph_has(observed, node, RDF_TYPE, DG_NONE) ? node : DG_NONE;
+    }
+    dg_term stamp = dg_triples_object(&operation->goal.wanted, flight->step.node, DG_STAMP);
+    DG_EACH_MATCH (hit, observed, DG_NONE, action->stamp, dg_import(terms, operation->terms, stamp))
+        if (dg_value_of(terms, hit.triple.subject)->qualifier == action->classes.items[0])
+            return hit.triple.subject;
+    return DG_NONE;
+}
+
+static dg_progress progress_of(const dg_flight *flight, const dg_graph *observed, dg_arena *scratch)
+{
+    const dg_operation *operation = flight->operation;
+    const dg_step *step = &flight->step;
+    dg_progress progress =
+        dg_step_progress(step, operation->terms, operation->mapping->domain, observed, scratch);
+    bool creates = step->action->kind == DG_CREATES;
+    /* What is about to be undone need only be within reach, not ready. */
+    bool given_up = operation->phase == DG_RUNNING &&
+                    (operation->superseded || (creates && operation->failure.cause));
+    if (progress == DG_UNSEEN)
+        return creates || dg_may_be_unseen(operation, step->node) ? DG_UNDER_WAY : DG_MISCARRIED;
+    return progress == DG_UNDER_WAY && given_up ? DG_REACHED : progress;
+}
+
+bool dg_wave_has_news(const dg_operation *operation, const dg_graph *observed, dg_arena *scratch)
+{
+    DG_EACH (flight, operation->flights)
+        if (flight->state != DG_LANDED &&
+            (is_unnamed(flight) ? find_made(flight, observed, scratch) != DG_NONE
+                                : progress_of(flight, observed, scratch) != DG_UNDER_WAY))
+            return true;
+    return false;
+}
+
+static void miscarry(dg_flight *flight, dg_cause cause, const char *how)
+{
+    const dg_operation *operation = flight->operation;
+    dg_world world = dg_world_of(operation, operation->sight_arena);
+    dg_buffer awaited = {.arena = world.arena};
+    dg_write_awaited(&awaited, &world, &flight->step);
+    dg_term why = dg_graph_object(operation->sight, flight->step.node, OCCI_MESSAGE);
+    dg_error error;
+    dg_fail(&error, cause, "%s: %s %s%s%s; waited until %s", operation->site->account->name,
+            flight->step.action->name, how, why ? ": " : "", dg_spelling(operation->terms, why),
+            dg_buffer_string(&awaited));
+    fail(flight, &error);
+}
+
+static void note_if_unaccounted(const dg_flight *flight)
+{
+    dg_operation *operation = flight->operation;
+    const dg_step *step = &flight->step;
+    if (step->action->kind != DG_CREATES || flight->state == DG_UNSENT ||
+        dg_graph_has(operation->sight, step->node, RDF_TYPE, DG_NONE))
+        return;
+    dg_term stamp = dg_triples_object(&operation->goal.wanted, step->node, DG_STAMP);
+    dg_appendf(dg_record_remainder(operation), "what %s made may yet appear, with the stamp %s",
+               step->action->call, dg_spelling(operation->terms, stamp));
+}
+
+static void expire(dg_flight *flight)
+{
+    dg_operation *operation = flight->operation;
+    bool wanted =
+        operation->phase == DG_UNDOING || !(operation->failure.cause || operation->superseded);
+    if (flight->state == DG_UNCERTAIN && wanted &&
+        dg_tries_of(operation, &flight->step) < UNCERTAIN_TRIES) {
+        flight->state = DG_LANDED;
+        return;
+    }
+    note_if_unaccounted(flight);
+    if (flight->state == DG_UNCERTAIN)
+        fail(flight, flight->doubt);
+    else
+        miscarry(flight, DG_TIMEOUT, "did not take effect in time");
+}
+
+static void review(dg_flight *flight)
+{
+    dg_operation *operation = flight->operation;
+    dg_arena *scratch = operation->sight_arena;
+    dg_term made = is_unnamed(flight) ? find_made(flight, operation->sight, scratch) : DG_NONE;
+    if (made)
+        on_accepted(flight, dg_spelling(operation->terms, made));
+    dg_progress progress =
+        is_unnamed(flight) ? DG_UNDER_WAY : progress_of(flight, operation->sight, scratch);
+    if (progress == DG_REACHED && flight->state == DG_UNCERTAIN)
+        dg_record_acceptance(operation, &flight->step);
+    if (progress == DG_REACHED)
+        flight->state = DG_LANDED;
+    else if (progress == DG_MISCARRIED)
+        miscarry(flight, DG_UPSTREAM, "was accepted, but failed");
+    else if (dg_now() >= flight->deadline)
+        expire(flight);
+}
+
+bool dg_wave_review(dg_operation *operation)
+{
+    bool out = false;
+    DG_EACH (flight, operation->flights) {
+        if (flight->state != DG_LANDED)
+            review(flight);
+        out = out || flight->state != DG_LANDED;
+    }
+    return out;
+}
+
+void dg_wave_abandon(dg_operation *operation)
+{
+    DG_EACH (flight, operation->flights) {
+        if (flight->state != DG_LANDED)
+            note_if_unaccounted(flight);
+        flight->state = DG_LANDED;
+    }
+}

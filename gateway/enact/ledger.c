@@ -1,0 +1,90 @@
+#include "enact/ledger.h"
+
+#include "base/clock.h"
+#include "enact/narrate.h"
+#include "enact/notes.h"
+
+static const dg_creation *creation_of(const dg_operation *operation, dg_term node)
+{
+    DG_EACH (creation, operation->creations)
+        if (creation->node == node)
+            return creation;
+    return NULL;
+}
+
+void dg_record_intent(dg_operation *operation, const dg_step *step)
+{
+    dg_arena *arena = operation->arena;
+    const dg_domain *domain = operation->mapping->domain;
+    DG_PUSH(arena, operation->tried, {step->action, step->node});
+    dg_step_keep(step, domain, arena, &operation->goal);
+    if (!step->action->call)
+        return;
+    dg_world world = dg_world_of(operation, arena);
+    dg_buffer call = {.arena = arena};
+    dg_write_call(&call, &world, step);
+    DG_PUSH(arena, operation->log, dg_buffer_string(&call));
+    if (step->action->kind != DG_CHANGES || creation_of(operation, step->node))
+        return;
+    DG_EACH (old, step->replaced)
+        if (old->subject == step->node && !dg_terms_have(&domain->remembered, old->predicate) &&
+            !dg_triples_object(&operation->before, old->subject, old->predicate))
+            DG_PUSH(arena, operation->before, *old);
+}
+
+void dg_record_acceptance(dg_operation *operation, const dg_step *step)
+{
+    operation->touched = true;
+    DG_EACH (write, step->writes)
+        if (write->predicate == DG_GONE)
+            dg_terms_include(operation->arena, &operation->destroyed, write->subject);
+    DG_EACH (effect, step->effects)
+        if (dg_terms_have(&operation->mapping->domain->remembered, effect->predicate) &&
+            !dg_triples_have(&operation->goal.remembered, *effect))
+            DG_PUSH(operation->arena, operation->goal.remembered, *effect);
+}
+
+void dg_record_creation(dg_operation *operation, dg_step *step, dg_term resource)
+{
+    dg_triples *mentions[] = {&operation->goal.wanted, &operation->goal.kept,
+                              &operation->goal.remembered, &step->effects, &step->writes};
+    for (size_t i = 0; i < DG_COUNT(mentions); i++)
+        dg_triples_rename(mentions[i], step->node, resource);
+    if (operation->subject == step->node)
+        operation->subject = resource;
+    step->node = resource;
+    DG_PUSH(operation->arena, operation->creations, {resource, dg_now()});
+    dg_note_identity(operation);
+}
+
+dg_buffer *dg_record_remainder(dg_operation *operation)
+{
+    dg_append(&operation->remains, operation->remains.size ? "; " : "");
+    return &operation->remains;
+}
+
+void dg_record_failure(dg_operation *operation, const dg_step *step, const dg_error *error)
+{
+    if (!operation->failure.cause)
+        operation->failure = *error;
+    if (operation->phase != DG_UNDOING)
+        return;
+    dg_append(dg_record_remainder(operation), error->message);
+    if (step)
+        DG_PUSH(operation->arena, operation->banned, {step->action, step->node});
+}
+
+size_t dg_tries_of(const dg_operation *operation, const dg_step *step)
+{
+    size_t tries = 0;
+    DG_EACH (move, operation->tried)
+        tries += move->action == step->action && move->node == step->node;
+    return tries;
+}
+
+bool dg_may_be_unseen(const dg_operation *operation, dg_term node)
+{
+    const dg_creation *creation = creation_of(operation, node);
+    return creation && !dg_terms_have(&operation->destroyed, node) &&
+           dg_now() < creation->made_at + operation->mapping->settle;
+}

@@ -1,0 +1,41 @@
+#include "enact/lookup.h"
+
+#include "provider/observe.h"
+
+typedef struct {
+    dg_lookup order;
+    dg_graph *observed;
+} looking;
+
+static void on_observed(void *context, const dg_error *error)
+{
+    const looking *self = context;
+    const dg_lookup *order = &self->order;
+    dg_view view = dg_view_over(order->arena, order->site, order->user, self->observed);
+    order->done(order->context, error ? NULL : &view, error);
+}
+
+static void on_catalog(void *context, const dg_catalog *catalog, const dg_error *error)
+{
+    looking *self = context;
+    const dg_lookup *order = &self->order;
+    if (error) {
+        order->done(order->context, NULL, error);
+        return;
+    }
+    const dg_account *account = order->site->account;
+    dg_terms *terms = dg_terms_over(order->arena, catalog->terms);
+    dg_queries queries = {0};
+    dg_view_queries(order->site, order->kind, order->id, terms, order->arena, &queries);
+    self->observed = dg_graph_new(order->arena, terms, catalog->graph);
+    dg_observe(&(dg_observation){account, order->arena, self->observed, account->mapping->up,
+                                 on_observed, self},
+               &queries);
+}
+
+void dg_look_up(const dg_lookup *lookup)
+{
+    looking *self = DG_NEW(lookup->arena, looking);
+    self->order = *lookup;
+    dg_catalogs_get(lookup->site->catalogs, lookup->site->account, lookup->arena, on_catalog, self);
+}

@@ -1,0 +1,19 @@
+/* What an operation writes into the overlay as it goes. The caller commits. */
+#ifndef DG_ENACT_NOTES_H
+#define DG_ENACT_NOTES_H
+
+#include "enact/work.h"
+
+/* Records a new entity's id and owner, as soon as the provider's ids make up one. */
+void dg_note_identity(dg_operation *operation);
+
+/* Gives a new entity that has no id yet an alias, so that its client can be answered. */
+void dg_note_alias(dg_operation *operation);
+
+/* Hides the entity of an accepted delete. */
+void dg_note_deleting(const dg_operation *operation);
+
+/* Records how the operation has ended. */
+void dg_note_outcome(const dg_operation *operation);
+
+#endif

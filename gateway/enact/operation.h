@@ -1,0 +1,31 @@
+/* Operations: every change is one. It observes, plans, journals, acts and plans again, until its
+ * goal holds; if that fails, it does the same for the goal of undoing. */
+#ifndef DG_ENACT_OPERATION_H
+#define DG_ENACT_OPERATION_H
+
+#include "enact/view.h"
+#include "occi/request.h"
+
+/* Valid during the callback. */
+typedef struct {
+    const dg_error *error; /* NULL on success, and then the rest holds */
+    bool untouched;        /* with an error: no changing call was made */
+    const char *plan;      /* of a dry run */
+    const dg_view *view;
+    dg_entity entity; /* as it is now; dressed, unless it has no node */
+} dg_answer;
+
+typedef struct {
+    dg_site *site;
+    const dg_user *user;
+    const dg_request *request;
+    bool dry_run;
+    /* Runs once: when the operation ends or, if sooner, after the configuration's reply_within. */
+    void (*answer)(void *context, const dg_answer *answer);
+    void *context;
+} dg_order;
+
+/* Takes over `arena`, which holds the request. `answer` may run before this returns. */
+void dg_operation_start(dg_arena *arena, const dg_order *order);
+
+#endif

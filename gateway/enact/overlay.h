@@ -1,0 +1,40 @@
+/* The overlay: what Dragoman knows of entities and their providers do not. It is held in memory,
+ * and each change is staged in the store for the caller's next commit. */
+#ifndef DG_ENACT_OVERLAY_H
+#define DG_ENACT_OVERLAY_H
+
+#include "occi/hub.h"
+#include "store/store.h"
+
+typedef struct {
+    dg_entity_row row;
+    /* These two last only as long as their operation, and are not stored. */
+    bool pending;  /* being created: listed even while its provider does not show it */
+    bool deleting; /* no longer listed */
+} dg_note;
+
+typedef struct dg_overlay dg_overlay;
+
+dg_overlay *dg_overlay_load(dg_arena *arena, const dg_hub *hub, dg_store *store, dg_error *error);
+
+/* By either of its ids, or NULL. A note is valid until that entity's next change. */
+const dg_note *dg_overlay_find(const dg_overlay *overlay, const dg_category *kind, const char *id);
+
+/* The entity's note, or a blank one, to change and put back. */
+dg_note dg_overlay_draft(const dg_overlay *overlay, const dg_category *kind, const char *id);
+
+/* Keeps a copy, or nothing if the note says nothing. */
+void dg_overlay_put(dg_overlay *overlay, const dg_category *kind, const dg_note *note);
+void dg_overlay_drop(dg_overlay *overlay, const dg_category *kind, const char *id);
+
+/* Whether the note itself stands in for an entity that its provider does not show. */
+static inline bool dg_note_stands_in(const dg_note *note)
+{
+    return note->pending || !note->row.native_id;
+}
+
+/* Walks those notes, starting from NULL. */
+const dg_note *dg_overlay_next_stand_in(const dg_overlay *overlay, const dg_category *kind,
+                                        const dg_note *previous);
+
+#endif

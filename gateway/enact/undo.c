@@ -1,0 +1,67 @@
+#include "enact/undo.h"
+
+#include "base/clock.h"
+#include "enact/aim.h"
+#include "enact/ledger.h"
+#include "plan/reason.h"
+
+static dg_term_list spared_by(const dg_operation *operation)
+{
+    dg_term_list spared = {0};
+    dg_view view = dg_own_view(operation);
+    bool shown = operation->subject &&
+                 dg_view_shows(&view, operation->request->entity.kind, operation->subject);
+    /* One that is merely out of sight may be there all the same. */
+    bool unseen = !operation->request->entity.kind->source &&
+                  dg_is_resource(operation, operation->subject) &&
+                  !dg_graph_has(operation->sight, operation->subject, RDF_TYPE, DG_NONE);
+    if (!operation->acknowledged || operation->superseded || !(shown || unseen))
+        return spared;
+    DG_PUSH(operation->arena, spared, operation->subject);
+    dg_add_links_of(operation, operation->subject, &spared);
+    dg_add_auxiliaries_of(operation, operation->subject, &spared);
+    return spared;
+}
+
+void dg_undo_begin(dg_operation *operation)
+{
+    dg_goal goal = {.best_effort = true};
+    dg_term_list spared = spared_by(operation);
+    /* The subject goes first, since it may take the others along. */
+    DG_EACH (creation, operation->creations)
+        if (creation->node == operation->subject && !spared.count)
+            DG_PUSH(operation->arena, goal.gone, creation->node);
+    for (size_t i = operation->creations.count; i-- > 0;)
+        if (!dg_terms_have(&spared, operation->creations.items[i].node))
+            dg_terms_include(operation->arena, &goal.gone, operation->creations.items[i].node);
+    DG_EACH (old, operation->before)
+        if (!(operation->superseded && old->subject == operation->subject) &&
+            !dg_terms_have(&operation->destroyed, old->subject))
+            DG_PUSH(operation->arena, goal.wanted, *old);
+    operation->goal = goal;
+    operation->phase = DG_UNDOING;
+    operation->tried.count = 0;
+    operation->deadline = dg_now() + operation->site->engine->config->finish_within;
+}
+
+static void report(dg_operation *operation, const dg_world *world, dg_term node, const char *what)
+{
+    dg_write_node(dg_record_remainder(operation), world, node);
+    dg_append(&operation->remains, what);
+}
+
+void dg_undo_report(dg_operation *operation)
+{
+    dg_world world = dg_world_of(operation, operation->sight_arena);
+    DG_EACH (node, operation->goal.gone)
+        if (dg_state_exists(&world, NULL, *node))
+            report(operation, &world, *node, " remains");
+    DG_EACH (node, operation->destroyed)
+        if (!dg_terms_have(&operation->goal.gone, *node) && !dg_state_exists(&world, NULL, *node))
+            report(operation, &world, *node, " is already deleted");
+    DG_EACH (fact, operation->goal.wanted)
+        if (!dg_state_holds(&world, NULL, *fact)) {
+            dg_write_fact(dg_record_remainder(operation), &world, *fact);
+            dg_append(&operation->remains, " was not restored");
+        }
+}

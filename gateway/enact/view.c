@@ -1,0 +1,210 @@
+#include "enact/view.h"
+
+#include "enact/ids.h"
+#include "occi/value.h"
+
+dg_view dg_view_over(dg_arena *arena, const dg_site *site, const dg_user *user,
+                     const dg_graph *observed)
+{
+    return (dg_view){arena, site, user, dg_graph_new(arena, dg_graph_terms(observed), observed)};
+}
+
+void dg_view_queries(const dg_site *site, const dg_category *kind, const char *id, dg_terms *terms,
+                     dg_arena *arena, dg_queries *queries)
+{
+    const dg_mapping *mapping = site->account->mapping;
+    dg_term class = mapping->support[(kind->source ? kind->source : kind)->index].class;
+    const dg_selector *selector =
+        dg_selector_find(&mapping->selectors, class, id ? mapping->domain->identity : DG_NONE);
+    if (!selector)
+        return;
+    if (!id) {
+        dg_queries_include(arena, queries, (dg_query){selector, DG_NONE});
+        return;
+    }
+    const char *native_id = dg_overlay_draft(site->engine->overlay, kind, id).row.native_id;
+    const char *native = native_id ? dg_id_native(arena, native_id) : NULL;
+    if (native)
+        dg_queries_include(arena, queries,
+                           (dg_query){selector, dg_resource(terms, class, dg_text_of(native))});
+}
+
+static const dg_note *note_on(const dg_view *view, const dg_category *kind, const char *id)
+{
+    return dg_overlay_find(view->site->engine->overlay, kind, id);
+}
+
+const char *dg_view_native_id(const dg_view *view, const dg_category *kind, dg_term node)
+{
+    static const dg_term LINK_PARTS[] = {OCCI_SOURCE, OCCI_TARGET, OCCI_SERIAL};
+    const dg_terms *terms = dg_graph_terms(view->graph);
+    const char *id = view->site->account->name;
+    if (!kind->source)
+        return dg_id_extend(view->arena, id, dg_spelling(terms, node));
+    for (size_t i = 0; i < DG_COUNT(LINK_PARTS); i++) {
+        dg_term part = dg_graph_object(view->graph, node, LINK_PARTS[i]);
+        id = part ? dg_id_extend(view->arena, id, dg_spelling(terms, part)) : id;
+    }
+    return id;
+}
+
+const char *dg_view_id(const dg_view *view, const dg_category *kind, dg_term node)
+{
+    const char *native_id = dg_view_native_id(view, kind, node);
+    const dg_note *note = note_on(view, kind, native_id);
+    return note ? dg_copy(view->arena, note->row.id) : native_id;
+}
+
+bool dg_view_shows(const dg_view *view, const dg_category *kind, dg_term node)
+{
+    return dg_graph_has(view->graph, node, RDF_TYPE, kind->node) &&
+           !dg_graph_has(view->graph, node, DG_GONE, DG_TRUE) &&
+           !dg_graph_has(view->graph, node, DG_HIDDEN, DG_TRUE);
+}
+
+static bool may_see(const dg_user *user, const dg_note *note)
+{
+    if (!user)
+        return true;
+    if (note && note->deleting)
+        return false;
+    return user->role == DG_ROLE_ADMIN || (note && dg_same(note->row.owner, user->name));
+}
+
+/* A link belongs to whoever owns its source. */
+static dg_entity entity_at(const dg_view *view, const dg_category *kind, dg_term node)
+{
+    dg_entity none = {.kind = kind};
+    if (!node || !dg_view_shows(view, kind, node))
+        return none;
+    const char *id = dg_view_native_id(view, kind, node);
+    const dg_note *note = note_on(view, kind, id);
+    bool visible = !kind->source ? may_see(view->user, note)
+                                 : !(view->user && note && note->deleting) &&
+                                       entity_at(view, kind->source,
+                                                 dg_graph_object(view->graph, node, OCCI_SOURCE))
+                                           .node;
+    return visible ? (dg_entity){kind, node, note ? dg_copy(view->arena, note->row.id) : id} : none;
+}
+
+static dg_entity stand_in(const dg_view *view, const dg_category *kind, const dg_note *note)
+{
+    if (!note || !dg_note_stands_in(note) || !may_see(view->user, note) ||
+        !dg_text_is(dg_id_provider(note->row.id), view->site->account->name))
+        return (dg_entity){.kind = kind};
+    return (dg_entity){kind, dg_blank(dg_graph_terms(view->graph)),
+                       dg_copy(view->arena, note->row.id)};
+}
+
+static dg_entity find_shown(const dg_view *view, const dg_category *kind, const char *native_id)
+{
+    const char *native = native_id ? dg_id_native(view->arena, native_id) : NULL;
+    if (!native)
+        return (dg_entity){.kind = kind};
+    const dg_support *support = view->site->account->mapping->support;
+    dg_term node =
+        dg_resource(dg_graph_terms(view->graph),
+                    support[(kind->source ? kind->source : kind)->index].class, dg_text_of(native));
+    if (!kind->source && dg_same(dg_view_native_id(view, kind, node), native_id))
+        return entity_at(view, kind, node);
+    DG_EACH_MATCH (link, view->graph, DG_NONE, OCCI_SOURCE, node)
+        if (kind->source && dg_same(dg_view_native_id(view, kind, link.triple.subject), native_id))
+            return entity_at(view, kind, link.triple.subject);
+    return (dg_entity){.kind = kind};
+}
+
+dg_entity dg_view_find(const dg_view *view, const dg_category *kind, const char *id)
+{
+    const dg_note *note = note_on(view, kind, id);
+    dg_entity shown = find_shown(view, kind, note ? note->row.native_id : id);
+    return shown.node ? shown : stand_in(view, kind, note);
+}
+
+dg_entities dg_view_list(const dg_view *view, const dg_category *kind)
+{
+    dg_entities entities = {0};
+    DG_EACH_MATCH (member, view->graph, DG_NONE, RDF_TYPE, kind->node) {
+        dg_entity entity = entity_at(view, kind, member.triple.subject);
+        if (entity.node)
+            DG_PUSH(view->arena, entities, entity);
+    }
+    const dg_overlay *overlay = view->site->engine->overlay;
+    for (const dg_note *note = NULL; (note = dg_overlay_next_stand_in(overlay, kind, note));) {
+        dg_entity entity = stand_in(view, kind, note);
+        if (entity.node && !find_shown(view, kind, note->row.native_id).node)
+            DG_PUSH(view->arena, entities, entity);
+    }
+    return entities;
+}
+
+dg_entities dg_view_links(const dg_view *view, dg_entity source)
+{
+    dg_entities links = {0};
+    DG_EACH (kind, view->site->engine->hub->categories) {
+        if ((*kind)->source != source.kind)
+            continue;
+        DG_EACH_MATCH (match, view->graph, DG_NONE, OCCI_SOURCE, source.node) {
+            dg_entity link = entity_at(view, *kind, match.triple.subject);
+            if (link.node)
+                DG_PUSH(view->arena, links, link);
+        }
+    }
+    return links;
+}
+
+static void add_text(const dg_view *view, dg_term node, dg_term property, const char *text)
+{
+    dg_graph_add(view->graph, node, property,
+                 dg_string(dg_graph_terms(view->graph), dg_text_of(text)));
+}
+
+static void add_noted(const dg_view *view, dg_entity entity, const dg_note *note)
+{
+    dg_terms *terms = dg_graph_terms(view->graph);
+    bool shown = dg_kind_of(terms, entity.node) == DG_RESOURCE;
+    DG_EACH (pair, note->row.attributes) {
+        const dg_attribute *attribute = dg_attribute_named(entity.kind, pair->name);
+        /* Where the provider has a value, it is the truth. */
+        if (!attribute || (shown && !attribute->stored) ||
+            dg_graph_has(view->graph, entity.node, attribute->property, DG_NONE))
+            continue;
+        bool is_end = attribute->type == DG_REFERENCE_VALUE;
+        dg_term value = is_end ? dg_blank(terms) : dg_value_term(terms, attribute, pair->value);
+        dg_graph_add(view->graph, entity.node, attribute->property, value);
+        if (is_end)
+            add_text(view, value, OCCI_ID, pair->value);
+    }
+    if (note->row.message)
+        add_text(view, entity.node, OCCI_MESSAGE, note->row.message);
+    if (!shown)
+        add_text(view, entity.node, OCCI_STATE,
+                 note->row.message ? "error" : entity.kind->initial_state);
+}
+
+static void name_end(const dg_view *view, dg_term link, dg_term property, const dg_category *kind)
+{
+    dg_term end = dg_graph_object(view->graph, link, property);
+    if (!dg_graph_has(view->graph, end, OCCI_ID, DG_NONE))
+        add_text(view, end, OCCI_ID, dg_view_id(view, kind, end));
+}
+
+void dg_view_dress(const dg_view *view, dg_entity entity)
+{
+    const dg_note *note = note_on(view, entity.kind, entity.id);
+    add_text(view, entity.node, OCCI_ID, entity.id);
+    add_text(view, entity.node, OCCI_PROVIDER, view->site->account->name);
+    if (note)
+        add_noted(view, entity, note);
+    if (entity.kind->source) {
+        name_end(view, entity.node, OCCI_SOURCE, entity.kind->source);
+        name_end(view, entity.node, OCCI_TARGET, entity.kind->target);
+    }
+    dg_term state = dg_graph_object(view->graph, entity.node, OCCI_STATE);
+    DG_EACH (action, entity.kind->actions)
+        if (view->site->account->mapping->support[(*action)->index].offered &&
+            dg_terms_have(&(*action)->from, state))
+            dg_graph_add(view->graph, entity.node, OCCI_OFFERS, (*action)->node);
+    dg_entities links = dg_view_links(view, entity);
+    DG_EACH (link, links)
+        dg_view_dress(view, *link);
+}

@@ -1,0 +1,47 @@
+/* A view: the entities that one user sees in an observation, with the overlay laid over it. */
+#ifndef DG_ENACT_VIEW_H
+#define DG_ENACT_VIEW_H
+
+#include "enact/engine.h"
+
+typedef struct {
+    dg_arena *arena;
+    const dg_site *site;
+    const dg_user *user; /* NULL sees everything, even what is being deleted */
+    dg_graph *graph;
+} dg_view;
+
+typedef struct {
+    const dg_category *kind;
+    dg_term node; /* DG_NONE if there is no such entity; a blank if only the overlay has it */
+    const char *id;
+} dg_entity;
+
+typedef DG_VECTOR(dg_entity) dg_entities;
+
+dg_view dg_view_over(dg_arena *arena, const dg_site *site, const dg_user *user,
+                     const dg_graph *observed);
+
+/* Adds what must be read to see this entity, or with no `id` all of its kind. */
+void dg_view_queries(const dg_site *site, const dg_category *kind, const char *id, dg_terms *terms,
+                     dg_arena *arena, dg_queries *queries);
+
+dg_entities dg_view_list(const dg_view *view, const dg_category *kind);
+dg_entity dg_view_find(const dg_view *view, const dg_category *kind, const char *id);
+
+/* The links that start at the entity. */
+dg_entities dg_view_links(const dg_view *view, dg_entity source);
+
+/* Whether the provider shows this node as an entity of this kind. */
+bool dg_view_shows(const dg_view *view, const dg_category *kind, dg_term node);
+
+/* The id that the provider's own ids make up; a link must be shown to have one. */
+const char *dg_view_native_id(const dg_view *view, const dg_category *kind, dg_term node);
+
+/* The id that clients use, which is that or an alias. */
+const char *dg_view_id(const dg_view *view, const dg_category *kind, dg_term node);
+
+/* Adds to the view's graph all that it takes to describe the entity and its links. */
+void dg_view_dress(const dg_view *view, dg_entity entity);
+
+#endif

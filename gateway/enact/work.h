@@ -1,0 +1,137 @@
+/* The state of an operation, shared by the files of this folder. An operation has one thing under
+ * way at a time: a look, a commit, a wave of calls or a wait. */
+#ifndef DG_ENACT_WORK_H
+#define DG_ENACT_WORK_H
+
+#include "enact/operation.h"
+#include "plan/planner.h"
+
+typedef struct dg_operation dg_operation;
+
+typedef enum {
+    DG_AIMING, /* the goal is still made anew from each observation */
+    DG_RUNNING,
+    DG_UNDOING,
+    DG_CLOSING,
+} dg_phase;
+
+typedef struct {
+    const dg_category *kind;
+    const char *id;
+} dg_name;
+
+typedef struct {
+    dg_name of;
+    bool shared;
+} dg_lock;
+
+typedef enum {
+    DG_UNSENT,
+    DG_AWAITED,   /* accepted, or a wait */
+    DG_UNCERTAIN, /* its reply was lost */
+    DG_LANDED,
+} dg_flight_state;
+
+/* A step of the present wave. */
+typedef struct {
+    dg_operation *operation;
+    dg_step step;
+    dg_flight_state state;
+    double deadline;
+    dg_error *doubt; /* why it is uncertain */
+} dg_flight;
+
+typedef struct {
+    dg_term node;
+    double made_at;
+} dg_creation;
+
+/* Attributes that only the overlay can hold: the entity's, or those of its inline link to `target`.
+ */
+typedef struct {
+    const dg_category *kind;
+    dg_term target;
+    dg_pair attribute;
+} dg_keepsake;
+
+typedef struct {
+    void (*answer)(void *context, const dg_answer *answer);
+    void *context;
+} dg_client;
+
+struct dg_operation {
+    TAILQ_ENTRY(dg_operation) peers;
+    dg_arena *arena;
+    dg_site *site;
+    const dg_mapping *mapping;
+    const dg_user *user;
+    const dg_request *request;
+    const char *id, *fingerprint;
+    bool dry_run;
+    const dg_catalog *catalog;
+    dg_terms *terms;
+
+    dg_phase phase;
+    double deadline;
+    struct event *alarm; /* ends the present wait */
+    bool waiting;        /* nothing but the alarm or the watch is pending */
+    dg_watch watch;
+    unsigned setbacks; /* in a row; they lengthen the pause before the next look */
+
+    DG_VECTOR(dg_client) clients; /* not yet answered */
+    bool accepted;                /* found valid, and journalled */
+    bool overdue, acknowledged, superseded;
+
+    DG_VECTOR(dg_lock) locks;
+    bool holds_locks;
+    bool looked_too_early; /* while another operation could still change what it saw */
+
+    dg_term subject;
+    const char *entity_id; /* NULL until a new entity has one */
+    dg_goal goal;
+    DG_VECTOR(dg_keepsake) keepsakes;
+    DG_VECTOR(dg_name) doomed; /* entities whose notes go once a delete succeeds */
+
+    dg_queries footprint; /* all that its plans have rested on */
+    dg_arena *sight_arena, *next_arena;
+    dg_graph *sight, *next_sight;
+
+    dg_arena *wave_arena;
+    DG_VECTOR(dg_flight) flights;
+    size_t calls_out;
+
+    dg_moves tried, banned;
+    bool touched;      /* some call was or may have been carried out */
+    dg_strings log;    /* its calls, with secrets left out */
+    dg_triples before; /* the first value of each property that it changed */
+    DG_VECTOR(dg_creation) creations;
+    dg_term_list destroyed;
+    dg_error failure;  /* the first; its cause is DG_OK until then */
+    dg_buffer remains; /* what an undo could not put right */
+};
+
+/* The operation's goal and newest observation, for planning and for putting terms into words. */
+static inline dg_world dg_world_of(const dg_operation *operation, dg_arena *arena)
+{
+    return (dg_world){.arena = arena,
+                      .domain = operation->mapping->domain,
+                      .goal = &operation->goal,
+                      .observed = operation->sight,
+                      .banned = operation->banned};
+}
+
+/* The newest observation, as the operation itself sees it. */
+static inline dg_view dg_own_view(const dg_operation *operation)
+{
+    return dg_view_over(operation->sight_arena, operation->site, NULL, operation->sight);
+}
+
+static inline bool dg_is_resource(const dg_operation *operation, dg_term node)
+{
+    return dg_kind_of(operation->terms, node) == DG_RESOURCE;
+}
+
+/* Ends the operation's wait, if it is waiting, on the loop's next turn. */
+void dg_operation_wake(dg_operation *operation);
+
+#endif
