@@ -42,6 +42,8 @@ include gateway/http/files.am
 include gateway/front/files.am
 include gateway/cli/files.am
 include plugins/ec2/files.am
+include plugins/opennebula/files.am
+include plugins/openstack/files.am
 include plugins/sandbox/files.am
 include mappings/files.am
 include tests/bench/files.am

@@ -118,7 +118,7 @@ static bool find_action(change *self)
         if (dg_same((*action)->rendered.term, visit->action))
             self->action = *action;
     if (!self->action)
-        dg_reply_text(visit->exchange, 400, "a %s has no action '%s'", visit->kind->rendered.term,
+        dg_reply_text(visit->exchange, 404, "a %s has no action '%s'", visit->kind->rendered.term,
                       visit->action);
     return self->action;
 }

@@ -32,7 +32,7 @@ def test_a_mixin_pins_a_create_and_filters_a_list(alice):
 
 
 def test_a_pinned_create_goes_nowhere_else(alice, proxy):
-    with refused(400, "debian-12-arm"):
+    with refused(404, "debian-12-arm"):
         alice.create("compute", provider("first"), image("debian-12-arm"))
     assert proxy.changes() == []
 

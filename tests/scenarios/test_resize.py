@@ -60,7 +60,8 @@ def test_a_dry_run_gives_the_plan_and_changes_nothing(admin, proxy, vm):
     assert admin.plan("POST", vm, memory=4)[:3] == [RESIZE[0], "wait", RESIZE[1]]
     assert calls("POST", vm, memory=4) == RESIZE
     assert calls("POST", "/compute/", category("compute"), size("t3-micro")) == ["RunInstances"]
-    assert calls("DELETE", vm) == ["TerminateInstances"]
+    # moto does not mark a first interface to go with its machine, as EC2 does.
+    assert calls("DELETE", vm) == ["TerminateInstances", "DeleteNetworkInterface"]
     assert proxy.changes() == []
     assert admin.list("compute") == [vm]
 
