@@ -48,17 +48,12 @@ static void *open_account(const dg_plugin_host *host, dg_plugin_scope *scope,
     dg_ec2_profile profile = {0};
     if (choose_profile(&context, settings, &profile) &&
         dg_ec2_find_credentials(&context, settings, &profile, &self->credentials) &&
-        dg_ec2_find_endpoint(&context, settings, &profile, &self->endpoint) &&
-        dg_ec2_signer_open(&context, &self->signer, self->endpoint.region, "ec2"))
+        dg_ec2_find_endpoint(&context, settings, &profile, &self->endpoint)) {
+        self->signer = (dg_ec2_signer){.region = self->endpoint.region, .service = "ec2"};
         return self;
+    }
     *refusal = context.refusal;
     return NULL;
-}
-
-static void close_account(void *state)
-{
-    account *self = state;
-    dg_ec2_signer_close(&self->signer);
 }
 
 static const char *header_line(dg_ec2_context *context, dg_plugin_pair header)
@@ -68,7 +63,7 @@ static const char *header_line(dg_ec2_context *context, dg_plugin_pair header)
     return line;
 }
 
-static bool describe_request(dg_ec2_context *context, account *self, const dg_plugin_call *call,
+static void describe_request(dg_ec2_context *context, account *self, const dg_plugin_call *call,
                              time_t now, dg_plugin_request *request)
 {
     char stamp[DG_EC2_STAMP_SIZE];
@@ -85,15 +80,12 @@ static bool describe_request(dg_ec2_context *context, account *self, const dg_pl
     dg_ec2_signable signable = {
         self->endpoint.path, {headers, count}, dg_ec2_encode(context, call), stamp};
     const char *authorization = dg_ec2_sign(context, &self->signer, keys, &signable);
-    if (!authorization)
-        return false;
 
     const char **lines = DG_EC2_ALLOC(context, (count + 2) * sizeof *lines);
     for (size_t i = 0; i < count; i++)
         lines[i] = header_line(context, headers[i]);
     lines[count] = header_line(context, (dg_plugin_pair){"authorization", authorization});
     *request = (dg_plugin_request){"POST", self->endpoint.url, lines, signable.body};
-    return true;
 }
 
 static void begin(void *state, dg_plugin_scope *scope, const dg_plugin_call *call,
@@ -103,12 +95,14 @@ static void begin(void *state, dg_plugin_scope *scope, const dg_plugin_call *cal
     dg_ec2_context context = {.host = self->host, .scope = scope};
     double now = unix_time();
     bool prepared = dg_ec2_prepare_keys(&context, &self->credentials, now, &step->command);
-    if (step->command)
+    if (step->command) {
         step->move = DG_PLUGIN_SIGN_IN_BY_COMMAND;
-    else if (prepared && describe_request(&context, self, call, (time_t)now, &step->request))
+    } else if (prepared) {
+        describe_request(&context, self, call, (time_t)now, &step->request);
         step->move = DG_PLUGIN_SEND;
-    else
+    } else {
         *step = (dg_plugin_step){.move = DG_PLUGIN_FAIL, .message = context.refusal.message};
+    }
 }
 
 static void signed_in(void *state, dg_plugin_scope *scope, const dg_plugin_reply *reply,
@@ -165,7 +159,7 @@ const dg_plugin_descriptor dragoman_plugin = {
     .abi_minor = DG_PLUGIN_ABI_MINOR,
     .settings = SETTINGS,
     .open = open_account,
-    .close = close_account,
+
     .begin = begin,
     .signed_in = signed_in,
     .is_payload = is_payload,

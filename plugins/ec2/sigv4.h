@@ -5,17 +5,17 @@
 
 #include "ec2/keys.h"
 
-#include <openssl/types.h>
+#include <nettle/hmac.h>
 
 enum {
     DG_EC2_DATE_SIZE = sizeof "20000101" - 1,
     DG_EC2_STAMP_SIZE = sizeof "20000101T000000Z",
 };
 
+/* Start with the two names set and the rest zero. */
 typedef struct {
     const char *region, *service;
-    EVP_MD_CTX *digest;
-    EVP_MAC_CTX *mac; /* holds the signing key for `date` and `secret_key` */
+    struct hmac_sha256_ctx mac; /* holds the signing key for `date` and `secret_key` */
     char date[DG_EC2_DATE_SIZE];
     char secret_key[DG_EC2_KEY_SIZE];
 } dg_ec2_signer;
@@ -26,11 +26,6 @@ typedef struct {
     dg_plugin_bytes body;
     const char *stamp; /* the x-amz-date header's value */
 } dg_ec2_signable;
-
-/* Borrows the names. */
-bool dg_ec2_signer_open(dg_ec2_context *context, dg_ec2_signer *signer, const char *region,
-                        const char *service);
-void dg_ec2_signer_close(dg_ec2_signer *signer);
 
 /* The Authorization header's value. */
 const char *dg_ec2_sign(dg_ec2_context *context, dg_ec2_signer *signer, const dg_ec2_keys *keys,

@@ -16,17 +16,10 @@ static const char *sign(dg_ec2_signer *signer, const dg_ec2_keys *keys, dg_ec2_s
     return authorization;
 }
 
-static void close_signer(void *signer)
-{
-    dg_ec2_signer_close(signer);
-}
-
 static dg_ec2_signer *new_signer(void)
 {
-    dg_ec2_context context = {.host = &dg_host, .scope = dg_scope_of(arena)};
     dg_ec2_signer *signer = DG_NEW(arena, dg_ec2_signer);
-    assert_true(dg_ec2_signer_open(&context, signer, "us-east-1", "service"));
-    dg_arena_defer(arena, close_signer, signer);
+    *signer = (dg_ec2_signer){.region = "us-east-1", .service = "service"};
     return signer;
 }
 
