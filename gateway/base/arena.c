@@ -96,3 +96,8 @@ void *dg_alloc(dg_arena *arena, size_t size)
 {
     return memset(dg_alloc_raw(arena, size), 0, size);
 }
+
+void *dg_duplicate(dg_arena *arena, const void *memory, size_t size)
+{
+    return memcpy(dg_alloc_raw(arena, size), memory, size);
+}

@@ -21,6 +21,8 @@ void *dg_alloc(dg_arena *arena, size_t size) __attribute__((returns_nonnull, mal
 /* As dg_alloc, for memory that the caller fills at once. */
 void *dg_alloc_raw(dg_arena *arena, size_t size) __attribute__((returns_nonnull, malloc));
 
+void *dg_duplicate(dg_arena *arena, const void *memory, size_t size);
+
 #define DG_NEW(arena, type) ((type *)dg_alloc(arena, sizeof(type)))
 #define DG_NEW_ARRAY(arena, type, count) ((type *)dg_alloc(arena, sizeof(type) * (count)))
 

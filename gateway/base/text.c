@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 enum {
-    FIRST_CAPACITY = 64
+    FIRST_CAPACITY = 64,
+    USUAL_SIZE = 256
 };
 
 const char *dg_after(const char *string, const char *prefix)
@@ -58,12 +59,13 @@ char *dg_copy(dg_arena *arena, const char *string)
 
 char *dg_format(dg_arena *arena, const char *format, ...)
 {
-    dg_buffer buffer = {.arena = arena};
+    char usual[USUAL_SIZE];
+    dg_buffer buffer = {.arena = arena, .data = usual, .capacity = sizeof usual};
     va_list arguments;
     va_start(arguments, format);
     dg_vappendf(&buffer, format, arguments);
     va_end(arguments);
-    return buffer.data;
+    return dg_copy_text(arena, (dg_text){buffer.data, buffer.size});
 }
 
 char *dg_concat(dg_arena *arena, const char *first, const char *second, const char *third)

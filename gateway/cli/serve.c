@@ -6,19 +6,43 @@
 #include "front/front.h"
 #include "http/listener.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+enum {
+    KEPT_HEAP_SIZE = 32 * 1024 * 1024
+};
+
 static const double DRAIN_CHECK_INTERVAL = 0.02;
+static const double TIDY_INTERVAL = 1;
 
 typedef struct {
     dg_engine *engine;
     dg_listener *listener;
-    struct event *drain_check;
-    bool draining;
+    struct event *drain_check, *tidy_check;
+    bool draining, visited;
 } server;
+
+/* Freed memory is kept while requests come, which spares a large list its page faults, and goes
+ * back to the system when they stop. */
+static void tidy(void *context)
+{
+    server *self = context;
+    if (!self->visited)
+        malloc_trim(0);
+    self->visited = false;
+    dg_timer_set(self->tidy_check, TIDY_INTERVAL);
+}
+
+static void handle(void *context, dg_exchange *exchange)
+{
+    server *self = context;
+    self->visited = true;
+    dg_front_handle(self->engine, exchange);
+}
 
 static void check_drained(void *context)
 {
@@ -82,12 +106,15 @@ static bool serve(dg_arena *arena, const dg_config *config, const char *address,
     dg_engine *engine = self->engine = dg_engine_open(arena, config, DG_STORE_SERVE, error);
     if (!engine || !dg_store_each_open_operation(engine->store, report_interrupted, NULL, error))
         return false;
-    self->listener =
-        dg_listen(engine->loop, address, DG_SERVER_NAME, dg_front_handle, engine, error);
+    self->listener = dg_listen(engine->loop, address, DG_SERVER_NAME, handle, self, error);
     if (!self->listener)
         return false;
     dg_arena_defer(arena, free_listener, self->listener);
     self->drain_check = dg_timer_new(arena, engine->loop, check_drained, self);
+    self->tidy_check = dg_timer_new(arena, engine->loop, tidy, self);
+    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_SIZE);
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
+    tidy(self);
     watch_signals(arena, self);
     DG_EACH (site, engine->sites)
         dg_catalogs_renew((*site)->catalogs, (*site)->account);

@@ -1,6 +1,7 @@
 #include "enact/asked.h"
 
 #include "occi/value.h"
+#include "provider/templates.h"
 
 typedef struct {
     const dg_operation *operation;
@@ -79,23 +80,21 @@ static bool add_values(const annotator *self, const dg_draft *draft, dg_term nod
 
 static bool add_template(annotator *self, dg_entity entity, const char *id)
 {
-    DG_EACH (template, self->operation->catalog->templates) {
-        if (!dg_same(template->id, id))
-            continue;
-        dg_triple fact = {entity.node, template->base->chosen_by, template->node};
-        dg_term earlier = dg_triples_object(&self->asked->facts, fact.subject, fact.predicate);
-        if (earlier && earlier != fact.object)
-            return dg_fail(self->error, DG_INVALID, "a request may name one %s",
-                           template->base->rendered.term);
-        if (fact.object == present_value(self, fact.subject, fact.predicate))
-            return true;
-        claim(self, fact, id, (dg_keepsake){0});
-        DG_EACH (property, template->base->overrides)
-            DG_PUSH(self->view->arena, self->overridden, *property);
+    const dg_template *template = dg_template_find(self->operation->catalog, id);
+    if (!template)
+        return dg_fail(self->error, DG_MISSING, "%s has no template %s",
+                       self->operation->site->account->name, id);
+    dg_triple fact = {entity.node, template->base->chosen_by, template->node};
+    dg_term earlier = dg_triples_object(&self->asked->facts, fact.subject, fact.predicate);
+    if (earlier && earlier != fact.object)
+        return dg_fail(self->error, DG_INVALID, "a request may name one %s",
+                       template->base->rendered.term);
+    if (fact.object == present_value(self, fact.subject, fact.predicate))
         return true;
-    }
-    return dg_fail(self->error, DG_MISSING, "%s has no template %s",
-                   self->operation->site->account->name, id);
+    claim(self, fact, id, (dg_keepsake){0});
+    DG_EACH (property, template->base->overrides)
+        DG_PUSH(self->view->arena, self->overridden, *property);
+    return true;
 }
 
 static void add_newcomer(const annotator *self, const dg_category *kind, dg_term node,

@@ -202,6 +202,11 @@ static dg_progress progress_of(const dg_flight *flight, const dg_graph *observed
     /* What is about to be undone need only be within reach, not ready. */
     bool given_up = operation->phase == DG_RUNNING &&
                     (operation->superseded || (creates && operation->failure.cause));
+    /* The signs of failure may be just the state from before a request that never arrived. */
+    if (progress == DG_MISCARRIED && flight->state == DG_UNCERTAIN &&
+        !dg_graph_has(observed, dg_import(dg_graph_terms(observed), operation->terms, step->node),
+                      DG_GONE, DG_TRUE))
+        progress = DG_UNDER_WAY;
     if (progress == DG_UNSEEN)
         return creates || dg_may_be_unseen(operation, step->node) ? DG_UNDER_WAY : DG_MISCARRIED;
     return progress == DG_UNDER_WAY && given_up ? DG_REACHED : progress;

@@ -126,13 +126,13 @@ static void route(dg_engine *engine, const dg_user *user, dg_exchange *exchange,
     }
 }
 
-void dg_front_handle(void *engine, dg_exchange *exchange)
+void dg_front_handle(dg_engine *engine, dg_exchange *exchange)
 {
     if (dg_same(exchange->path, "/dragoman/health") && is_reading(exchange)) {
         dg_reply_text(exchange, 200, "ok");
         return;
     }
-    const dg_user *user = dg_authenticate(((dg_engine *)engine)->config, exchange);
+    const dg_user *user = dg_authenticate(engine->config, exchange);
     if (user)
         route(engine, user, exchange, false);
 }

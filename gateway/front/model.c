@@ -1,6 +1,6 @@
 #include "front/routes.h"
 
-#include "base/table.h"
+#include "provider/templates.h"
 
 typedef struct {
     dg_visit *visit;
@@ -29,18 +29,22 @@ static void reply(const survey *self)
     dg_occi_message model = {0};
     DG_EACH (category, self->visit->engine->hub->categories)
         DG_PUSH(arena, model.categories, (*category)->rendered);
-    dg_table listed = {0}; /* several providers may have one portable image */
+    dg_strings portable = {0}; /* several providers may have an image of one name */
     for (size_t i = 0; i < self->sites.count; i++) {
-        DG_PUSH(arena, model.categories, provider_mixin(arena, self->sites.items[i]->account));
-        if (!self->catalogs[i])
+        const dg_account *account = self->sites.items[i]->account;
+        const dg_catalog *catalog = self->catalogs[i];
+        DG_PUSH(arena, model.categories, provider_mixin(arena, account));
+        if (!catalog)
             continue;
-        DG_EACH (template, self->catalogs[i]->templates)
-            if (!dg_table_get(&listed, template->id)) {
-                dg_table_put(&listed, template->id, template);
-                DG_PUSH(arena, model.categories, template->rendered);
-            }
+        DG_EACH (template, catalog->templates) {
+            if (template->portable && dg_strings_have(&portable, template->term))
+                continue;
+            if (template->portable)
+                DG_PUSH(arena, portable, template->term);
+            DG_PUSH(arena, model.categories,
+                    dg_template_category(arena, account, catalog, template));
+        }
     }
-    dg_table_clear(&listed, NULL);
     dg_visit_reply(self->visit, 200, &model);
 }
 

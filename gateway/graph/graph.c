@@ -68,12 +68,6 @@ dg_relation *dg_graph_relation(const dg_graph *graph, dg_term predicate)
     return relation;
 }
 
-void dg_graph_freeze(dg_graph *graph)
-{
-    DG_EACH (relation, graph->relations)
-        dg_relation_freeze(*relation);
-}
-
 static inline const dg_row *first_row(dg_relation *relation, dg_term subject, dg_term object)
 {
     const dg_row *row = NULL;
@@ -98,6 +92,16 @@ bool dg_graph_add(dg_graph *graph, dg_term subject, dg_term predicate, dg_term o
     }
     dg_relation_append(relation, (dg_row){subject, object, graph->size++});
     return true;
+}
+
+dg_graph *dg_graph_copy(dg_arena *arena, const dg_graph *original)
+{
+    dg_graph *graph = dg_graph_new(arena, original->terms, original->below);
+    DG_EACH (relation, original->relations)
+        DG_PUSH(arena, graph->relations, dg_relation_copy(arena, *relation));
+    graph->size = original->size;
+    make_slots(graph, original->mask + 1);
+    return graph;
 }
 
 static dg_relation *next_relation(dg_cursor *cursor)

@@ -1,8 +1,8 @@
 /* Graphs: sets of triples that only grow, kept as one relation per predicate.
  *
  * A graph may lie over another, which it sees but never changes and which gains no triples
- * meanwhile. Indexes are built when first needed; dg_graph_freeze builds them all, after which
- * reading writes nothing. Matches of one predicate come newest layer first, oldest triple first. */
+ * meanwhile. Indexes are built when first needed, so even reading is for one thread only. Matches
+ * of one predicate come newest layer first, oldest triple first. */
 #ifndef DG_GRAPH_GRAPH_H
 #define DG_GRAPH_GRAPH_H
 
@@ -18,7 +18,8 @@ typedef struct dg_graph dg_graph;
 /* `below` may be NULL. Its terms must be valid in `terms`. */
 dg_graph *dg_graph_new(dg_arena *arena, dg_terms *terms, const dg_graph *below);
 dg_terms *dg_graph_terms(const dg_graph *graph);
-void dg_graph_freeze(dg_graph *graph);
+/* The same triples over the same layer, in no more memory than they need. */
+dg_graph *dg_graph_copy(dg_arena *arena, const dg_graph *original);
 
 /* False if the triple was already there, in any layer. */
 bool dg_graph_add(dg_graph *graph, dg_term subject, dg_term predicate, dg_term object);

@@ -20,6 +20,16 @@ dg_relation *dg_relation_new(dg_arena *arena, dg_term predicate, dg_relation *be
     return relation;
 }
 
+dg_relation *dg_relation_copy(dg_arena *arena, const dg_relation *original)
+{
+    dg_relation *relation = dg_relation_new(arena, original->predicate, original->below);
+    relation->highest_subject = original->highest_subject;
+    relation->rows.count = relation->rows.capacity = original->rows.count;
+    relation->rows.items =
+        dg_duplicate(arena, original->rows.items, original->rows.count * sizeof(dg_row));
+    return relation;
+}
+
 static uint64_t key_of(dg_route by, const dg_row *row)
 {
     return by == DG_BY_SUBJECT  ? row->subject
@@ -82,12 +92,6 @@ static inline const chain *look_up(dg_relation *relation, dg_route by, dg_row li
     if (!relation->indexes || relation->indexes[by].next.count < relation->rows.count)
         extend_index(relation, by);
     return probe(relation, by, &like);
-}
-
-void dg_relation_freeze(dg_relation *relation)
-{
-    for (dg_route by = DG_BY_SUBJECT; by < DG_BY_SCAN && relation->rows.count > DG_SCAN_LIMIT; by++)
-        extend_index(relation, by);
 }
 
 dg_walk dg_walk_indexed(dg_relation *relation, dg_term subject, dg_term object)

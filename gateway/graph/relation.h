@@ -47,8 +47,7 @@ static inline uint32_t dg_scatter(uint64_t key, uint32_t mask)
 }
 
 dg_relation *dg_relation_new(dg_arena *arena, dg_term predicate, dg_relation *below);
-/* Builds every index, after which reading writes nothing. */
-void dg_relation_freeze(dg_relation *relation);
+dg_relation *dg_relation_copy(dg_arena *arena, const dg_relation *original);
 
 /* The row must be new. */
 static inline void dg_relation_append(dg_relation *relation, dg_row row)

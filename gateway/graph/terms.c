@@ -163,20 +163,15 @@ dg_terms *dg_terms_new(dg_arena *arena)
     return terms;
 }
 
-static void *duplicate(dg_arena *arena, const void *memory, size_t size)
-{
-    return memcpy(dg_alloc_raw(arena, size), memory, size);
-}
-
 dg_terms *dg_terms_copy(dg_arena *arena, const dg_terms *original)
 {
     assert(!original->frozen);
-    dg_terms *terms = duplicate(arena, original, sizeof *original);
+    dg_terms *terms = dg_duplicate(arena, original, sizeof *original);
     terms->arena = arena;
     terms->values.capacity = terms->values.count;
     terms->values.items =
-        duplicate(arena, original->values.items, terms->values.count * sizeof(dg_value));
-    terms->slots = duplicate(arena, original->slots, (terms->mask + 1) * sizeof(slot));
+        dg_duplicate(arena, original->values.items, terms->values.count * sizeof(dg_value));
+    terms->slots = dg_duplicate(arena, original->slots, (terms->mask + 1) * sizeof(slot));
     return terms;
 }
 

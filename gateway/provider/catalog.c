@@ -11,7 +11,8 @@ static const double PAUSE_AFTER_FAILURE = 30;
 typedef struct {
     dg_catalog catalog;
     dg_arena *arena;
-    dg_graph *graph;
+    dg_arena *draft_arena; /* holds the graph while it grows */
+    dg_graph *draft;
     const dg_account *account;
     size_t holders;
 } snapshot;
@@ -32,8 +33,10 @@ struct dg_catalogs {
 static void release(void *object)
 {
     snapshot *held = object;
-    if (held && !--held->holders)
-        dg_arena_free(held->arena);
+    if (!held || --held->holders)
+        return;
+    dg_arena_free(held->draft_arena);
+    dg_arena_free(held->arena);
 }
 
 static void release_all(void *object)
@@ -60,8 +63,14 @@ static void hand_over(snapshot *current, waiter to)
 
 static void install(dg_catalogs *catalogs, snapshot *loaded)
 {
-    dg_name_templates(loaded->arena, loaded->account, loaded->graph, &loaded->catalog);
-    dg_graph_freeze(loaded->graph);
+    dg_catalog *catalog = &loaded->catalog;
+    dg_name_templates(loaded->draft_arena, loaded->account, loaded->draft, catalog);
+    catalog->graph = dg_graph_copy(loaded->arena, loaded->draft);
+    if (catalog->templates.count)
+        catalog->templates.items = dg_duplicate(loaded->arena, catalog->templates.items,
+                                                catalog->templates.count * sizeof(dg_template));
+    dg_arena_free(loaded->draft_arena);
+    loaded->draft_arena = NULL;
     release(catalogs->current);
     catalogs->current = loaded;
 }
@@ -103,14 +112,14 @@ static void add_images(const snapshot *loading, dg_queries *queries)
 {
     const dg_mapping *mapping = loading->account->mapping;
     const dg_settings *images = &loading->account->config->images;
-    dg_terms *terms = dg_graph_terms(loading->graph);
+    dg_terms *terms = dg_graph_terms(loading->draft);
     DG_EACH (image, *images) {
         dg_term node = dg_resource(terms, mapping->image_class, dg_text_of(image->value));
-        dg_graph_add(loading->graph, node, DG_RANK, dg_integer(terms, image - images->items));
+        dg_graph_add(loading->draft, node, DG_RANK, dg_integer(terms, image - images->items));
         DG_EACH (selector, mapping->selectors)
             if (selector->read->class == mapping->image_class &&
                 selector->by == mapping->domain->identity)
-                DG_PUSH(loading->arena, *queries, {selector, node});
+                DG_PUSH(loading->draft_arena, *queries, {selector, node});
     }
 }
 
@@ -120,18 +129,19 @@ void dg_catalogs_renew(dg_catalogs *catalogs, const dg_account *account)
         return;
     dg_arena *arena = dg_arena_new();
     dg_terms *terms = dg_terms_copy(arena, account->mapping->terms);
-    dg_graph *graph = dg_graph_new(arena, terms, NULL);
+    dg_arena *scratch = dg_arena_new();
+    dg_graph *graph = dg_graph_new(scratch, terms, NULL);
     catalogs->loading = DG_NEW(arena, snapshot);
-    *catalogs->loading = (snapshot){{.terms = terms, .graph = graph}, arena, graph, account, 1};
+    *catalogs->loading = (snapshot){{.terms = terms}, arena, scratch, graph, account, 1};
 
     dg_queries queries = {0};
     DG_EACH (selector, account->mapping->selectors)
         if (selector->read->catalog && !selector->by)
-            DG_PUSH(arena, queries, {selector, DG_NONE});
+            DG_PUSH(scratch, queries, {selector, DG_NONE});
     add_settings(account, graph);
     add_images(catalogs->loading, &queries);
     dg_observe(
-        &(dg_observation){account, arena, graph, account->mapping->catalog, on_loaded, catalogs},
+        &(dg_observation){account, scratch, graph, account->mapping->catalog, on_loaded, catalogs},
         &queries);
 }
 

@@ -6,10 +6,10 @@
 #include "provider/account.h"
 
 typedef struct {
-    const char *id; /* its type identifier */
-    dg_occi_category rendered;
+    const char *scheme, *term;
     const dg_category *base; /* the mixin that it depends on */
     dg_term node;
+    bool portable;
 } dg_template;
 
 typedef struct {

@@ -22,29 +22,23 @@ static const char *term_for(dg_arena *arena, const char *native_id)
     return term;
 }
 
-/* `owner` is "PROVIDER:", or "" for a portable name. */
-static void add_template(namer *self, const dg_category *base, dg_term node, const char *owner,
-                         const char *term)
+static void add_template(namer *self, const dg_category *base, dg_term node, bool portable,
+                         const char *name)
 {
     dg_terms *terms = dg_graph_terms(self->graph);
-    const char *scheme =
+    const char *owner = portable ? "" : dg_concat(self->arena, self->account->name, ":", "");
+    const char *space =
         dg_format(self->arena, DG_SCHEME_PREFIX "%s%s#", owner, base->rendered.term);
-    char *id = dg_concat(self->arena, scheme, term, "");
+    char *id = dg_concat(self->arena, space, name, "");
     if (dg_table_get(&self->taken, id))
         return;
     dg_table_put(&self->taken, id, id);
-    dg_term label = dg_graph_object(self->graph, node, OCCI_LABEL);
-    dg_occi_category rendered = {
-        .term = term,
-        .scheme = scheme,
-        .class = DG_OCCI_MIXIN,
-        .title = dg_spelling(terms, label ? label : node),
-        .rel = base->id,
-        .location = dg_format(self->arena, "%s%s%s%s/", base->rendered.location,
-                              *owner ? self->account->name : "", *owner ? "/" : "", term)};
-    DG_PUSH(self->arena, self->catalog->templates, {id, rendered, base, node});
-    dg_graph_add(self->graph, node, OCCI_TERM, dg_string(terms, dg_text_of(term)));
-    dg_graph_add(self->graph, node, OCCI_SCHEME, dg_string(terms, dg_text_of(scheme)));
+    dg_term term = dg_string(terms, dg_text_of(name));
+    dg_term scheme = dg_string(terms, dg_text_of(space));
+    dg_graph_add(self->graph, node, OCCI_TERM, term);
+    dg_graph_add(self->graph, node, OCCI_SCHEME, scheme);
+    DG_PUSH(self->arena, self->catalog->templates,
+            {dg_spelling(terms, scheme), dg_spelling(terms, term), base, node, portable});
 }
 
 static void add_portable_images(namer *self, const dg_category *base)
@@ -54,7 +48,7 @@ static void add_portable_images(namer *self, const dg_category *base)
         dg_term node = dg_resource(dg_graph_terms(self->graph), account->mapping->image_class,
                                    dg_text_of(image->value));
         if (dg_graph_has(self->graph, node, RDF_TYPE, base->node))
-            add_template(self, base, node, "", image->name);
+            add_template(self, base, node, true, image->name);
         else
             dg_log("%s has no usable image %s, which the configuration calls %s", account->name,
                    image->value, image->name);
@@ -65,7 +59,7 @@ void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *gra
                        dg_catalog *catalog)
 {
     namer self = {.arena = arena, .account = account, .graph = graph, .catalog = catalog};
-    const char *owner = dg_concat(arena, account->name, ":", "");
+
     DG_EACH (each, account->mapping->hub->categories) {
         const dg_category *base = *each;
         if (!base->chosen_by)
@@ -73,8 +67,31 @@ void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *gra
         if (base->chosen_by == OCCI_OS_TEMPLATE)
             add_portable_images(&self, base);
         DG_EACH_MATCH (member, graph, DG_NONE, RDF_TYPE, base->node)
-            add_template(&self, base, member.triple.subject, owner,
+            add_template(&self, base, member.triple.subject, false,
                          term_for(arena, dg_spelling(catalog->terms, member.triple.subject)));
     }
     dg_table_clear(&self.taken, NULL);
+}
+
+const dg_template *dg_template_find(const dg_catalog *catalog, const char *type_id)
+{
+    DG_EACH (template, catalog->templates)
+        if (dg_same(dg_after(type_id, template->scheme), template->term))
+            return template;
+    return NULL;
+}
+
+dg_occi_category dg_template_category(dg_arena *arena, const dg_account *account,
+                                      const dg_catalog *catalog, const dg_template *template)
+{
+    dg_term label = dg_graph_object(catalog->graph, template->node, OCCI_LABEL);
+    const char *folder = template->base->rendered.location;
+    if (!template->portable)
+        folder = dg_concat(arena, folder, account->name, "/");
+    return (dg_occi_category){.term = template->term,
+                              .scheme = template->scheme,
+                              .class = DG_OCCI_MIXIN,
+                              .title = dg_spelling(catalog->terms, label ? label : template->node),
+                              .rel = template->base->id,
+                              .location = dg_concat(arena, folder, template->term, "/")};
 }

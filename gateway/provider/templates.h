@@ -4,9 +4,16 @@
 
 #include "provider/catalog.h"
 
-/* Fills the catalog's templates, and tells its graph each one's occi:term and occi:scheme. An image
- * that the configuration names goes by that portable name first. */
+/* Fills the catalog's templates, whose strings lie in its terms, and tells its graph each one's
+ * occi:term and occi:scheme. An image that the configuration names goes by that portable name
+ * first. */
 void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *graph,
                        dg_catalog *catalog);
+
+/* NULL if the catalog has none of this type identifier. */
+const dg_template *dg_template_find(const dg_catalog *catalog, const char *type_id);
+
+dg_occi_category dg_template_category(dg_arena *arena, const dg_account *account,
+                                      const dg_catalog *catalog, const dg_template *template);
 
 #endif

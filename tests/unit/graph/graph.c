@@ -64,7 +64,7 @@ static void fill_at_random(uint32_t nodes, uint32_t predicates)
             compare_with_list(graph, layers, pattern);
         }
         assert_int_equal(dg_graph_own(graph, arena).count, layers[layer].count);
-        dg_graph_freeze(graph);
+        graph = dg_graph_copy(arena, graph);
     }
     assert_int_equal(dg_graph_size(graph), layers[0].count + layers[1].count + layers[2].count);
 }
@@ -90,25 +90,11 @@ TEST(a_walk_survives_growth)
     assert_int_equal(expected, 21);
 }
 
-TEST(reading_a_frozen_graph_writes_nothing)
-{
-    dg_graph *graph = dg_graph_new(arena, NULL, NULL);
-    for (dg_term i = 0; i < 100; i++)
-        dg_graph_add(graph, 1 + i % 2, 2, 1 + i);
-    dg_graph_freeze(graph);
-    dg_relation *relation = dg_graph_relation(graph, 2);
-    relation->arena = NULL; /* building an index would now crash */
-    assert_int_equal(dg_graph_subject(graph, 2, 100), 2);
-    assert_false(dg_graph_has(graph, 1, 2, 100));
-    assert_int_equal(dg_relation_count(relation, 1, DG_NONE), 50);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_graph_behaves_as_a_list_of_triples),
         IN_SCRATCH(a_walk_survives_growth),
-        IN_SCRATCH(reading_a_frozen_graph_writes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

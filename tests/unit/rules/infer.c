@@ -93,7 +93,7 @@ TEST(a_join_indexes_the_catalog_below_it)
         dg_graph_add(catalog, size, dg_iri(terms, "urn:x#is"), dg_iri(terms, "urn:x#Size"));
         dg_graph_add(catalog, size, cpu, dg_integer(terms, i));
     }
-    dg_graph_freeze(catalog);
+
     dg_terms *own = dg_terms_over(arena, terms);
     dg_graph *request = dg_graph_new(arena, own, catalog);
     dg_graph_add(request, dg_blank(own), dg_iri(own, "urn:x#wants"), dg_integer(own, 4321));
