@@ -52,6 +52,8 @@ static const char *foreseen_id(const dg_flight *flight, dg_arena *arena)
 void dg_ask_about_flight(const dg_flight *flight, dg_queries *queries)
 {
     const dg_operation *operation = flight->operation;
+    DG_EACH (lock, flight->step.locks)
+        dg_ask_about(operation, *lock, queries);
     const char *id = is_unnamed(flight) ? foreseen_id(flight, operation->wave_arena) : NULL;
     if (!id || !dg_ask_about(operation, resource_named(flight, operation->terms, id), queries))
         dg_ask_about_step(operation, &flight->step, queries);
@@ -203,12 +205,10 @@ static dg_progress progress_of(const dg_flight *flight, const dg_graph *observed
     bool given_up = operation->phase == DG_RUNNING &&
                     (operation->superseded || (creates && operation->failure.cause));
     /* The signs of failure may be just the state from before a request that never arrived. */
-    if (progress == DG_MISCARRIED && flight->state == DG_UNCERTAIN &&
-        !dg_graph_has(observed, dg_import(dg_graph_terms(observed), operation->terms, step->node),
-                      DG_GONE, DG_TRUE))
-        progress = DG_UNDER_WAY;
+    if (progress == DG_MISCARRIED && flight->state == DG_UNCERTAIN)
+        return DG_UNDER_WAY;
     if (progress == DG_UNSEEN)
-        return creates || dg_may_be_unseen(operation, step->node) ? DG_UNDER_WAY : DG_MISCARRIED;
+        return creates || dg_may_be_unseen(operation, step->node) ? DG_UNDER_WAY : DG_LOST;
     return progress == DG_UNDER_WAY && given_up ? DG_REACHED : progress;
 }
 
@@ -216,8 +216,8 @@ bool dg_wave_has_news(const dg_operation *operation, const dg_graph *observed, d
 {
     DG_EACH (flight, operation->flights)
         if (flight->state != DG_LANDED &&
-            (is_unnamed(flight) ? find_made(flight, observed, scratch) != DG_NONE
-                                : progress_of(flight, observed, scratch) != DG_UNDER_WAY))
+            ((is_unnamed(flight) && find_made(flight, observed, scratch)) ||
+             progress_of(flight, observed, scratch) != DG_UNDER_WAY))
             return true;
     return false;
 }
@@ -229,6 +229,8 @@ static void miscarry(dg_flight *flight, dg_cause cause, const char *how)
     dg_buffer awaited = {.arena = world.arena};
     dg_write_awaited(&awaited, &world, &flight->step);
     dg_term why = dg_graph_object(operation->sight, flight->step.node, OCCI_MESSAGE);
+    DG_EACH (lock, flight->step.locks)
+        why = why ? why : dg_graph_object(operation->sight, *lock, OCCI_MESSAGE);
     dg_error error;
     dg_fail(&error, cause, "%s: %s %s%s%s; waited until %s", operation->site->account->name,
             flight->step.action->name, how, why ? ": " : "", dg_spelling(operation->terms, why),
@@ -272,13 +274,15 @@ static void review(dg_flight *flight)
     dg_term made = is_unnamed(flight) ? find_made(flight, operation->sight, scratch) : DG_NONE;
     if (made)
         on_accepted(flight, dg_spelling(operation->terms, made));
-    dg_progress progress =
-        is_unnamed(flight) ? DG_UNDER_WAY : progress_of(flight, operation->sight, scratch);
+    dg_progress progress = progress_of(flight, operation->sight, scratch);
+    /* What has failed to come about is not worth waiting to see. */
+    if (progress == DG_MISCARRIED && flight->step.action->kind == DG_CREATES)
+        dg_record_miscarriage(operation, flight->step.node);
     if (progress == DG_REACHED && flight->state == DG_UNCERTAIN)
         dg_record_acceptance(operation, &flight->step);
     if (progress == DG_REACHED)
         flight->state = DG_LANDED;
-    else if (progress == DG_MISCARRIED)
+    else if (progress != DG_UNDER_WAY)
         miscarry(flight, DG_UPSTREAM, "was accepted, but failed");
     else if (dg_now() >= flight->deadline)
         expire(flight);

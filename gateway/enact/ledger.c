@@ -53,8 +53,16 @@ void dg_record_creation(dg_operation *operation, dg_step *step, dg_term resource
     if (operation->subject == step->node)
         operation->subject = resource;
     step->node = resource;
-    DG_PUSH(operation->arena, operation->creations, {resource, dg_now()});
+    DG_PUSH(operation->arena, operation->creations,
+            {resource, dg_now() + operation->mapping->settle});
     dg_note_identity(operation);
+}
+
+void dg_record_miscarriage(dg_operation *operation, dg_term node)
+{
+    DG_EACH (creation, operation->creations)
+        if (creation->node == node)
+            creation->expected_until = 0;
 }
 
 dg_buffer *dg_record_remainder(dg_operation *operation)
@@ -86,5 +94,5 @@ bool dg_may_be_unseen(const dg_operation *operation, dg_term node)
 {
     const dg_creation *creation = creation_of(operation, node);
     return creation && !dg_terms_have(&operation->destroyed, node) &&
-           dg_now() < creation->made_at + operation->mapping->settle;
+           dg_now() < creation->expected_until;
 }

@@ -13,6 +13,9 @@ void dg_record_acceptance(dg_operation *operation, const dg_step *step);
 /* Gives the node that the step made its lasting name, in the step and throughout the operation. */
 void dg_record_creation(dg_operation *operation, dg_step *step, dg_term resource);
 
+/* Stops expecting a node whose making has failed. */
+void dg_record_miscarriage(dg_operation *operation, dg_term node);
+
 /* Makes the error the operation's failure. During an undo it only rules the step out. `step` may be
  * NULL. */
 void dg_record_failure(dg_operation *operation, const dg_step *step, const dg_error *error);

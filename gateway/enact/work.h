@@ -43,7 +43,7 @@ typedef struct {
 
 typedef struct {
     dg_term node;
-    double made_at;
+    double expected_until; /* till then its absence from an observation proves nothing */
 } dg_creation;
 
 /* Attributes that only the overlay can hold: the entity's, or those of its inline link to `target`.

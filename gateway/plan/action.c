@@ -135,6 +135,12 @@ static bool read_side_effect(reader in, dg_entry entry, dg_action *action)
     return true;
 }
 
+static bool read_failure(reader in, dg_entry entry, dg_clauses *signs)
+{
+    return parse_clauses(&in, entry, "failsWhen", signs) &&
+           dg_clauses_check(in.scope, signs, in.bound, in.error);
+}
+
 static bool read_body(dg_entry entry, dg_action *action, dg_error *error)
 {
     dg_scope scope = {.arena = entry.arena,
@@ -142,12 +148,11 @@ static bool read_body(dg_entry entry, dg_action *action, dg_error *error)
                       .prefixes = &entry.document->prefixes};
     DG_PUSH(entry.arena, scope.variables, "?x");
     reader in = {.scope = &scope, .bound = {[DG_SUBJECT_VARIABLE] = true}, .error = error};
-    reader afterwards = in;
+
     if (!read_part(&in, entry, "precondition", &action->main) ||
         !read_variables(&in, entry, "key", &action->key) ||
         !read_variables(&in, entry, "locks", &action->locks) ||
-        !parse_clauses(&afterwards, entry, "failsWhen", &action->fails_when) ||
-        !dg_clauses_check(&scope, &action->fails_when, afterwards.bound, error))
+        !read_failure(in, entry, &action->fails_when))
         return false;
     dg_entries options = dg_entry_children(entry, "option");
     DG_EACH (option, options)

@@ -13,6 +13,16 @@ static bool all_hold(const dg_world *world, const dg_triples *facts, const dg_te
     return true;
 }
 
+static bool shows_failure(const dg_world *world, const dg_step *step, const dg_terms *from)
+{
+    const dg_clauses *signs = &step->action->fails_when;
+    dg_bindings bindings = step->bindings;
+    bindings.of[DG_SUBJECT_VARIABLE] = step->node;
+    for (size_t i = 0; signs->count && i < step->action->variables.count; i++)
+        bindings.of[i] = dg_import(dg_world_terms(world), from, bindings.of[i]);
+    return signs->count && dg_match_clauses(world, NULL, signs, 0, &bindings, 1, NULL).count;
+}
+
 dg_progress dg_step_progress(const dg_step *step, const dg_terms *step_terms,
                              const dg_domain *domain, const dg_graph *observed, dg_arena *scratch)
 {
@@ -26,14 +36,10 @@ dg_progress dg_step_progress(const dg_step *step, const dg_terms *step_terms,
     if (action->kind == DG_WAITS && !all_hold(&world, &step->reads, step_terms))
         return DG_REACHED;
     if (dg_graph_has(observed, node, DG_GONE, DG_TRUE))
+        return DG_LOST;
+    if (shows_failure(&world, step, step_terms))
         return DG_MISCARRIED;
-    if (!dg_state_exists(&world, NULL, node))
-        return DG_UNSEEN;
-    dg_bindings subject = {{[DG_SUBJECT_VARIABLE] = node}};
-    if (action->fails_when.count &&
-        dg_match_clauses(&world, NULL, &action->fails_when, 0, &subject, 1, NULL).count)
-        return DG_MISCARRIED;
-    return DG_UNDER_WAY;
+    return dg_state_exists(&world, NULL, node) ? DG_UNDER_WAY : DG_UNSEEN;
 }
 
 static bool has_effect(const dg_step *step, const dg_domain *domain, bool remembered)

@@ -8,7 +8,8 @@ typedef enum {
     DG_UNDER_WAY,
     DG_UNSEEN, /* its node is not in the observation */
     DG_REACHED,
-    DG_MISCARRIED, /* its node is gone, or the action's dg:failsWhen holds */
+    DG_LOST,       /* its node is gone */
+    DG_MISCARRIED, /* the action's dg:failsWhen holds */
 } dg_progress;
 
 /* The step's terms are those of `step_terms`, which need not be the observation's. */

@@ -173,6 +173,7 @@ bool dg_step_ground(const dg_world *world, const dg_state *state, dg_move move, 
     DG_EACH (side, action->side_effects)
         if (!add_side_effect(&self, side, bindings))
             return false;
+    step->bindings = *bindings;
     step->key = values_of(world->arena, &action->key, bindings);
     step->locks = values_of(world->arena, &action->locks, bindings);
     obstacle->mismatch = (dg_mismatch){0};

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     const dg_action *action;
     dg_term node;
+    dg_bindings bindings;
     DG_VECTOR(dg_input) inputs;
     dg_term_list key, locks;
     dg_triples reads;
