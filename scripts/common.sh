@@ -60,7 +60,7 @@ need_build_packages() {
     # libcurl's headers come with libraptor2-dev; naming the OpenSSL flavour would conflict.
     need_packages autoconf automake gcc libc6-dev make pkgconf libevent-dev libinih-dev \
         libjansson-dev libpcre2-dev libraptor2-dev libsqlite3-dev libssl-dev nettle-dev libxml2-dev \
-        libxxhash-dev libyaml-dev
+        libxxhash-dev libyajl-dev libyaml-dev
 }
 
 need_jena() {

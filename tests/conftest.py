@@ -1,4 +1,7 @@
-"""Fixtures. Every test gets an empty EC2 account, and gateways of its own."""
+"""Fixtures. Every test gets a fresh account on a cloud, and gateways of its own.
+
+The cloud is EC2, unless the test has a mark such as `pytest.mark.cloud("openstack")`.
+"""
 
 import contextlib
 import os
@@ -7,11 +10,20 @@ from pathlib import Path
 
 import pytest
 
+from clouds.ec2_adapter import Ec2Adapter
 from clouds.ec2_strictness import enforce_states
 from clouds.fault_proxy import FaultProxy
 from clouds.moto import Moto, shut_out_real_accounts
-from support.gateway import Gateway, configuration, ec2_provider, run, write_configuration
+from clouds.openstack.adapter import OpenStackAdapter
+from clouds.openstack.api import Session
+from clouds.openstack.control_plane import ControlPlane
+from clouds.openstack.project import Project
+from clouds.openstack.proxy import OpenStackProxy
+from clouds.sandbox_adapter import SandboxAdapter
+from support.gateway import Gateway, configuration, run, write_configuration
 from support.places import CHECKOUT
+
+pytest.register_assert_rewrite("suite.runner")
 
 
 def pytest_configure():
@@ -40,33 +52,68 @@ def moto(tmp_path_factory):
         yield server
 
 
-@pytest.fixture
-def cloud(moto):
-    """An empty account, asked directly."""
-    return moto.fresh_account()
+@pytest.fixture(scope="session")
+def openstack_operator(tmp_path_factory):
+    """The admin of the control plane that the environment names, or else of a new one."""
+    if auth_url := os.environ.get("DRAGOMAN_TEST_OPENSTACK"):
+        yield Session(auth_url, "admin")
+        return
+    with ControlPlane(tmp_path_factory.mktemp("openstack")) as auth_url:
+        yield Session(auth_url, "admin")
 
 
 @pytest.fixture
-def proxy(moto, cloud):
+def sandbox(request):
+    return SandboxAdapter(lambda: request.getfixturevalue("admin"))
+
+
+@pytest.fixture
+def ec2(moto):
+    account = moto.fresh_account()
+    with FaultProxy(moto.url, moto.catalog) as proxy:
+        enforce_states(proxy, account)
+        yield Ec2Adapter(account, proxy)
+
+
+@pytest.fixture
+def openstack(openstack_operator):
+    project = Project(openstack_operator)
+    with OpenStackProxy(project.endpoints) as proxy:
+        yield OpenStackAdapter(project, proxy)
+
+
+@pytest.fixture
+def adapter(request):
+    """The clouds.adapter.Adapter that the fixture named by the test's mark gives."""
+    mark = request.node.get_closest_marker("cloud")
+    return request.getfixturevalue(mark.args[0] if mark else "ec2")
+
+
+@pytest.fixture
+def cloud(adapter):
+    """The account, asked directly."""
+    return adapter.cloud
+
+
+@pytest.fixture
+def proxy(adapter):
     """What stands between the gateway and the account."""
-    with FaultProxy(moto.url, moto.catalog) as between:
-        enforce_states(between, cloud)
-        yield between
+    return adapter.proxy
 
 
 @pytest.fixture
-def config(cloud, proxy):
+def config(adapter):
     """The configuration that `serve` uses. A test may change it first."""
-    return configuration(aws=ec2_provider(proxy.url, cloud.credentials))
+    return configuration(**{adapter.name: adapter.provider})
 
 
 @pytest.fixture
-def mapping(config, tmp_path):
-    """A copy of the EC2 mapping's folder for a test to edit, which `config` then names."""
-    shutil.copytree(CHECKOUT / "wsdl", tmp_path / "wsdl")
-    copy = shutil.copytree(CHECKOUT / "mappings/ec2", tmp_path / "mappings/ec2")
-    config["providers"]["aws"]["mapping"] = str(copy)
-    return copy
+def mapping(adapter, config, tmp_path):
+    """A copy of the mapping's folder for a test to edit, which `config` then names."""
+    settings = config["providers"][adapter.name]
+    folder = f"mappings/{settings['mapping']}"
+    settings["mapping"] = str(shutil.copytree(CHECKOUT / folder, tmp_path / folder))
+    return tmp_path / folder
 
 
 @pytest.fixture
@@ -85,7 +132,8 @@ def serve(dragoman, config, proxy, tmp_path):
             return running.enter_context(Gateway([dragoman, "serve", "-c", path], tmp_path))
 
         yield start
-        proxy.heal()
+        if proxy:
+            proxy.heal()
 
 
 @pytest.fixture

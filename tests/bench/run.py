@@ -7,8 +7,10 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+from clouds.ec2_adapter import ec2_provider
 from clouds.moto import Moto, shut_out_real_accounts
 from contenders import HERE, Sdk, Server, race
 from nginx import CannedEc2, PlainProxy
@@ -41,7 +43,7 @@ class Stand:
                 self._start_gateway(dragoman, moto.fresh_account().credentials)
 
     def _start_gateway(self, dragoman, credentials):
-        config = gateway.configuration(aws=gateway.ec2_provider(self.ec2.url, credentials))
+        config = gateway.configuration(aws=ec2_provider(self.ec2.url, credentials))
         command = [dragoman, "serve", "-c", gateway.write_configuration(self.folder, config)]
         self.gateway = self._keep(gateway.Gateway(command, self.folder))
         self.client = self.gateway.client("admin")
@@ -127,6 +129,7 @@ def rules_row(dragoman):
 def memory_row(dragoman):
     with set_up(dragoman, SAMPLE.read_bytes()) as stand:
         stand.describing(connections=1).work(100)
+        time.sleep(2.5)  # the gateway trims its heap when idle
         status = Path(f"/proc/{stand.gateway.process.pid}/status").read_text()
     megabytes = int(re.search(r"VmRSS:\s*(\d+) kB", status)[1]) * 1024 / 1e6
     report(

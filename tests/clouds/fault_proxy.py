@@ -1,26 +1,19 @@
-"""A proxy for the EC2 Query API that records calls and misbehaves on demand.
+"""The proxy for the EC2 Query API, with the faults that are EC2's own.
 
-Requests go upstream byte for byte, Host included, so their signatures stay valid. A fault is a
-function `fault(call, proceed)` that returns a Reply, or None to hang up. The newest sees a call
-first. Each method that adds one takes `times` (how often; by default always) and `when` (a test
-of the call).
+Requests go upstream byte for byte, Host included, so their signatures stay valid.
 """
 
-import contextlib
-import http.client
 import itertools
-import math
 import re
 import threading
-import time
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
-from support.waiting import PATIENCE
+from clouds import proxy
 
+XML = {"Content-Type": "text/xml;charset=UTF-8"}
 NAMESPACE = "http://ec2.amazonaws.com/doc/2016-11-15/"
 CATALOG = {"DescribeInstanceTypes", "DescribeInstanceTypeOfferings"}
 
@@ -43,28 +36,25 @@ VPC = ResourceType("CreateVpc", "DescribeVpcs", "vpcId", "state", "InvalidVpcID.
 # fmt: on
 
 
-class Call:
-    def __init__(self, path, headers, body):
-        self.path, self.headers, self.body = path, headers, body
-        self.parameters = dict(parse_qsl(body.decode(), keep_blank_values=True))
+class Call(proxy.Call):
+    def __init__(self, *request):
+        super().__init__(*request)
+        self.parameters = dict(parse_qsl(self.body.decode(), keep_blank_values=True))
         self.action = self.parameters.get("Action", "")
+        self.is_read = self.action.startswith("Describe")
 
 
-@dataclass(frozen=True)
-class Reply:
-    status: int
-    body: bytes
-
+class Reply(proxy.Reply):
     @classmethod
     def error(cls, code, message, status=400):
         error = f"<Error><Code>{code}</Code><Message>{escape(message)}</Message></Error>"
         body = f"<Response><Errors>{error}</Errors><RequestID>0</RequestID></Response>"
-        return cls(status, body.encode())
+        return cls(status, body.encode(), XML)
 
     @classmethod
     def of(cls, tree):
         tree.set("xmlns", NAMESPACE)
-        return cls(200, ElementTree.tostring(tree, encoding="utf-8"))
+        return cls(200, ElementTree.tostring(tree, encoding="utf-8"), XML)
 
     def tree(self):
         return ElementTree.fromstring(re.sub(rb' xmlns="[^"]*"', b"", self.body, count=1))
@@ -74,88 +64,30 @@ def main_list(tree):
     return next((child for child in tree if child.tag.endswith("Set")), [])
 
 
-class Gate:
-    """Keeps calls waiting until it is opened."""
+class FaultProxy(proxy.Proxy):
+    """`catalog` keeps the replies that never change."""
 
-    def __init__(self):
-        self._reached, self._opened = threading.Event(), threading.Event()
-
-    def __call__(self, call, proceed):
-        self._reached.set()
-        self._opened.wait(PATIENCE)
-        return proceed(call)
-
-    def await_call(self):
-        assert self._reached.wait(PATIENCE), "no call reached the gate"
-
-    def open(self):
-        self._opened.set()
-
-
-class Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def handle(self):
-        with contextlib.suppress(ConnectionError):  # the caller gave up
-            super().handle()
-
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        reply = self.server.answer(Call(self.path, dict(self.headers), body))
-        if reply is None:
-            self.close_connection = True
-            return
-        self.send_response(reply.status)
-        self.send_header("Content-Type", "text/xml;charset=UTF-8")
-        self.send_header("Content-Length", len(reply.body))
-        self.end_headers()
-        self.wfile.write(reply.body)
-
-    def log_message(self, *_):
-        pass
-
-
-class FaultProxy(ThreadingHTTPServer):
-    """Serves for the length of a `with` block. `catalog` keeps the replies that never change."""
-
-    request_queue_size = 128
+    call_type = Call
 
     def __init__(self, upstream, catalog):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        self.calls = []
+        super().__init__()
         self.held_states = {}  # by id: what reads report for now
-        self._upstream, self._catalog = urlsplit(upstream).netloc, catalog
-        self._faults, self._gates = [], []
+        self._upstream, self._catalog = upstream, catalog
         self._one_at_a_time = threading.Lock()  # moto is not thread-safe
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.01,)).start()
-        return self
+        self._is_over = False
 
     def __exit__(self, *_):
-        self.heal()
-        self.go_away()
-        print("Calls:", *(call.action for call in self.calls))  # pytest shows it beside a failure
+        super().__exit__()
+        with self._one_at_a_time:  # no late call may reach the next test's account
+            self._is_over = True
 
-    def answer(self, call):
-        self.calls.append(call)
-        return self._through(list(self._faults), call)
-
-    def _through(self, faults, call):
-        if not faults:
-            return self._forward(call)
-        return faults[-1](call, lambda passed: self._through(faults[:-1], passed))
-
-    def _forward(self, call):
+    def forward(self, call):
         if call.body in self._catalog:
             return self._catalog[call.body]
-        connection = http.client.HTTPConnection(self._upstream)
-        with self._one_at_a_time, contextlib.closing(connection):
-            connection.request("POST", call.path, call.body, call.headers)
-            response = connection.getresponse()
-            reply = Reply(response.status, response.read())
+        with self._one_at_a_time:
+            if self._is_over:
+                raise ConnectionAbortedError
+            reply = Reply.fetch(self._upstream, call)
         if call.action in CATALOG and reply.status == 200:
             self._catalog[call.body] = reply
         return reply
@@ -163,61 +95,11 @@ class FaultProxy(ThreadingHTTPServer):
     def calls_to(self, action):
         return [call.parameters for call in self.calls if call.action == action]
 
-    def changes(self):
-        """The names of the calls so far that are not reads."""
-        return [call.action for call in self.calls if not call.action.startswith("Describe")]
-
-    def heal(self):
-        """Removes every fault."""
-        self._faults.clear()
-        for gate in self._gates:
-            gate.open()
-
-    def go_away(self):
-        """Refuses new connections, and hangs up on old ones."""
-        self.add(".*", lambda *_: None)
-        self.shutdown()
-        self.server_close()
-
-    def add(self, action, fault, times=math.inf, when=lambda call: True):
-        """Applies a fault to the calls whose action matches a regular expression."""
-        applied = itertools.count()
-
-        def selective(call, proceed):
-            chosen = re.fullmatch(action, call.action) and when(call) and next(applied) < times
-            return fault(call, proceed) if chosen else proceed(call)
-
-        self._faults.append(selective)
-
-    def delay(self, action, seconds, **selection):
-        def late(call, proceed):
-            time.sleep(seconds)
-            return proceed(call)
-
-        self.add(action, late, **selection)
-
-    def gate(self, action, **selection):
-        self._gates.append(gate := Gate())
-        self.add(action, gate, **selection)
-        return gate
-
-    def drop_reply(self, action, **selection):
-        """Lets the call take effect, then hangs up."""
-        self.add(action, lambda call, proceed: proceed(call) and None, **selection)
-
     def refuse(self, action, code, message="Refused by the test.", status=400, **selection):
         self.add(action, lambda *_: Reply.error(code, message, status), **selection)
 
     def throttle(self, action, **selection):
         self.refuse(action, "RequestLimitExceeded", "Request limit exceeded.", 503, **selection)
-
-    def rewrite(self, action, pattern, replacement, **selection):
-        def rewritten(call, proceed):
-            reply = proceed(call)
-            text = re.sub(pattern, replacement, reply.body.decode(), flags=re.DOTALL)
-            return Reply(reply.status, text.encode())
-
-        self.add(action, rewritten, **selection)
 
     def page(self, action, size):
         """Cuts replies into pages of `size` items, whatever MaxResults says."""

@@ -10,6 +10,7 @@ from pathlib import Path
 import boto3
 from botocore.config import Config
 
+from support.occi import native
 from support.waiting import eventually
 
 REGION = "us-east-1"
@@ -48,11 +49,6 @@ def connect(service, url, credentials):
         aws_secret_access_key=credentials["secret_key"],
         config=Config(retries={"total_max_attempts": 1}),
     )
-
-
-def native(path):
-    """EC2's id for a resource: `i-0abc` for `/compute/aws_i-0abc`, or for `i-0abc` itself."""
-    return path.rpartition("_")[2]
 
 
 def tags(resource):

@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from clouds.moto import ARM_IMAGE, REGION, X86_IMAGE
 from support.occi import Client
 from support.waiting import PATIENCE
 
@@ -19,17 +18,6 @@ SANITIZER_REPORT = re.compile(r"\w+Sanitizer|runtime error:")
 
 def token_of(user):
     return f"the-secret-token-of-{user}"
-
-
-def ec2_provider(endpoint, credentials):
-    return {
-        "mapping": "ec2",
-        "region": REGION,
-        "endpoint": endpoint,
-        "credentials": dict(credentials),
-        "images": {"debian-12": X86_IMAGE, "debian-12-arm": ARM_IMAGE},
-        "rate_limits": False,
-    }
 
 
 def configuration(**providers):
@@ -46,7 +34,8 @@ def configuration(**providers):
 def write_configuration(folder, config):
     for name, provider in config["providers"].items():
         host = urlsplit(provider.get("endpoint", "")).hostname
-        assert host == "127.0.0.1", f"the provider {name} needs an endpoint on loopback"
+        is_local = host == "127.0.0.1" or provider.get("mapping") == "sandbox"
+        assert is_local, f"the provider {name} needs an endpoint on loopback"
     path = folder / "dragoman.yaml"
     path.write_text(yaml.safe_dump(config, sort_keys=False))
     return path

@@ -22,6 +22,11 @@ def kind_of(path):
     return path.split("/")[1]
 
 
+def native(path):
+    """The provider's id for a resource: `i-0abc` for `/compute/aws_i-0abc`, or for `i-0abc`."""
+    return path.rpartition("_")[2]
+
+
 def full_name(kind, name):
     if name.startswith(("occi.", "org.")):
         return name
@@ -69,6 +74,13 @@ def ssh_key(public_key=PUBLIC_KEY):
     return (
         mixin("ssh_key", OCCI + "infrastructure/credentials#"),
         attribute("occi.credentials.ssh.publickey", public_key),
+    )
+
+
+def user_data(text):
+    return (
+        mixin("user_data", OCCI + "infrastructure/compute#"),
+        attribute("occi.compute.userdata", text),
     )
 
 

@@ -1,0 +1,32 @@
+"""Each scenario in this folder's YAML files, on each cloud."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from clouds.ec2_adapter import Ec2Adapter
+from clouds.sandbox_adapter import SandboxAdapter
+from suite.runner import Runner
+
+CLOUDS = {"sandbox": SandboxAdapter, "ec2": Ec2Adapter}
+
+
+def applies(adapter_type, steps, if_cloud_has=None, if_cloud_lacks=None):
+    if if_cloud_lacks:
+        return if_cloud_lacks in adapter_type.lacks
+    return if_cloud_has not in adapter_type.lacks
+
+
+def cases():
+    for cloud, adapter_type in CLOUDS.items():
+        for path in sorted(Path(__file__).parent.glob("*.yaml")):
+            for title, scenario in yaml.safe_load(path.read_bytes()).items():
+                if applies(adapter_type, **scenario):
+                    name = f"{cloud}: {path.stem}: {title}"
+                    yield pytest.param(scenario["steps"], id=name, marks=pytest.mark.cloud(cloud))
+
+
+@pytest.mark.parametrize("steps", list(cases()))
+def test_scenario(alice, adapter, steps):
+    Runner(alice, adapter).play(steps)
