@@ -12,18 +12,25 @@ is_installed() {
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null) =~ ^installed ]]
 }
 
+missing_among() {
+    local package
+    for package; do
+        is_installed "$package" || echo "$package"
+    done
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 apt_get() {
-    local as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" >&2
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" >&2
 }
 
 # need_packages PACKAGE...
 need_packages() {
-    local package missing=()
-    for package; do
-        is_installed "$package" || missing+=("$package")
-    done
+    local missing
+    mapfile -t missing < <(missing_among "$@")
     ((${#missing[@]})) || return 0
     say "Installing ${missing[*]}"
     apt_get update
@@ -72,6 +79,18 @@ need_test_cloud() {
     need_packages python3-boto3 python3-yaml
     need_python_program moto_server moto 'moto[server]'
 }
+
+# OpenStack's libraries depend on open-iscsi, whose daemon the tests neither need nor want started.
+need_openstack() (
+    local policy=/usr/sbin/policy-rc.d
+    local packages=(python3-{keystone,nova,cinder,neutron,glance,placement})
+    [[ $(missing_among "${packages[@]}") ]] || return 0
+    if [[ ! -e $policy ]]; then
+        trap 'as_root rm -f /usr/sbin/policy-rc.d' EXIT
+        printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin "$policy"
+    fi
+    need_packages "${packages[@]}"
+)
 
 # configure_in NAME [OPTION...] sets up build/NAME, unless that is done.
 configure_in() {

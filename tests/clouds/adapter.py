@@ -37,3 +37,8 @@ class Adapter(ABC):
     @abstractmethod
     def network(self, path):
         """The facts of a network: title, address (in CIDR notation)."""
+
+    def crowd(self, count):
+        """Has a fresh account report that many running machines, each with one interface."""
+        for _ in range(count):
+            self.cloud.launch()

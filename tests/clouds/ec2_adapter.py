@@ -61,3 +61,8 @@ class Ec2Adapter(Adapter):
     def network(self, path):
         subnet = self.cloud.subnet(path)
         return {"title": tags(subnet).get("Name"), "address": subnet["CidrBlock"]}
+
+    def crowd(self, count):
+        self.cloud.ec2.run_instances(
+            ImageId=X86_IMAGE, InstanceType="t3.micro", MinCount=count, MaxCount=count
+        )

@@ -5,11 +5,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from clouds.ec2_adapter import Ec2Adapter
-from clouds.sandbox_adapter import SandboxAdapter
+from suite.roster import CLOUDS
 from suite.runner import Runner
-
-CLOUDS = {"sandbox": SandboxAdapter, "ec2": Ec2Adapter}
 
 
 def applies(adapter_type, steps, if_cloud_has=None, if_cloud_lacks=None):

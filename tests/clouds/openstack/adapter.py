@@ -1,10 +1,12 @@
 """OpenStack in the words of clouds.adapter."""
 
 import base64
+import json
 
 from clouds.adapter import Adapter
 from clouds.openstack.project import PROVIDER
 from clouds.openstack.seed import IMAGE
+from support.occi import native
 
 STATES = {"ACTIVE": "running", "SHUTOFF": "stopped", "SUSPENDED": "suspended"}
 
@@ -53,3 +55,20 @@ class OpenStackAdapter(Adapter):
         [subnet] = network["subnets"]
         address = self.cloud.neutron.get(f"/subnets/{subnet}")["subnet"]["cidr"]
         return {"title": network["name"], "address": address}
+
+    def crowd(self, count):
+        """Building a server takes a second, so the proxy multiplies a real one and its port."""
+        server = native(self.cloud.launch())
+        [port] = self.cloud.ports(server)
+
+        def copy(record, number):
+            text = json.dumps(record)
+            for original in (server, port["id"]):
+                text = text.replace(original, f"{number:08x}{original[8:]}")
+            return json.loads(text)
+
+        def multiply(body):
+            for name in body.keys() & {"servers", "ports"}:
+                body[name] = [copy(each, number) for each in body[name] for number in range(count)]
+
+        self.proxy.edit_reply("GET (nova/servers/detail|neutron/ports)", multiply)

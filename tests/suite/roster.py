@@ -1,0 +1,6 @@
+"""The clouds that the suite runs on: each one's fixture, and its adapter."""
+
+from clouds.ec2_adapter import Ec2Adapter
+from clouds.sandbox_adapter import SandboxAdapter
+
+CLOUDS = {"sandbox": SandboxAdapter, "ec2": Ec2Adapter}

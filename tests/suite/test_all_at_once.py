@@ -1,0 +1,88 @@
+"""One gateway in front of every cloud."""
+
+import threading
+
+import pytest
+
+from suite.roster import CLOUDS
+from support.gateway import configuration
+from support.occi import provider, refused
+
+REMOTE = [cloud for cloud in CLOUDS if cloud != "sandbox"]
+FLEET = 200
+
+
+@pytest.fixture
+def adapters(request):
+    return {cloud: request.getfixturevalue(cloud) for cloud in CLOUDS}
+
+
+@pytest.fixture
+def config(adapters):
+    return configuration(**{each.name: each.provider for each in adapters.values()})
+
+
+def one_machine_on_each(client, adapters):
+    return {
+        cloud: client.create("compute", provider(adapter.name), title=cloud)
+        for cloud, adapter in adapters.items()
+    }
+
+
+def test_a_list_asks_the_clouds_in_parallel(alice, adapters):
+    machines = one_machine_on_each(alice, adapters)
+    everyone_asked = threading.Barrier(len(REMOTE), timeout=10)
+
+    def answer_once_all_are_asked(call, proceed):
+        everyone_asked.wait()
+        return proceed(call)
+
+    for cloud in REMOTE:
+        adapters[cloud].proxy.add(".*", answer_once_all_are_asked, times=1)
+    assert sorted(alice.list("compute")) == sorted(machines.values())
+    assert not everyone_asked.broken
+    for cloud, vm in machines.items():
+        assert adapters[cloud].compute(vm)["title"] == cloud
+
+
+@pytest.mark.parametrize("down", REMOTE)
+def test_a_cloud_that_goes_down_takes_no_other_with_it(alice, adapters, down):
+    machines = one_machine_on_each(alice, adapters)
+    catalog = alice.get("/-/").categories
+    adapters[down].proxy.go_away()
+
+    with refused(503, adapters[down].name):
+        alice.list("compute")
+    assert alice.get("/-/").categories == catalog
+    del machines[down]
+    for cloud, vm in machines.items():
+        assert alice.list("compute", matching=provider(adapters[cloud].name)) == [vm]
+        assert alice.get(vm)["title"] == cloud
+        alice.delete(vm)
+
+
+@pytest.mark.parametrize("down", REMOTE)
+def test_a_cloud_that_was_never_up_keeps_no_other_from_serving(serve, adapters, down):
+    absent = adapters.pop(down)
+    absent.proxy.go_away()
+    alice = serve().client("alice")
+
+    catalog = alice.get("/-/").categories
+    for adapter in adapters.values():
+        assert any(term.startswith(f"urn:dragoman:{adapter.name}:") for term in catalog)
+    with refused(503, absent.name):
+        alice.list("storage")
+    for adapter in adapters.values():
+        disk = alice.create("storage", provider(adapter.name), size=1)
+        assert adapter.storage(disk)["size"] == 1
+
+
+@pytest.mark.parametrize("crowded", REMOTE)
+def test_a_long_list_costs_calls_per_page(admin, adapters, crowded):
+    adapter = adapters[crowded]
+    admin.get("/-/")
+    adapter.crowd(FLEET)
+    for kind, length in {"compute": FLEET, "networkinterface": FLEET, "storagelink": 0}.items():
+        adapter.proxy.calls.clear()
+        assert len(set(admin.list(kind, matching=provider(adapter.name)))) == length
+        assert 0 < len(adapter.proxy.calls) <= 10, kind
