@@ -62,10 +62,11 @@ def test_a_cloud_that_goes_down_takes_no_other_with_it(alice, adapters, down):
 
 
 @pytest.mark.parametrize("down", REMOTE)
-def test_a_cloud_that_was_never_up_keeps_no_other_from_serving(serve, adapters, down):
-    absent = adapters.pop(down)
+def test_a_cloud_that_was_never_up_keeps_no_other_from_serving(request, adapters, down):
+    absent = adapters[down]
     absent.proxy.go_away()
-    alice = serve().client("alice")
+    alice = request.getfixturevalue("alice")  # the gateway starts only now
+    del adapters[down]
 
     catalog = alice.get("/-/").categories
     for adapter in adapters.values():
