@@ -14,7 +14,7 @@ class Adapter(ABC):
     provider: dict  # its settings, with the proxy as the endpoint
     cloud = None  # the account, asked directly
     proxy = None  # a clouds.proxy.Proxy between the gateway and the account
-    lacks = frozenset()  # the actions on machines that the cloud does not have
+    lacks = frozenset()  # actions on machines, and "detached growth" of volumes
     hides = frozenset()  # the facts below that the cloud does not tell
 
     def inventory(self):

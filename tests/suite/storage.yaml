@@ -11,11 +11,26 @@ life cycle:
       cloud: {title: archive, size: 2}
     - delete: disk
 
-a volume grows and does not shrink:
+an attached volume grows and does not shrink:
+  steps:
+    - {create: storage, name: disk, values: {size: 2}}
+    - {create: compute, name: vm, values: {cores: 1, memory: 2}, links: [disk]}
+    - {update: disk, values: {size: 3}, shows: {size: 3}, cloud: {size: 3, machines: [vm]}}
+    - {update: disk, values: {size: 1}, refused_with: [409, size]}
+    - {check: vm, cloud: {state: running}}
+
+a detached volume grows and does not shrink:
+  if_cloud_has: detached growth
   steps:
     - {create: storage, name: disk, values: {size: 2}}
     - {update: disk, values: {size: 3}, shows: {size: 3}, cloud: {size: 3}}
     - {update: disk, values: {size: 1}, refused_with: [409, size]}
+
+a detached volume does not grow:
+  if_cloud_lacks: detached growth
+  steps:
+    - {create: storage, name: disk, values: {size: 2}}
+    - {update: disk, values: {size: 3}, refused_with: [409, attached]}
 
 a link's life cycle:
   steps:
