@@ -5,7 +5,8 @@
  * account, so a plugin that keeps all its state in the account needs no locks.
  *
  * A minor version only adds enumerators, and fields at the end of a structure.
- *   1.0  The first. */
+ *   1.0  The first.
+ *   1.1  A call has `rest`. */
 #ifndef DG_PLUGIN_H
 #define DG_PLUGIN_H
 
@@ -14,7 +15,7 @@
 
 enum {
     DG_PLUGIN_ABI_MAJOR = 1, /* must equal the host's */
-    DG_PLUGIN_ABI_MINOR = 0, /* may be older than the host's */
+    DG_PLUGIN_ABI_MINOR = 1, /* may be older than the host's */
 };
 
 typedef struct {
@@ -34,9 +35,18 @@ typedef struct {
 /* Memory that the host frees whole: an account's after `close`, a call's when the call is over. */
 typedef struct dg_plugin_scope dg_plugin_scope;
 
+/* A call as a WADL description spells it. It is all NULL for any other description. */
+typedef struct {
+    const char *service; /* the base of its <resources> */
+    const char *method;
+    const char *target; /* the path below the service's address, from its slash, with the query */
+    const char *body;   /* JSON, or NULL */
+} dg_plugin_rest;
+
 typedef struct {
     const char *operation;
     dg_plugin_pairs inputs; /* in order, with dotted names: "Filter.1.Name" */
+    dg_plugin_rest rest;
 } dg_plugin_call;
 
 /* What came of a request or a command. */

@@ -43,8 +43,8 @@ static bool says_nothing_of_elements(const xmlNode *node)
            is(node, "anyAttribute");
 }
 
-static bool refuse(const dg_schema *schema, const xmlNode *node, const char *subject,
-                   const char *cause)
+bool dg_schema_refuse(const dg_schema *schema, const xmlNode *node, const char *subject,
+                      const char *cause)
 {
     return dg_fail_at(schema->document->error, dg_node_place(schema->document, node), "%s %s",
                       subject, cause);
@@ -58,7 +58,8 @@ static bool add_definition(dg_schema *schema, xmlNode *node)
         return dg_document_define(schema->document, (const char *)node->name, node);
     const char *location = dg_attribute(node, "schemaLocation");
     if (location)
-        return refuse(schema, node, location, "is not fetched; put its schema in this file");
+        return dg_schema_refuse(schema, node, location,
+                                "is not fetched; put its schema in this file");
     return is(node, "import") || says_nothing_of_elements(node) ||
            dg_node_unsupported(schema->document, node);
 }
@@ -80,7 +81,7 @@ static bool take_built_in(const dg_schema *schema, const xmlNode *node, const ch
     for (shape->type = DG_SHAPE_STRING; shape->type < DG_COUNT(BUILT_IN); shape->type++)
         if (strstr(BUILT_IN[shape->type], word))
             return true;
-    return refuse(schema, node, name, "is not a supported type of XML Schema");
+    return dg_schema_refuse(schema, node, name, "is not a supported type of XML Schema");
 }
 
 /* Members are found later, so that a type may hold itself and a long chain needs no stack. */
@@ -104,14 +105,15 @@ static bool take_definition(dg_schema *schema, xmlNode *type, int depth, dg_shap
         return true;
     }
     if (depth > MAX_NESTING)
-        return refuse(schema, type, "<simpleType>", "restricts itself, or too many others");
+        return dg_schema_refuse(schema, type, "<simpleType>",
+                                "restricts itself, or too many others");
     DG_EACH_CHILD (child, type) {
         if (is(child, "restriction"))
             return take_type(schema, child, "base", depth + 1, shape);
         if (!is(child, "annotation"))
             return dg_node_unsupported(schema->document, child);
     }
-    return refuse(schema, type, "<simpleType>", "needs a <restriction>");
+    return dg_schema_refuse(schema, type, "<simpleType>", "needs a <restriction>");
 }
 
 /* The type that the node holds, or else the one that its attribute names. */
@@ -149,7 +151,7 @@ static bool read_bound(const dg_schema *schema, const xmlNode *particle, const c
         text = "2";
     *bound = text ? strtoul(text, NULL, 10) : 1;
     return !text || (*text && !text[strspn(text, "0123456789")]) ||
-           refuse(schema, particle, attribute, "is neither a count nor \"unbounded\"");
+           dg_schema_refuse(schema, particle, attribute, "is neither a count nor \"unbounded\"");
 }
 
 static bool add_particles(dg_schema *schema, xmlNode *parent, context around, dg_shapes *members);
@@ -181,11 +183,22 @@ static bool add_particle(dg_schema *schema, xmlNode *particle, context around, d
 static bool add_particles(dg_schema *schema, xmlNode *parent, context around, dg_shapes *members)
 {
     if (around.depth > MAX_NESTING)
-        return refuse(schema, parent, "a group", "holds itself, or is nested too deeply");
+        return dg_schema_refuse(schema, parent, "a group", "holds itself, or is nested too deeply");
     DG_EACH_CHILD (child, parent) {
         if (++schema->particles > MAX_PARTICLES)
-            return refuse(schema, child, "the schema", "expands to more than a million parts");
+            return dg_schema_refuse(schema, child, "the schema",
+                                    "expands to more than a million parts");
         if (!says_nothing_of_elements(child) && !add_particle(schema, child, around, members))
+            return false;
+    }
+    return true;
+}
+
+static bool find_members(dg_schema *schema)
+{
+    while (schema->unwritten.count) {
+        xmlNode *type = schema->unwritten.items[--schema->unwritten.count];
+        if (!add_particles(schema, type, (context){.required = true}, type->_private))
             return false;
     }
     return true;
@@ -194,12 +207,23 @@ static bool add_particles(dg_schema *schema, xmlNode *parent, context around, dg
 bool dg_schema_shape(dg_schema *schema, xmlNode *element, dg_shape *shape)
 {
     *shape = (dg_shape){.required = true};
-    if (!take_element(schema, element, shape))
-        return false;
-    while (schema->unwritten.count) {
-        xmlNode *type = schema->unwritten.items[--schema->unwritten.count];
-        if (!add_particles(schema, type, (context){.required = true}, type->_private))
-            return false;
-    }
-    return true;
+    return take_element(schema, element, shape) && find_members(schema);
+}
+
+bool dg_schema_type(dg_schema *schema, xmlNode *node, dg_shape *shape)
+{
+    return take_type(schema, node, "type", 0, shape) && find_members(schema);
+}
+
+const dg_service *dg_description_read(dg_arena *arena, const char *path,
+                                      bool (*read)(dg_schema *schema, dg_service *service),
+                                      dg_error *error)
+{
+    dg_service *service = DG_NEW(arena, dg_service);
+    service->path = dg_copy(arena, path);
+    dg_arena *scratch = dg_arena_new();
+    dg_schema schema = {.document = dg_document_read(scratch, path, error), .arena = arena};
+    bool complete = schema.document && read(&schema, service);
+    dg_arena_free(scratch);
+    return complete ? service : NULL;
 }

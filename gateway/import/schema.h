@@ -20,4 +20,16 @@ bool dg_schema_add(dg_schema *schema, xmlNode *node);
 /* The whole shape of a top-level <element>, once every <schema> is added. */
 bool dg_schema_shape(dg_schema *schema, xmlNode *element, dg_shape *shape);
 
+/* Gives `shape` the whole type that the node's "type" attribute names. */
+bool dg_schema_type(dg_schema *schema, xmlNode *node, dg_shape *shape);
+
+/* Fails with "SUBJECT CAUSE" at the node's line. */
+bool dg_schema_refuse(const dg_schema *schema, const xmlNode *node, const char *subject,
+                      const char *cause);
+
+/* Has `read` fill in a service from the file's document, with a schema that is still empty. */
+const dg_service *dg_description_read(dg_arena *arena, const char *path,
+                                      bool (*read)(dg_schema *schema, dg_service *service),
+                                      dg_error *error);
+
 #endif

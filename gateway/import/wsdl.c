@@ -80,19 +80,19 @@ static bool add_operations(dg_schema *schema, xmlNode *port_type, dg_service *se
     return true;
 }
 
-static bool read_definitions(dg_arena *arena, dg_document *document, dg_service *service)
+static bool read_definitions(dg_schema *schema, dg_service *service)
 {
-    dg_schema schema = {.document = document, .arena = arena};
+    const dg_document *document = schema->document;
     dg_place place = dg_node_place(document, document->root);
     if (!is(document->root, "definitions"))
         return dg_fail_at(document->error, place,
                           "<%s> is not WSDL 1.1, which starts with <definitions xmlns=\"%s\">",
                           (const char *)document->root->name, WSDL);
     DG_EACH_CHILD (section, document->root)
-        if (!add_section(&schema, section))
+        if (!add_section(schema, section))
             return false;
     DG_EACH_CHILD (section, document->root)
-        if (is(section, "portType") && !add_operations(&schema, section, service))
+        if (is(section, "portType") && !add_operations(schema, section, service))
             return false;
     return service->operations.count ||
            dg_fail_at(document->error, place, "no <portType> has an <operation>");
@@ -100,11 +100,5 @@ static bool read_definitions(dg_arena *arena, dg_document *document, dg_service 
 
 const dg_service *dg_wsdl_read(dg_arena *arena, const char *path, dg_error *error)
 {
-    dg_service *service = DG_NEW(arena, dg_service);
-    service->path = dg_copy(arena, path);
-    dg_arena *scratch = dg_arena_new();
-    dg_document *document = dg_document_read(scratch, path, error);
-    bool complete = document && read_definitions(arena, document, service);
-    dg_arena_free(scratch);
-    return complete ? service : NULL;
+    return dg_description_read(arena, path, read_definitions, error);
 }

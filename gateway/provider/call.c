@@ -1,6 +1,8 @@
 #include "provider/call.h"
 
 #include "base/clock.h"
+#include "wire/json.h"
+#include "wire/rest.h"
 #include "wire/xml.h"
 
 #include <math.h>
@@ -18,18 +20,35 @@ typedef struct {
     dg_arena *scratch;
     dg_call call;
     dg_channel_call carried;
-    dg_xml_reader *reader; /* from the first byte of the payload */
+    void *reader;            /* of XML or JSON, from the first byte of the payload */
+    dg_call_result *refusal; /* if it is not to be sent at all */
     unsigned tries;
 } attempt;
 
 static void take_turn(void *context);
 
+static bool is_rest(const attempt *self)
+{
+    return self->account->mapping->service->is_rest;
+}
+
 static bool consume(void *context, dg_text bytes, dg_error *error)
 {
     attempt *self = context;
-    if (!self->reader)
-        self->reader = dg_xml_begin(self->scratch, self->call.reading, self->call.graph);
-    return dg_xml_feed(self->reader, bytes, error);
+    const dg_call *call = &self->call;
+    if (!self->reader && is_rest(self))
+        self->reader = dg_json_begin(self->scratch, call->reading, call->graph);
+    else if (!self->reader)
+        self->reader = dg_xml_begin(self->scratch, call->reading, call->graph);
+    return is_rest(self) ? dg_json_feed(self->reader, bytes, error)
+                         : dg_xml_feed(self->reader, bytes, error);
+}
+
+static bool end_payload(attempt *self, dg_call_result *result)
+{
+    return consume(self, (dg_text){"", 0}, &result->error) &&
+           (is_rest(self) ? dg_json_end(self->reader, &result->captured, &result->error)
+                          : dg_xml_end(self->reader, &result->captured, &result->error));
 }
 
 static void fail(const attempt *self, dg_call_result *result, dg_cause cause, const char *code,
@@ -42,13 +61,12 @@ static void fail(const attempt *self, dg_call_result *result, dg_cause cause, co
 static void judge(attempt *self, const dg_outcome *outcome, dg_call_result *result)
 {
     if (outcome->delivery == DG_CALL_ANSWERED) {
-        result->uncertain = !consume(self, (dg_text){"", 0}, &result->error) ||
-                            !dg_xml_end(self->reader, &result->captured, &result->error);
+        result->uncertain = !end_payload(self, result);
         if (result->uncertain)
             fail(self, result, DG_UPSTREAM, "", result->error.message);
     } else if (outcome->delivery == DG_CALL_FAULT) {
-        const dg_fault_meaning *meaning =
-            dg_fault_meaning_of(&self->account->mapping->faults, outcome->code, outcome->status);
+        const dg_fault_meaning *meaning = dg_fault_meaning_of(
+            &self->account->mapping->faults, outcome->code, outcome->message, outcome->status);
         result->uncertain = meaning->uncertain;
         fail(self, result, meaning->cause, outcome->code, outcome->message);
     } else {
@@ -89,12 +107,18 @@ static void send_now(void *context)
     dg_channel_send(self->account->channel, &self->carried);
 }
 
-static void turn_away(void *context)
+static void report_refusal(void *context)
 {
     attempt *self = context;
-    dg_call_result result = {0};
-    fail(self, &result, DG_THROTTLED, "", "too many calls are waiting for its rate limit");
+    dg_call_result result = *self->refusal;
     self->call.done(self->call.context, &result);
+}
+
+static void turn_away(attempt *self, dg_cause cause, const char *message)
+{
+    self->refusal = DG_NEW(self->scratch, dg_call_result);
+    fail(self, self->refusal, cause, "", message);
+    dg_after_delay(self->scratch, self->account->loop, 0, report_refusal, self);
 }
 
 static void take_turn(void *context)
@@ -104,7 +128,7 @@ static void take_turn(void *context)
     double delay = 0;
     if (account->buckets &&
         !dg_buckets_take(account->buckets, self->call.operation, PATIENCE, &delay))
-        dg_after_delay(self->scratch, account->loop, 0, turn_away, self);
+        turn_away(self, DG_THROTTLED, "too many calls are waiting for its rate limit");
     else if (delay > 0)
         dg_after_delay(self->scratch, account->loop, delay, send_now, self);
     else
@@ -123,5 +147,11 @@ void dg_call_start(const dg_account *account, dg_arena *scratch, const dg_call *
                                   .consume = consume,
                                   .done = on_outcome,
                                   .context = self}};
-    take_turn(self);
+    dg_error error;
+    if (is_rest(self) &&
+        !dg_rest_spell(scratch, dg_service_find(account->mapping->service, call->operation),
+                       &call->inputs, &self->carried.rest, &error))
+        turn_away(self, error.cause, error.message);
+    else
+        take_turn(self);
 }

@@ -267,7 +267,7 @@ void dg_channel_send(dg_channel *channel, const dg_channel_call *call)
     self->arena = arena;
     self->channel = channel;
     self->call = call;
-    self->plugin_call = (dg_plugin_call){call->operation, {inputs, call->inputs.count}};
+    self->plugin_call = (dg_plugin_call){call->operation, {inputs, call->inputs.count}, call->rest};
     self->wake = dg_alloc(arena, event_get_struct_event_size());
     evtimer_assign(self->wake, dg_transport_loop(channel->transport), on_wake, self);
     TAILQ_INSERT_TAIL(&channel->errands, self, link);

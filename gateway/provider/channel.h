@@ -36,6 +36,7 @@ typedef struct {
     bool (*consume)(void *context, dg_text bytes, dg_error *error);
     void (*done)(void *context, const dg_outcome *outcome);
     void *context;
+    dg_plugin_rest rest;
 } dg_channel_call;
 
 /* Gives the plugin those of the provider's settings that it claims. Makes no call. */

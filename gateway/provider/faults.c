@@ -24,8 +24,10 @@ static const dg_fault_meaning MEANINGS[] = {
     [UNCERTAIN] = {"uncertain", DG_UPSTREAM, true},
 };
 
-static const dg_word WORDS[] = {
-    {"means", DG_TAKES_TEXT, DG_REQUIRED}, {"code", DG_TAKES_TEXT, DG_REPEATED}, {0}};
+static const dg_word WORDS[] = {{"means", DG_TAKES_TEXT, DG_REQUIRED},
+                                {"code", DG_TAKES_TEXT, DG_REPEATED},
+                                {"saying", DG_TAKES_TEXT, DG_REPEATED},
+                                {0}};
 
 static const dg_fault_meaning *meaning_in(dg_entry entry, dg_error *error)
 {
@@ -49,7 +51,8 @@ bool dg_fault_classes_read(dg_arena *arena, const dg_turtle *document, dg_fault_
             dg_entry_check(*entry, WORDS, error) ? meaning_in(*entry, error) : NULL;
         if (!meaning)
             return false;
-        DG_PUSH(arena, *classes, {dg_entry_texts(*entry, "code"), meaning});
+        DG_PUSH(arena, *classes,
+                {dg_entry_texts(*entry, "code"), dg_entry_texts(*entry, "saying"), meaning});
     }
     return true;
 }
@@ -68,10 +71,11 @@ static int meaning_of_status(int status, bool has_code)
 }
 
 const dg_fault_meaning *dg_fault_meaning_of(const dg_fault_classes *classes, const char *code,
-                                            int status)
+                                            const char *message, int status)
 {
     DG_EACH (class, *classes)
-        if (dg_strings_match(&class->codes, code))
+        if (dg_strings_match(&class->codes, code) &&
+            (!class->messages.count || dg_strings_match(&class->messages, message)))
             return class->meaning;
     return &MEANINGS[meaning_of_status(status, *code)];
 }

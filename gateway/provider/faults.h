@@ -11,7 +11,7 @@ typedef struct {
 } dg_fault_meaning;
 
 typedef struct {
-    dg_strings codes; /* shell patterns */
+    dg_strings codes, messages; /* shell patterns; with no messages, any will do */
     const dg_fault_meaning *meaning;
 } dg_fault_class;
 
@@ -20,8 +20,8 @@ typedef DG_VECTOR(dg_fault_class) dg_fault_classes;
 bool dg_fault_classes_read(dg_arena *arena, const dg_turtle *document, dg_fault_classes *classes,
                            dg_error *error);
 
-/* By the first class that lists the code; failing that, by the HTTP status. */
+/* By the first class that lists the code and the message; failing that, by the HTTP status. */
 const dg_fault_meaning *dg_fault_meaning_of(const dg_fault_classes *classes, const char *code,
-                                            int status);
+                                            const char *message, int status);
 
 #endif

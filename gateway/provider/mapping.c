@@ -1,6 +1,7 @@
 #include "provider/mapping.h"
 
 #include "base/file.h"
+#include "import/wadl.h"
 #include "import/wsdl.h"
 #include "provider/support.h"
 
@@ -70,8 +71,10 @@ static bool read_settings(const loader *self, dg_entry entry)
 static bool read_conventions(loader *self, dg_entry entry)
 {
     const char *name = dg_entry_text(entry, "description");
+    bool is_wadl = dg_same(strrchr(name, '.'), ".wadl");
     const char *path = strchr(name, '/') ? dg_path_beside(self->arena, entry.document->path, name)
-                                         : dg_concat(self->arena, dg_data_dir(), "/wsdl/", name);
+                                         : dg_concat(self->arena, dg_data_dir(),
+                                                     is_wadl ? "/wadl/" : "/wsdl/", name);
     if (access(path, F_OK))
         return dg_fail_at(self->error, dg_entry_place(entry, "description"),
                           "there is no description %s", path);
@@ -79,10 +82,11 @@ static bool read_conventions(loader *self, dg_entry entry)
     self->conventions = (dg_read_conventions){.page_token = dg_entry_text(entry, "pageToken"),
                                               .page_input = dg_entry_text(entry, "pageInput"),
                                               .batch = batch < 1 ? 1 : (size_t)batch};
-    if (!self->conventions.page_token != !self->conventions.page_input)
+    if (self->conventions.page_token && !self->conventions.page_input)
         return dg_fail_at(self->error, dg_entry_place(entry, "pageToken"),
-                          "dg:pageToken and dg:pageInput go together");
-    self->conventions.service = dg_wsdl_read(self->arena, path, self->error);
+                          "dg:pageToken needs dg:pageInput");
+    self->mapping->service = self->conventions.service =
+        (is_wadl ? dg_wadl_read : dg_wsdl_read)(self->arena, path, self->error);
     return self->conventions.service;
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     const dg_hub *hub;
     dg_terms *terms;
     const dg_plugin *plugin;
+    const dg_service *service;
     const dg_domain *domain;
     const dg_reading **replies; /* by the index of the action; NULL for a wait */
     dg_selectors selectors;

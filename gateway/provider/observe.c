@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "provider/call.h"
 #include "provider/trace.h"
+#include "wire/rest.h"
 
 enum {
     MAX_PAGES = 10000
@@ -82,11 +83,28 @@ static void end_page(void *context)
     self->scratch = NULL;
 }
 
+/* A link is never followed: only its token is taken, so that a reply cannot send a call, and with
+ * it the account's credentials, anywhere else. */
+static const char *token_in(fetch *self, const char *captured)
+{
+    const dg_read *read = self->selector->read;
+    if (!captured || !read->pages_by_link)
+        return captured;
+    const char *token = dg_link_parameter(self->scratch, captured, read->page_input);
+    if (!token) {
+        dg_error error;
+        dg_fail(&error, DG_UPSTREAM, "%s: the link to the next page of %s has no %s",
+                self->parent->order.account->name, read->call, read->page_input);
+        fail(self->parent, &error);
+    }
+    return token;
+}
+
 /* Notes the next page's token, and says whether there is one to follow. */
 static bool take_result(fetch *self, const dg_call_result *result)
 {
     observer *parent = self->parent;
-    const char *token = result->captured;
+    const char *token = token_in(self, result->captured);
     bool asked_for_one = self->values.count == 1 && !self->token;
     if (result->error.cause && (result->error.cause != DG_MISSING || !asked_for_one))
         fail(parent, &result->error);
@@ -126,14 +144,29 @@ static void ask_for_page(fetch *self)
 
 typedef DG_VECTOR(fetch) fetches;
 
-static fetch *batch_with_room(observer *self, fetches *batches, const dg_selector *selector)
+static fetch *batch_for(observer *self, fetches *batches, const dg_selector *selector,
+                        dg_term value)
 {
     for (size_t i = batches->count; i-- > 0;)
         if (batches->items[i].selector == selector &&
-            batches->items[i].values.count < selector->batch)
+            (batches->items[i].values.count < selector->batch ||
+             dg_terms_have(&batches->items[i].values, value)))
             return &batches->items[i];
     DG_PUSH(self->order.arena, *batches, {.parent = self, .selector = selector});
     return &batches->items[batches->count - 1];
+}
+
+static void add_query(observer *self, fetches *batches, dg_query query)
+{
+    const dg_terms *terms = dg_graph_terms(self->order.graph);
+    const dg_strings *like = &query.selector->like;
+    if (like->count && !dg_strings_match(like, dg_spelling(terms, query.value)))
+        return;
+    for (const dg_selector *each = query.selector; each; each = each->companion) {
+        fetch *batch = batch_for(self, batches, each, query.value);
+        if (query.value)
+            dg_terms_include(self->order.arena, &batch->values, query.value);
+    }
 }
 
 void dg_observe(const dg_observation *observation, const dg_queries *queries)
@@ -142,11 +175,8 @@ void dg_observe(const dg_observation *observation, const dg_queries *queries)
     observer *self = DG_NEW(arena, observer);
     self->order = *observation;
     fetches batches = {0};
-    DG_EACH (query, *queries) {
-        fetch *batch = batch_with_room(self, &batches, query->selector);
-        if (query->value)
-            dg_terms_include(arena, &batch->values, query->value);
-    }
+    DG_EACH (query, *queries)
+        add_query(self, &batches, *query);
     self->unfinished = batches.count;
     DG_EACH (batch, batches) {
         dg_arena_defer(arena, end_page, batch);

@@ -1,12 +1,19 @@
 #include "provider/read.h"
 
-static const dg_word READ_WORDS[] = {
-    {"call", DG_TAKES_TEXT, DG_OPTIONAL},     {"catalog", DG_TAKES_BOOLEAN, DG_OPTIONAL},
-    {"all", DG_TAKES_TEXT, DG_OPTIONAL},      {"select", DG_TAKES_ENTRY, DG_REPEATED},
-    {"records", DG_TAKES_ENTRY, DG_REQUIRED}, {0}};
+static const dg_word READ_WORDS[] = {{"call", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"catalog", DG_TAKES_BOOLEAN, DG_OPTIONAL},
+                                     {"all", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"select", DG_TAKES_ENTRY, DG_REPEATED},
+                                     {"records", DG_TAKES_ENTRY, DG_REQUIRED},
+                                     {"at", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"of", DG_TAKES_NAME, DG_OPTIONAL},
+                                     {"nextLink", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {0}};
 
-static const dg_word SELECTOR_WORDS[] = {
-    {"by", DG_TAKES_NAME, DG_REQUIRED}, {"input", DG_TAKES_TEXT, DG_REQUIRED}, {0}};
+static const dg_word SELECTOR_WORDS[] = {{"by", DG_TAKES_NAME, DG_REQUIRED},
+                                         {"input", DG_TAKES_TEXT, DG_REQUIRED},
+                                         {"like", DG_TAKES_TEXT, DG_REPEATED},
+                                         {0}};
 
 typedef struct {
     const dg_read_conventions *conventions;
@@ -40,15 +47,19 @@ static bool add_selector(const reader *in, dg_entry entry, const char *word, dg_
                       .terms = dg_graph_terms(entry.document->graph),
                       .prefixes = &entry.document->prefixes};
     dg_place place = dg_entry_place(entry, word);
-    dg_selector selector = {.read = in->read, .by = by, .batch = 1};
+    dg_selector selector = {
+        .read = in->read, .by = by, .batch = 1, .like = dg_entry_texts(entry, "like")};
     if (!dg_assignments_parse(&scope, dg_entry_text(entry, word), place, &selector.inputs,
                               in->error) ||
         !dg_inputs_check(in->signature, &selector.inputs, place, in->error))
         return false;
-    if (scope.variables.count != (by ? 1 : 0))
+    if (scope.variables.count > (by ? 1 : 0))
         return dg_fail_at(in->error, place,
-                          by ? "a selector takes one variable, for the value"
+                          by ? "a selector takes at most one variable, for the value"
                              : "dg:all takes no variable");
+    /* Without a variable the reply is a superset, which serves any number of values. */
+    if (!scope.variables.count)
+        selector.batch = SIZE_MAX;
     DG_EACH (input, selector.inputs)
         if (!input->value.constant && strchr(input->name, '*'))
             selector.batch = in->conventions->batch;
@@ -56,23 +67,34 @@ static bool add_selector(const reader *in, dg_entry entry, const char *word, dg_
     return true;
 }
 
+static bool read_paging(const reader *in, dg_entry entry, dg_reading *reading)
+{
+    const char *link = dg_entry_text(entry, "nextLink");
+    const char *token = in->conventions->page_token;
+    const char *input = in->conventions->page_input;
+    dg_place place = dg_entry_place(entry, link ? "nextLink" : "records");
+    if (!link &&
+        (!token || !dg_shape_member(&in->signature->output, (dg_text){token, strcspn(token, "/")})))
+        return true;
+    if (!input)
+        return dg_fail_at(in->error, place, "dg:nextLink needs the mapping's dg:pageInput");
+    in->read->page_input = input;
+    in->read->pages_by_link = link;
+    return dg_input_check(in->signature, input, place, in->error) &&
+           dg_reading_capture(reading, link ? link : token, place, in->error);
+}
+
 static bool read_reply(const reader *in, dg_entry entry)
 {
-    const dg_read_conventions *conventions = in->conventions;
-    const dg_shape *reply = &in->signature->output;
-    dg_place place = dg_entry_place(entry, "records");
-    dg_reading *reading = dg_reading_new(entry.arena, reply);
-    if (!dg_reading_add_records(reading, entry.document, dg_entry_term(entry, "records"),
-                                in->error))
+    dg_term records = dg_entry_term(entry, "records");
+    dg_term class = dg_entry_term(entry, "of");
+    dg_reading *reading = dg_reading_new(entry.arena, &in->signature->output);
+    if (!dg_reading_add_records_at(reading, entry.document, records,
+                                   dg_entry_text(entry, "at") ? entry.node : records, in->error))
         return false;
     in->read->reading = reading;
-    in->read->class = dg_reading_outlines(reading)->items[0].class;
-    const char *token = conventions->page_token;
-    if (!token || !dg_shape_member(reply, (dg_text){token, strcspn(token, "/")}))
-        return true;
-    in->read->page_input = conventions->page_input;
-    return dg_input_check(in->signature, conventions->page_input, place, in->error) &&
-           dg_reading_capture(reading, token, place, in->error);
+    in->read->class = class ? class : dg_reading_outlines(reading)->items[0].class;
+    return read_paging(in, entry, reading);
 }
 
 static bool add_read(reader in, dg_entry entry)
@@ -96,6 +118,16 @@ static bool add_read(reader in, dg_entry entry)
     return true;
 }
 
+static void join_companions(const dg_selectors *selectors)
+{
+    DG_EACH (selector, *selectors) {
+        size_t next = (size_t)(selector - selectors->items) + 1;
+        dg_selectors later = {selectors->items + next, .count = selectors->count - next};
+        if (!selector->read->catalog)
+            selector->companion = dg_selector_find(&later, selector->read->class, selector->by);
+    }
+}
+
 bool dg_selectors_read(dg_arena *arena, const dg_turtle *document,
                        const dg_read_conventions *conventions, dg_selectors *selectors,
                        dg_error *error)
@@ -105,6 +137,7 @@ bool dg_selectors_read(dg_arena *arena, const dg_turtle *document,
         if (!add_read((reader){.conventions = conventions, .selectors = selectors, .error = error},
                       *entry))
             return false;
+    join_companions(selectors);
     return true;
 }
 

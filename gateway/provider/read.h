@@ -12,14 +12,18 @@ typedef struct {
     bool catalog;
     const dg_reading *reading;
     const char *page_input; /* NULL if its replies come whole */
+    bool pages_by_link;     /* the next page's token is that parameter of a link */
 } dg_read;
 
 /* One way to call a read: for all of its class, or for those with given values of a property. */
-typedef struct {
+typedef struct dg_selector {
     const dg_read *read;
     dg_term by; /* DG_NONE for all */
     dg_assignments inputs;
-    size_t batch; /* how many values one call takes */
+    size_t batch;    /* how many values one call takes */
+    dg_strings like; /* shell patterns; if there are any, no other value can exist */
+    const struct dg_selector
+        *companion; /* the next of its class and property, made along with it */
 } dg_selector;
 
 typedef DG_VECTOR(dg_selector) dg_selectors;
@@ -52,7 +56,7 @@ typedef DG_VECTOR(dg_query) dg_queries;
 /* Appends the query unless the list has it. */
 void dg_queries_include(dg_arena *arena, dg_queries *queries, dg_query query);
 
-/* The selector for this class by this property, outside the catalog; or NULL. */
+/* The first selector for this class by this property, outside the catalog; or NULL. */
 const dg_selector *dg_selector_find(const dg_selectors *selectors, dg_term class, dg_term by);
 
 /* Whether some record of class `inner` (or any, for DG_NONE) is nested in those of class `outer`

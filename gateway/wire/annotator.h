@@ -33,4 +33,13 @@ bool dg_annotator_enter(dg_annotator *annotator, const char *name);
 bool dg_annotator_text(dg_annotator *annotator, dg_text text);
 bool dg_annotator_leave(dg_annotator *annotator);
 
+/* For readers, which keep their first failure: gives it to the caller, and is true if there is
+ * none. */
+static inline bool dg_pass_failure(const dg_error *failure, dg_error *error)
+{
+    if (failure->cause)
+        *error = *failure;
+    return !failure->cause;
+}
+
 #endif

@@ -128,7 +128,7 @@ static bool compile_field(const compiler *with, dg_triple statement, dg_record *
     return true;
 }
 
-static bool compile_record(compiler *with, dg_term node, dg_path_step *from,
+static bool compile_record(compiler *with, dg_term node, dg_term locator, dg_path_step *from,
                            const dg_record *parent, dg_record *record);
 
 static bool compile_nested(compiler *with, dg_triple statement, dg_record *record)
@@ -139,7 +139,7 @@ static bool compile_nested(compiler *with, dg_triple statement, dg_record *recor
         return dg_fail_at(with->error, place_of(with, statement),
                           "records are nested more than %d deep", MAX_NESTING);
     dg_record nested = {0};
-    if (!compile_record(with, statement.object, record->at.end, record, &nested))
+    if (!compile_record(with, statement.object, statement.object, record->at.end, record, &nested))
         return false;
     with->depth--;
     DG_PUSH(with->arena, record->nested, nested);
@@ -160,11 +160,12 @@ static bool compile_statement(compiler *with, dg_triple statement, const dg_reco
     return parent || refuse(with, statement, "dg:parent needs an enclosing record");
 }
 
-static bool compile_record(compiler *with, dg_term node, dg_path_step *from,
+static bool compile_record(compiler *with, dg_term node, dg_term locator, dg_path_step *from,
                            const dg_record *parent, dg_record *record)
 {
     dg_triple location;
-    if (!find_location(with, node, &location) || !compile_path(with, from, location, &record->at) ||
+    if (!find_location(with, locator, &location) ||
+        !compile_path(with, from, location, &record->at) ||
         !compile_identity(with, node, parent, record))
         return false;
     DG_EACH_MATCH (match, with->document->graph, node, DG_NONE, DG_NONE)
@@ -196,6 +197,12 @@ dg_reading *dg_reading_new(dg_arena *arena, const dg_shape *reply)
 bool dg_reading_add_records(dg_reading *reading, const dg_turtle *document, dg_term node,
                             dg_error *error)
 {
+    return dg_reading_add_records_at(reading, document, node, node, error);
+}
+
+bool dg_reading_add_records_at(dg_reading *reading, const dg_turtle *document, dg_term node,
+                               dg_term locator, dg_error *error)
+{
     dg_terms *terms = dg_graph_terms(document->graph);
     compiler with = {
         .arena = reading->arena,
@@ -209,7 +216,7 @@ bool dg_reading_add_records(dg_reading *reading, const dg_turtle *document, dg_t
         .error = error,
     };
     dg_record record = {0};
-    if (!compile_record(&with, node, &reading->root, NULL, &record))
+    if (!compile_record(&with, node, locator, &reading->root, NULL, &record))
         return false;
     dg_path_anchor(&record.at)->gathers = true;
     DG_PUSH(reading->arena, reading->records, record);

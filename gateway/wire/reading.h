@@ -15,6 +15,10 @@ dg_reading *dg_reading_new(dg_arena *arena, const dg_shape *reply);
 bool dg_reading_add_records(dg_reading *reading, const dg_turtle *document, dg_term node,
                             dg_error *error);
 
+/* The same, but where the dg:at of `locator` says, so that replies can share a template. */
+bool dg_reading_add_records_at(dg_reading *reading, const dg_turtle *document, dg_term node,
+                               dg_term locator, dg_error *error);
+
 /* Takes one value beside the records: a new resource's id, or the next page's token. */
 bool dg_reading_capture(dg_reading *reading, const char *path, dg_place place, dg_error *error);
 

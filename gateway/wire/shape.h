@@ -24,13 +24,23 @@ struct dg_shape {
     const dg_shapes *members;
 };
 
+/* Where an operation of a REST service is, and where in the request each of its inputs goes. */
+typedef struct {
+    const char *service, *method;
+    const char *path; /* with {variables} */
+    dg_strings query;
+    const dg_shapes *body; /* NULL if it has none */
+} dg_rest_binding;
+
 typedef struct {
     const char *name;
     dg_shape input, output; /* named as the messages' root elements */
+    dg_rest_binding rest;
 } dg_signature;
 
 typedef struct {
     const char *path;
+    bool is_rest; /* its operations have bindings, and its replies are JSON instead of XML */
     DG_VECTOR(dg_signature) operations;
 } dg_service;
 

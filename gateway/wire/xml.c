@@ -108,20 +108,13 @@ static void parse(dg_xml_reader *reader, dg_text chunk, bool last)
                 DG_MAX_VALUE_SIZE / 1024);
 }
 
-static bool report(const dg_xml_reader *reader, dg_error *error)
-{
-    if (reader->failure.cause)
-        *error = reader->failure;
-    return !reader->failure.cause;
-}
-
 bool dg_xml_feed(dg_xml_reader *reader, dg_text bytes, dg_error *error)
 {
     for (size_t done = 0; done < bytes.size && !reader->failure.cause; done += CHUNK_SIZE) {
         size_t left = bytes.size - done;
         parse(reader, (dg_text){bytes.data + done, left < CHUNK_SIZE ? left : CHUNK_SIZE}, false);
     }
-    return report(reader, error);
+    return dg_pass_failure(&reader->failure, error);
 }
 
 bool dg_xml_end(dg_xml_reader *reader, const char **captured, dg_error *error)
@@ -130,5 +123,5 @@ bool dg_xml_end(dg_xml_reader *reader, const char **captured, dg_error *error)
         parse(reader, (dg_text){0}, true);
     release_parser(reader);
     *captured = reader->annotator.captured;
-    return report(reader, error);
+    return dg_pass_failure(&reader->failure, error);
 }

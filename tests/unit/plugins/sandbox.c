@@ -38,7 +38,7 @@ static void *open_account(const char *settings)
 /* The fault's code, or "done". */
 static const char *send_call(const char *name, char *inputs)
 {
-    call = (dg_plugin_call){name, split(inputs)};
+    call = (dg_plugin_call){name, split(inputs), {0}};
     step = (dg_plugin_step){0};
     plugin->begin(account, dg_scope_of(arena), &call, &step);
     if (step.move == DG_PLUGIN_FAULT)
