@@ -35,10 +35,10 @@ bool dg_annotator_leave(dg_annotator *annotator);
 
 /* For readers, which keep their first failure: gives it to the caller, and is true if there is
  * none. */
-static inline bool dg_pass_failure(const dg_error *failure, dg_error *error)
+static inline bool dg_pass_failure(const dg_error *failure, dg_error *to)
 {
     if (failure->cause)
-        *error = *failure;
+        *to = *failure;
     return !failure->cause;
 }
 
