@@ -36,7 +36,7 @@ TEST(refuses_a_library_without_a_descriptor)
 TEST(refuses_another_major_and_a_newer_minor)
 {
     assert_null(load_stub("major"));
-    assert_contains(error.message, "built for ABI 2.0, but this gateway has ABI 1.1");
+    assert_contains(error.message, "built for ABI 2.1, but this gateway has ABI 1.1");
     assert_null(load_stub("minor"));
     assert_contains(error.message, "built for ABI 1.2, but this gateway has ABI 1.1");
 }
