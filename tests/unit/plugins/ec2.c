@@ -52,7 +52,8 @@ static const char *request_of(void *account)
         fail_msg("%s", context.refusal.message);
     static const dg_plugin_pair INPUTS[] = {{"Tag.1.Value", "Žl 東 +&=\"/*-_.~"}, {"Empty", ""}};
     dg_plugin_step step = {0};
-    dragoman_plugin.begin(account, context.scope, &(dg_plugin_call){"Tag", {INPUTS, 2}, {0}}, &step);
+    dragoman_plugin.begin(account, context.scope, &(dg_plugin_call){"Tag", {INPUTS, 2}, {0}},
+                          &step);
     assert_int_equal(step.move, DG_PLUGIN_SEND);
     dg_buffer all = {.arena = arena};
     dg_appendf(&all, "%s\n", step.request.url);
