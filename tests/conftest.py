@@ -14,6 +14,9 @@ from clouds.ec2_adapter import Ec2Adapter
 from clouds.ec2_strictness import enforce_states
 from clouds.fault_proxy import FaultProxy
 from clouds.moto import Moto, shut_out_real_accounts
+from clouds.opennebula.account import open_account
+from clouds.opennebula.adapter import OpenNebulaAdapter
+from clouds.opennebula.proxy import OpenNebulaProxy
 from clouds.openstack.adapter import OpenStackAdapter
 from clouds.openstack.api import Session
 from clouds.openstack.control_plane import ControlPlane
@@ -80,6 +83,12 @@ def openstack(openstack_operator):
     project = Project(openstack_operator)
     with OpenStackProxy(project.endpoints) as proxy:
         yield OpenStackAdapter(project, proxy)
+
+
+@pytest.fixture
+def opennebula():
+    with open_account() as account, OpenNebulaProxy(account.url) as proxy:
+        yield OpenNebulaAdapter(account, proxy)
 
 
 @pytest.fixture
