@@ -135,13 +135,18 @@ class Account:
             for thing in self.owned(kind)
         }
 
+    def _remove(self, kind, number):
+        if kind != "vm":
+            self.call(f"{kind}.delete", number)
+        elif self.state(number) != "SHUTDOWN":  # to ask again would start it afresh
+            self.call("vm.action", "terminate-hard", number)
+
     def remove_all_but(self, kept):
         """Asks once for each removal, and tells whether none was needed."""
         unwanted = self.inventory().keys() - kept
         for kind, number in (name.split("-") for name in unwanted):
-            request = ("vm.action", "terminate-hard") if kind == "vm" else (f"{kind}.delete",)
             with contextlib.suppress(Refusal):  # busy, or still in use
-                self.call(*request, int(number))
+                self._remove(kind, int(number))
         return not unwanted
 
 
