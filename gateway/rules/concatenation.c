@@ -1,6 +1,7 @@
 #include "rules/concatenation.h"
 
 #include <inttypes.h>
+#include <openssl/evp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <xxhash.h>
@@ -87,11 +88,25 @@ bool dg_run_skolem(const dg_invocation *call)
     return dg_give(call, 0, dg_intern(call->terms, &node));
 }
 
+/* Only what dg_base64 would have written is decoded, and only if it is text. */
+static dg_term decoded(dg_terms *terms, dg_arena *scratch, dg_text encoded)
+{
+    unsigned char *bytes = dg_alloc(scratch, encoded.size + 1);
+    if (EVP_DecodeBlock(bytes, (const unsigned char *)encoded.data, (int)encoded.size) < 0)
+        return DG_NONE;
+    dg_text text = dg_text_of((const char *)bytes);
+    return dg_is_text(text) && dg_text_is(encoded, dg_base64(scratch, text))
+               ? dg_string(terms, text)
+               : DG_NONE;
+}
+
 bool dg_run_base64(const dg_invocation *call)
 {
+    bool forwards = dg_argument(call, 0) != DG_NONE;
+    dg_text known = dg_argument_value(call, forwards ? 0 : 1)->text;
     dg_arena *scratch = dg_arena_new();
-    const char *encoded = dg_base64(scratch, dg_argument_value(call, 0)->text);
-    dg_term result = dg_string(call->terms, dg_text_of(encoded));
+    dg_term result = forwards ? dg_string(call->terms, dg_text_of(dg_base64(scratch, known)))
+                              : decoded(call->terms, scratch, known);
     dg_arena_free(scratch);
-    return dg_give(call, 1, result);
+    return dg_give(call, forwards ? 1 : 0, result);
 }

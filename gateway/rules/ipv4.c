@@ -32,6 +32,18 @@ static bool read_block(const dg_value *value, block *found)
     return found->first % found->size == 0;
 }
 
+static dg_term spelled(dg_terms *terms, uint32_t address)
+{
+    char dotted[INET_ADDRSTRLEN];
+    inet_ntop(AF_INET, &(struct in_addr){htonl(address)}, dotted, sizeof dotted);
+    return dg_string(terms, dg_text_of(dotted));
+}
+
+static uint32_t mask_of(int64_t prefix_length)
+{
+    return (uint32_t)(UINT64_MAX << (ADDRESS_BITS - prefix_length));
+}
+
 bool dg_run_ipv4_block(const dg_invocation *call)
 {
     block found;
@@ -46,8 +58,28 @@ bool dg_run_ipv4_host(const dg_invocation *call)
     if (!read_block(dg_argument_value(call, 0), &found) || n->kind != DG_INTEGER ||
         n->integer < 0 || n->integer >= found.size)
         return false;
-    struct in_addr address = {htonl(found.first + (uint32_t)n->integer)};
-    char dotted[INET_ADDRSTRLEN];
-    inet_ntop(AF_INET, &address, dotted, sizeof dotted);
-    return dg_give(call, 2, dg_string(call->terms, dg_text_of(dotted)));
+    return dg_give(call, 2, spelled(call->terms, found.first + (uint32_t)n->integer));
+}
+
+bool dg_run_ipv4_size(const dg_invocation *call)
+{
+    block found;
+    return read_block(dg_argument_value(call, 0), &found) &&
+           dg_give(call, 1, dg_integer(call->terms, found.size));
+}
+
+bool dg_run_ipv4_mask(const dg_invocation *call)
+{
+    if (dg_argument(call, 0)) {
+        const dg_value *length = dg_argument_value(call, 0);
+        return length->kind == DG_INTEGER && length->integer >= 0 &&
+               length->integer <= ADDRESS_BITS &&
+               dg_give(call, 1, spelled(call->terms, mask_of(length->integer)));
+    }
+    struct in_addr mask;
+    if (inet_pton(AF_INET, dg_argument_value(call, 1)->text.data, &mask) != 1)
+        return false;
+    int length = __builtin_popcount(mask.s_addr);
+    return mask_of(length) == ntohl(mask.s_addr) &&
+           dg_give(call, 0, dg_integer(call->terms, length));
 }

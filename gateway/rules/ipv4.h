@@ -8,5 +8,9 @@
 bool dg_run_ipv4_block(const dg_invocation *call);
 /* ipv4Host(block, n, address), where the block's own address has n = 0 */
 bool dg_run_ipv4_host(const dg_invocation *call);
+/* ipv4Size(block, number of addresses) */
+bool dg_run_ipv4_size(const dg_invocation *call);
+/* ipv4Mask(prefix length, dotted mask), either from the other */
+bool dg_run_ipv4_mask(const dg_invocation *call);
 
 #endif

@@ -90,6 +90,27 @@ TEST(ipv4_blocks_are_strict)
         gives(dg_format(arena, "ipv4Block('%s', ?x)", BAD[i]), "");
 }
 
+TEST(ipv4_blocks_have_sizes_and_masks)
+{
+    gives("ipv4Size('10.0.0.0/23', ?x)", "512");
+    gives("ipv4Size('10.0.0.1/23', ?x)", "");
+    gives("ipv4Mask(0, ?x)", "'0.0.0.0'");
+    gives("ipv4Mask(20, ?x)", "'255.255.240.0'");
+    gives("ipv4Mask(33, ?x)", "");
+    gives("ipv4Mask(?x, '255.255.255.255')", "32");
+    gives("ipv4Mask(?x, '255.0.255.0')", "");
+}
+
+TEST(base64_is_decoded_only_to_text)
+{
+    gives("base64('ab', ?x)", "'YWI='");
+    gives("base64(?x, 'YWI=')", "'ab'");
+    gives("base64(?x, 'YWI')", "");
+    gives("base64(?x, ' YWI=')", "");
+    gives("base64(?x, 'YQBi')", "");
+    gives("base64(?x, '/w==')", "");
+}
+
 /* Sends a value across an equivalence between ?a and ?b, in one direction and then in the other. */
 static void maps(const char *calls, const char *a, const char *forth, const char *b,
                  const char *back)
@@ -113,6 +134,7 @@ TEST(equivalences_invert_their_built_ins)
     maps("ge(?a, 5) addOne(?a, ?b)", "3", "", "4", "");
     maps("strConcat('<', ?a, '>', '>', ?b)", "'x'", "'<x>>'", "'<x>>'", "'x'");
     maps("strConcat('aa', ?a, 'aa', ?b)", "''", "'aaaa'", "'aaa'", "");
+    maps("base64(?a, ?b)", "'x'", "'eA=='", "'eA=='", "'x'");
     maps("uriConcat(<urn:x#>, ?a, ?b)", "'x'", ":x", ":x", "'x'");
 }
 
@@ -125,6 +147,8 @@ int main(void)
         IN_SCRATCH(a_skolem_node_depends_on_its_arguments_alone),
         IN_SCRATCH(types_are_told_apart),
         IN_SCRATCH(ipv4_blocks_are_strict),
+        IN_SCRATCH(ipv4_blocks_have_sizes_and_masks),
+        IN_SCRATCH(base64_is_decoded_only_to_text),
         IN_SCRATCH(equivalences_invert_their_built_ins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
