@@ -1,0 +1,24 @@
+/* What every part of the OpenNebula plugin works with: the host's memory, and the step to fill. */
+#ifndef DG_OPENNEBULA_CONTEXT_H
+#define DG_OPENNEBULA_CONTEXT_H
+
+#include "plugin.h"
+
+typedef struct {
+    const dg_plugin_host *host;
+    dg_plugin_scope *scope;
+    dg_plugin_step *step;
+} dg_one_context;
+
+#define DG_ONE_FORMAT(context, ...) ((context)->host->format((context)->scope, __VA_ARGS__))
+
+/* Is false. The status serves only if the mapping has no meaning for the code. */
+static inline bool dg_one_fault(const dg_one_context *context, int status, const char *code,
+                                const char *message)
+{
+    *context->step = (dg_plugin_step){
+        .move = DG_PLUGIN_FAULT, .status = status, .code = code, .message = message};
+    return false;
+}
+
+#endif
