@@ -15,11 +15,16 @@ def texts(document, path):
 
 
 def title(document, attributes="TEMPLATE"):
-    return document.findtext(f"{attributes}/TITLE") or document.findtext("NAME")
+    """The gateway keeps in an attribute, encoded, a title that cannot be a name."""
+    kept, name = document.findtext(f"{attributes}/DRAGOMAN_TITLE", "-"), document.findtext("NAME")
+    if kept == "-":
+        return None if name.startswith("dragoman-") else name
+    return None if kept == "(none)" else base64.b64decode(kept).decode()
 
 
 class OpenNebulaAdapter(Adapter):
     name = PROVIDER
+    lacks = frozenset({"detached growth"})
 
     def __init__(self, account, proxy):
         self.cloud, self.proxy = account, proxy
@@ -28,7 +33,8 @@ class OpenNebulaAdapter(Adapter):
             "endpoint": proxy.endpoint,
             "credentials": dict(account.credentials),
             "datastore": account.offer.datastore,
-            "network_template": account.offer.network_template,
+            "images": {"debian-12": account.offer.template},
+            "networks": {"template": account.offer.network_template},
         }
 
     def compute(self, path):

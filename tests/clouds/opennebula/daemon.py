@@ -80,7 +80,7 @@ class Daemon:
         for number, settings in DATASTORES.items():
             self.next_ids[Datastore] = number
             Datastore(admin, *settings).enter_pool()
-        base = parse("NAME=debian-12 FORMAT=dummy_format")
+        base = parse('NAME=debian-12 DESCRIPTION="Debian 12" FORMAT=dummy_format')
         Image(admin, self.pools[Datastore][100], 1024, base).create()
         Network(admin, "public", parse(PUBLIC_NETWORK)).create()
         NetworkTemplate(admin, "private", parse("VN_MAD=dummy BRIDGE=br2")).enter_pool()

@@ -80,12 +80,14 @@ class Image(Thing):
             raise Invalid(f"SIZE of {size}MB is less than {whole}.")
         kept = {"CLONE": "NO", "PERSISTENT": "YES", "SAVE": "YES"}
         return (kept if self.persistent else {"CLONE": "YES", "SAVE": "NO"}) | {
+            "CLONE_TARGET": "SYSTEM",
             "DATASTORE": self.datastore.name,
             "DATASTORE_ID": str(self.datastore.id),
             "DEV_PREFIX": disk.get("DEV_PREFIX", self.template.text("DEV_PREFIX", "sd")),
             "FORMAT": self.format,
             "IMAGE": self.name,
             "IMAGE_ID": str(self.id),
+            "LN_TARGET": "NONE",
             "ORIGINAL_SIZE": str(self.size),
             "READONLY": disk.get("READONLY", "NO"),
             "SIZE": size,

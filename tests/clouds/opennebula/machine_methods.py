@@ -209,11 +209,11 @@ def machine_set(caller, numbers: str, extended: bool):
     """Includes machines that are DONE, and passes over what it cannot show."""
     wanted = {int(each) for each in numbers.split(",") if each.strip().isdigit()}
     machines = pools.select(caller, Machine, pools.EVERYTHING, -1, -1, lambda vm: vm.id in wanted)
-    return element("VM_POOL", *map(Machine.xml if extended else Machine.listed, machines))
+    return element("VM_POOL", *map(Machine.extended if extended else Machine.listed, machines))
 
 
 serve_machine_listing("info", Machine.listed)
-serve_machine_listing("infoextended", Machine.xml)
+serve_machine_listing("infoextended", Machine.extended)
 for serve in (pools.serve_info, pools.serve_edits):
     serve("vm", Machine)
 for serve in (pools.serve_info, pools.serve_listing, pools.serve_delete):

@@ -16,11 +16,10 @@ from clouds.opennebula.templates import Template, expand
 # oned moves these to TEMPLATE, and leaves the rest in USER_TEMPLATE.
 UNDERSTOOD = ("CPU", "VCPU", "MEMORY", "OS", "GRAPHICS", "CONTEXT", "TEMPLATE_ID", "SUBMIT_ON_HOLD")
 BRIEF = {
-    "DISK": "DISK_ID DATASTORE DATASTORE_ID IMAGE IMAGE_ID SIZE TYPE CLONE",
+    "DISK": "DISK_ID DATASTORE DATASTORE_ID IMAGE IMAGE_ID SIZE TYPE CLONE CLONE_TARGET LN_TARGET",
     "NIC": "IP MAC NETWORK NETWORK_ID NIC_ID SECURITY_GROUPS",
     "USER_TEMPLATE": "LABELS ERROR SCHED_MESSAGE SCHED_REQUIREMENTS",
 }
-SILENT_FAILURES = ("HOTPLUG", "HOTPLUG_NIC")
 
 
 def brief(name, whole):
@@ -110,12 +109,14 @@ class Machine(Thing):
         return kind.find(self.owner, int(number))
 
     def add_disk(self, given):
-        volatile = given.get("TYPE", "").lower() in ("fs", "swap")
-        disk = given | ({} if volatile else self._source(Image, given, "IMAGE").lend(given))
+        if given.get("TYPE", "").lower() in ("fs", "swap"):
+            disk = {"DATASTORE": "system", "DATASTORE_ID": "0", "DEV_PREFIX": "sd"} | given
+        else:
+            disk = given | self._source(Image, given, "IMAGE").lend(given)
         taken = {each["TARGET"] for each in self.hardware.sections("DISK")}
         if disk.get("TARGET") in taken:
             raise Invalid(f"Target {disk['TARGET']} is already in use.")
-        names = (disk.get("DEV_PREFIX", "sd") + letter for letter in string.ascii_lowercase)
+        names = (disk["DEV_PREFIX"] + letter for letter in string.ascii_lowercase)
         disk.setdefault("TARGET", next(name for name in names if name not in taken))
         disk["DISK_ID"] = self._next_id("DISK")
         self.hardware.add("DISK", disk)
@@ -170,7 +171,8 @@ class Machine(Thing):
         return super().is_held()
 
     def fail(self, origin):
-        if self.state not in SILENT_FAILURES:
+        """A failed hot-plug, resize or shutdown leaves no trace."""
+        if self.state.startswith(("BOOT", "PROLOG", "EPILOG")):
             self._note("ERROR", f"{self.state}: the driver failed")
         failure = f"{self.state}_FAILURE"
         self.state = failure if failure in lifecycle.FAILURES else origin
@@ -182,6 +184,10 @@ class Machine(Thing):
     def xml(self):
         parts = self.permissions(), self.hardware.xml(), self.template.xml("USER_TEMPLATE")
         return self.document(*parts, **self.numbers(), STIME=self.created)
+
+    def extended(self):
+        """Listings show the database's text, which stays well-formed where `xml` does not."""
+        return re.sub(r"]]>(?!</)", "]]]]><![CDATA[>", self.xml())
 
     def listed(self):
         """The short form, which lacks the user's own attributes."""

@@ -111,6 +111,8 @@ class Network(Thing):
         self.check_quota(user, leases, 1)
         number, address = self._free_address(leases, nic.get("IP"))
         inherited = {n: self.template.text(n) for n in ("DNS", "GATEWAY") if n in self.template}
+        if self.parent:
+            inherited["PARENT_NETWORK_ID"] = str(self.parent.id)
         groups = {"0", *nic.get("SECURITY_GROUPS", "0").split(",")}
         return inherited | {
             "AR_ID": str(number),
