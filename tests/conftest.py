@@ -18,12 +18,11 @@ from clouds.opennebula.account import open_account
 from clouds.opennebula.adapter import OpenNebulaAdapter
 from clouds.opennebula.proxy import OpenNebulaProxy
 from clouds.openstack.adapter import OpenStackAdapter
-from clouds.openstack.api import Session
-from clouds.openstack.control_plane import ControlPlane
+from clouds.openstack.control_plane import operator
 from clouds.openstack.project import Project
 from clouds.openstack.proxy import OpenStackProxy
 from clouds.sandbox_adapter import SandboxAdapter
-from support.gateway import Gateway, configuration, run, write_configuration
+from support.gateway import Gateway, configuration, run, serving
 from support.places import CHECKOUT
 
 pytest.register_assert_rewrite("suite.runner")
@@ -57,12 +56,8 @@ def moto(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def openstack_operator(tmp_path_factory):
-    """The admin of the control plane that the environment names, or else of a new one."""
-    if auth_url := os.environ.get("DRAGOMAN_TEST_OPENSTACK"):
-        yield Session(auth_url, "admin")
-        return
-    with ControlPlane(tmp_path_factory.mktemp("openstack")) as auth_url:
-        yield Session(auth_url, "admin")
+    with operator(tmp_path_factory.mktemp("openstack")) as admin:
+        yield admin
 
 
 @pytest.fixture
@@ -137,8 +132,7 @@ def serve(dragoman, config, proxy, tmp_path):
     with contextlib.ExitStack() as running:
 
         def start(**settings):
-            path = write_configuration(tmp_path, config | settings)
-            return running.enter_context(Gateway([dragoman, "serve", "-c", path], tmp_path))
+            return running.enter_context(serving(dragoman, config | settings, tmp_path))
 
         yield start
         if proxy:

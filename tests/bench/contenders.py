@@ -1,10 +1,13 @@
 """Processes that can be made to do a number of requests, and what that costs them."""
 
 import ctypes
+import os
 import statistics
 import subprocess
 import time
 from pathlib import Path
+
+from support.gateway import environment
 
 HERE = Path(__file__).parent
 ROUNDS = 7
@@ -17,6 +20,13 @@ def cpu_seconds(process):
     return time.clock_gettime(clock.value)
 
 
+def build_go(name, folder):
+    debian_sources = os.environ | {"GO111MODULE": "off", "GOPATH": "/usr/share/gocode"}
+    command = ["go", "build", "-o", folder / name, HERE / f"{name}.go"]
+    subprocess.run(command, env=debian_sources, check=True)
+    return folder / name
+
+
 class Server:
     """A server under load from wrk, which compares every reply with the file `expected`."""
 
@@ -27,6 +37,13 @@ class Server:
         self._command += [f"--script={HERE / 'load.lua'}", url, "--"]
         self._arguments = [expected, body] if body else [expected]
 
+    @classmethod
+    def of_gateway(cls, gateway, path, checked_reply, folder, connections=1):
+        expected = folder / "expected"
+        expected.write_bytes(checked_reply.body)
+        headers = gateway.client("admin").headers
+        return cls(gateway.process, gateway.url + path, expected, connections, headers)
+
     def work(self, count):
         command = [*self._command, str(count), *self._arguments]
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
@@ -35,7 +52,8 @@ class Server:
 class Sdk:
     """A program that reads a count, makes and checks that many calls, and prints `done`."""
 
-    def __init__(self, *command, env):
+    def __init__(self, *command, folder):
+        env = environment(folder, {"NODE_PATH": os.environ["NODE_PATH"]})
         self.process = subprocess.Popen(
             command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )

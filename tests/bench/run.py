@@ -4,16 +4,17 @@ import argparse
 import contextlib
 import os
 import re
-import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from clouds.ec2_adapter import ec2_provider
 from clouds.moto import Moto, shut_out_real_accounts
-from contenders import HERE, Sdk, Server, race
+from contenders import HERE, Sdk, Server, build_go, race
 from nginx import CannedEc2, PlainProxy
+from replay import OpenNebulaStand, OpenStackStand
 from support import gateway
 from support.places import SHARED
 
@@ -44,16 +45,12 @@ class Stand:
 
     def _start_gateway(self, dragoman, credentials):
         config = gateway.configuration(aws=ec2_provider(self.ec2.url, credentials))
-        command = [dragoman, "serve", "-c", gateway.write_configuration(self.folder, config)]
-        self.gateway = self._keep(gateway.Gateway(command, self.folder))
+        self.gateway = self._keep(gateway.serving(dragoman, config, self.folder))
         self.client = self.gateway.client("admin")
         self.client.get("/-/")
 
     def ours(self, path, checked_reply, connections=1):
-        expected = self.folder / "expected"
-        expected.write_bytes(checked_reply.body)
-        url, headers = self.gateway.url + path, self.client.headers
-        return Server(self.gateway.process, url, expected, connections, headers)
+        return Server.of_gateway(self.gateway, path, checked_reply, self.folder, connections)
 
     def describing(self, connections):
         vm = self.client.get(MACHINE)
@@ -66,18 +63,13 @@ class Stand:
         return self.ours("/compute/", listed)
 
     def go_sdk(self):
-        program = self.folder / "describe"
-        debian_sources = os.environ | {"GO111MODULE": "off", "GOPATH": "/usr/share/gocode"}
-        build = ["go", "build", "-o", program, HERE / "describe.go"]
-        subprocess.run(build, env=debian_sources, check=True)
-        return self._sdk(program, self.ec2.url, f"i-{SAMPLE_ID}")
+        return self._sdk(build_go("describe", self.folder), self.ec2.url, f"i-{SAMPLE_ID}")
 
     def javascript_sdk(self):
         return self._sdk("node", "--no-warnings", HERE / "list.js", self.ec2.url, str(len(FLEET)))
 
     def _sdk(self, *command):
-        env = gateway.environment(self.folder, {"NODE_PATH": os.environ["NODE_PATH"]})
-        return self._keep(Sdk(*command, env=env))
+        return self._keep(Sdk(*command, folder=self.folder))
 
     def plain_proxy(self, connections):
         proxy = self._keep(PlainProxy(self.folder / "proxy", self.ec2))
@@ -137,12 +129,26 @@ def memory_row(dragoman):
     )
 
 
+def replayed_row(stand_type, work, dragoman):
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as running:
+        stand = stand_type(running, dragoman, Path(folder))
+        upstream, ours, peers = stand.getting() if work == "get" else stand.listing()
+        cost, *theirs = race([ours, *peers.values()], upstream, 500 if work == "get" else 3)
+    for peer, their_cost in zip(peers, theirs, strict=True):
+        compare(f"{stand.title}, {work}", peer, (cost, their_cost), 1 / 2)
+
+
+SAMPLED_ROWS = {"describe", "concurrent", "list", "memory"}
 ROWS = {
     "describe": describe_row,
     "concurrent": concurrent_row,
     "list": list_row,
     "rules": rules_row,
     "memory": memory_row,
+    "openstack-get": partial(replayed_row, OpenStackStand, "get"),
+    "openstack-list": partial(replayed_row, OpenStackStand, "list"),
+    "opennebula-get": partial(replayed_row, OpenNebulaStand, "get"),
+    "opennebula-list": partial(replayed_row, OpenNebulaStand, "list"),
 }
 
 
@@ -152,7 +158,7 @@ def main():
     rows = parser.parse_args().rows or list(ROWS)
     if unknown := [row for row in rows if row not in ROWS]:
         parser.error(f"there is no row '{unknown[0]}'; the rows are {', '.join(ROWS)}")
-    if rows != ["rules"] and not SAMPLE.is_file():
+    if SAMPLED_ROWS.intersection(rows) and not SAMPLE.is_file():
         sys.exit(
             f"The benchmark needs {SAMPLE}. DRAGOMAN_SHARED names the folder above providers/."
         )

@@ -112,3 +112,7 @@ class Gateway:
         self.process.kill()
         self.process.wait()
         self.process.stdout.close()
+
+
+def serving(dragoman, config, folder):
+    return Gateway([dragoman, "serve", "-c", write_configuration(folder, config)], folder)

@@ -68,6 +68,7 @@ class Session:
         identity = {"methods": ["password"], "password": {"user": user}}
         request = {"auth": {"identity": identity, "scope": {"project": named}}}
         reply = send("POST", f"{auth_url}/auth/tokens", request)
+        self.token = reply.headers["X-Subject-Token"]
         token = json.loads(reply.body)["token"]
         self.project_id, self.user_id = token["project"]["id"], token["user"]["id"]
         self.endpoints = {
@@ -77,7 +78,7 @@ class Session:
             if endpoint["interface"] == "public"
         }
         for service, url in self.endpoints.items():
-            headers = {"X-Auth-Token": reply.headers["X-Subject-Token"]}
+            headers = {"X-Auth-Token": self.token}
             if service in MICROVERSIONS:
                 headers["OpenStack-API-Version"] = MICROVERSIONS[service]
             setattr(self, service, Service(url + VERSION_PATHS.get(service, ""), headers))

@@ -6,6 +6,8 @@ own SQLite files, so there is no database server, no broker and no need for root
 are fixed, and any local user can reach the ports.
 """
 
+import contextlib
+import os
 import socket
 import subprocess
 import sys
@@ -84,3 +86,11 @@ class ControlPlane:
                 assert process.poll() is None, self._layout.log(service).read_text()[-4000:]
             assert time.monotonic() < deadline, f"no answer from {late} in {self._layout.folder}"
             time.sleep(0.1)
+
+
+@contextlib.contextmanager
+def operator(folder):
+    """The admin of the control plane that the environment names, or else of a new one."""
+    named = os.environ.get("DRAGOMAN_TEST_OPENSTACK")
+    with contextlib.nullcontext(named) if named else ControlPlane(folder) as auth_url:
+        yield Session(auth_url, "admin")
