@@ -2,6 +2,7 @@
 
 #include "enact/asked.h"
 #include "enact/locks.h"
+#include "enact/notes.h"
 #include "plan/reason.h"
 #include "provider/downward.h"
 #include "provider/trace.h"
@@ -28,7 +29,9 @@ static void lock_end(dg_operation *operation, const dg_view *view, dg_entity lin
 
 static void aim_at_deletion(dg_operation *operation, const dg_view *view, dg_entity entity)
 {
-    DG_PUSH(operation->arena, operation->goal.gone, entity.node);
+    if (dg_is_resource(operation, entity.node))
+        DG_PUSH(operation->arena, operation->goal.gone, entity.node);
+    dg_add_noted_leftovers(operation, &operation->goal.gone);
     dg_add_auxiliaries_of(operation, entity.node, &operation->goal.auxiliaries);
     dg_entities links = dg_view_links(view, entity);
     DG_EACH (link, links) {
@@ -129,9 +132,8 @@ static bool aim_at_existing(dg_operation *operation, const dg_view *view, dg_err
         return (deleting && operation->accepted) ||
                dg_fail(error, DG_MISSING, "there is no %s %s", term, request->id);
     operation->entity_id = dg_copy(operation->arena, entity.id);
-    if (!dg_is_resource(operation, entity.node))
-        return deleting ||
-               dg_fail(error, DG_CONFLICT, "the %s %s has not been made", term, entity.id);
+    if (!deleting && !dg_is_resource(operation, entity.node))
+        return dg_fail(error, DG_CONFLICT, "the %s %s is not at its provider", term, entity.id);
     if (entity.kind->source) {
         lock_end(operation, view, entity, OCCI_SOURCE);
         lock_end(operation, view, entity, OCCI_TARGET);

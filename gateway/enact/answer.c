@@ -76,8 +76,11 @@ void dg_conclude(dg_operation *operation, const char *plan)
 {
     dg_error *failure = &operation->failure;
     operation->phase = DG_CLOSING;
+    if (operation->remains.size && !failure->cause)
+        dg_fail(failure, DG_CONFLICT, "%s: the delete could not be finished",
+                operation->site->account->name);
     if (operation->remains.size)
-        dg_fail(failure, failure->cause, "%s; not undone: %s", failure->message,
+        dg_fail(failure, failure->cause, "%s; unsettled: %s", failure->message,
                 dg_buffer_string(&operation->remains));
     if (!operation->accepted) {
         release(operation, failure->cause ? failure : NULL, plan);

@@ -73,12 +73,12 @@ dg_buffer *dg_record_remainder(dg_operation *operation)
 
 void dg_record_failure(dg_operation *operation, const dg_step *step, const dg_error *error)
 {
+    bool undoing = operation->phase == DG_UNDOING;
     if (!operation->failure.cause)
         operation->failure = *error;
-    if (operation->phase != DG_UNDOING)
-        return;
-    dg_append(dg_record_remainder(operation), error->message);
-    if (step)
+    else if (undoing)
+        dg_append(dg_record_remainder(operation), error->message);
+    if (undoing && step)
         DG_PUSH(operation->arena, operation->banned, {step->action, step->node});
 }
 

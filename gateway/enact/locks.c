@@ -34,14 +34,27 @@ bool dg_is_blocked(const dg_operation *operation)
     return false;
 }
 
-void dg_supersede(const dg_operation *operation)
+/* Should the delete fail, it is for the delete to put back what the older one had changed. */
+static void inherit_undo(dg_operation *heir, const dg_operation *older)
+{
+    DG_EACH (old, older->before) {
+        dg_term subject = dg_import(heir->terms, older->terms, old->subject);
+        if (old->subject == older->subject &&
+            !dg_triples_object(&heir->before, subject, old->predicate))
+            DG_PUSH(heir->arena, heir->before,
+                    {subject, old->predicate, dg_import(heir->terms, older->terms, old->object)});
+    }
+}
+
+void dg_supersede(dg_operation *operation)
 {
     for (dg_operation *older = TAILQ_FIRST(&operation->site->operations); older != operation;
          older = TAILQ_NEXT(older, peers))
         if (older->request->entity.kind == operation->request->entity.kind &&
-            older->request->intent != DG_DELETE && !older->dry_run &&
+            older->request->intent != DG_DELETE && !older->dry_run && !older->superseded &&
             dg_same(older->entity_id, operation->entity_id)) {
             older->superseded = true;
+            inherit_undo(operation, older);
             dg_operation_wake(older);
         }
 }

@@ -11,7 +11,7 @@ void dg_want_lock(dg_operation *operation, const dg_category *kind, const char *
 bool dg_is_blocked(const dg_operation *operation);
 
 /* Makes older operations on the same entity give way to this delete. */
-void dg_supersede(const dg_operation *operation);
+void dg_supersede(dg_operation *operation);
 
 /* Wakes those that waited only for an operation that has just ended. */
 void dg_wake_unblocked(const dg_site *site);

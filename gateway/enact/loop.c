@@ -68,7 +68,7 @@ static void retreat(dg_operation *operation)
 {
     if (operation->phase == DG_UNDOING)
         dg_undo_report(operation);
-    if (operation->phase == DG_UNDOING || !operation->touched) {
+    if (operation->phase == DG_UNDOING || !(operation->touched || operation->before.count)) {
         dg_conclude(operation, NULL);
         return;
     }
@@ -88,10 +88,8 @@ static void admit(dg_operation *operation)
     if (operation->accepted)
         return;
     operation->accepted = true;
-    if (operation->request->intent == DG_DELETE) {
+    if (operation->request->intent == DG_DELETE)
         dg_note_deleting(operation);
-        dg_supersede(operation);
-    }
 }
 
 static void on_calls_returned(dg_operation *operation)
@@ -137,6 +135,7 @@ static void carry_out(dg_operation *operation, const dg_plan *plan)
     }
     admit(operation);
     operation->holds_locks = true;
+    operation->spares_auxiliaries = plan->reason;
     if (operation->phase == DG_AIMING)
         operation->phase = DG_RUNNING;
     if (plan->steps.count) {
@@ -144,6 +143,10 @@ static void carry_out(dg_operation *operation, const dg_plan *plan)
         dg_journal(operation, on_wave_journalled);
     } else if (operation->phase == DG_UNDOING) {
         retreat(operation);
+    } else if (operation->request->intent == DG_CREATE && !dg_subject_is_shown(operation)) {
+        dg_fail(&error, DG_CONFLICT, "%s does not show what was made as a %s",
+                operation->site->account->name, operation->request->entity.kind->rendered.term);
+        give_up(operation, &error);
     } else {
         if (plan->reason)
             dg_log("operation %s left what was made for %s, since %s", operation->id,
@@ -174,6 +177,14 @@ static bool has_lost_sight(const dg_operation *operation)
     return false;
 }
 
+static void join_queue(dg_operation *operation)
+{
+    admit(operation);
+    dg_journal(operation, NULL);
+    dg_acknowledge_if_due(operation);
+    wait_for(operation, INFINITY);
+}
+
 static void plan_next(dg_operation *operation)
 {
     size_t known = operation->footprint.count;
@@ -191,6 +202,13 @@ static void plan_next(dg_operation *operation)
         dg_loop_resume(operation);
     } else if (operation->failure.cause && operation->phase != DG_UNDOING) {
         retreat(operation);
+    } else if (dg_is_blocked(operation)) {
+        /* Only a delete that looks possible may cancel the work before it. */
+        if (plan.verdict == DG_PLANNED && operation->request->intent == DG_DELETE)
+            dg_supersede(operation);
+        join_queue(operation);
+    } else if (operation->phase == DG_AIMING && operation->looked_too_early) {
+        dg_loop_resume(operation);
     } else if (plan.verdict != DG_PLANNED) {
         dg_fail(&error, DG_CONFLICT, "%s: %s", operation->site->account->name, plan.reason);
         give_up(operation, &error);
@@ -205,20 +223,14 @@ static void plan_next(dg_operation *operation)
 static void take_aim(dg_operation *operation)
 {
     dg_error error;
-    bool aimed = dg_aim(operation, &error);
-    bool blocked = dg_is_blocked(operation);
-    if (!aimed && (error.cause != DG_CONFLICT || !(blocked || operation->looked_too_early))) {
-        give_up(operation, &error);
-    } else if (blocked) {
-        admit(operation);
-        dg_journal(operation, NULL);
-        dg_acknowledge_if_due(operation);
-        wait_for(operation, INFINITY);
-    } else if (operation->looked_too_early) {
-        dg_loop_resume(operation);
-    } else {
+    if (dg_aim(operation, &error))
         plan_next(operation);
-    }
+    else if (error.cause == DG_CONFLICT && dg_is_blocked(operation))
+        join_queue(operation);
+    else if (error.cause == DG_CONFLICT && operation->looked_too_early)
+        dg_loop_resume(operation);
+    else
+        give_up(operation, &error);
 }
 
 static void advance(dg_operation *operation)

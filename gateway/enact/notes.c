@@ -107,32 +107,70 @@ static void drop_notes(const dg_operation *operation)
         dg_overlay_drop(overlay_of(operation), name->kind, name->id);
 }
 
+/* A leftover is noted under its class's IRI, which no attribute is named like. */
+static bool is_leftover(const dg_pair *noted)
+{
+    return strchr(noted->name, ':');
+}
+
+static void add_leftovers(const dg_operation *operation, dg_note *note)
+{
+    dg_pairs noted = {0};
+    DG_EACH (pair, note->row.attributes)
+        if (!is_leftover(pair))
+            DG_PUSH(operation->arena, noted, *pair);
+    DG_EACH (node, operation->leftovers)
+        DG_PUSH(
+            operation->arena, noted,
+            {dg_spelling(operation->terms, dg_class_of(&operation->goal, operation->terms, *node)),
+             dg_spelling(operation->terms, *node)});
+    note->row.attributes = noted;
+}
+
+void dg_add_noted_leftovers(const dg_operation *operation, dg_term_list *nodes)
+{
+    dg_note note = own_note(operation);
+    DG_EACH (pair, note.row.attributes)
+        if (is_leftover(pair))
+            dg_terms_include(operation->arena, nodes,
+                             dg_resource(operation->terms, dg_iri(operation->terms, pair->name),
+                                         dg_text_of(pair->value)));
+}
+
+/* Whether a new entity has an id, and yet was never seen there nor seen to go. */
+static bool may_yet_appear(const dg_operation *operation)
+{
+    return operation->request->intent == DG_CREATE && operation->remains.size &&
+           dg_is_resource(operation, operation->subject) &&
+           !dg_terms_have(&operation->destroyed, operation->subject) &&
+           !dg_graph_has(operation->sight, operation->subject, RDF_TYPE, DG_NONE);
+}
+
 void dg_note_outcome(const dg_operation *operation)
 {
     if (!operation->entity_id)
         return;
     dg_intent intent = operation->request->intent;
     bool failed = operation->failure.cause;
-    dg_view view = dg_own_view(operation);
-    bool shown = operation->subject && dg_view_shows(&view, kind_of(operation), operation->subject);
-    /* A create that failed in full view of its client has left nothing to speak of. */
-    bool forgotten =
-        intent == DG_CREATE && failed && !operation->acknowledged && !operation->remains.size;
-    if (!shown && (intent == DG_DELETE || forgotten)) {
+    bool shown = dg_subject_is_shown(operation);
+    /* A failure in full view of its client, and wholly undone, leaves nothing to speak of. */
+    bool lasting = failed && (operation->acknowledged || operation->remains.size);
+    if (intent == DG_DELETE ? !failed : intent == DG_CREATE && failed && !lasting && !shown) {
         drop_notes(operation);
         return;
     }
+    dg_view view = dg_own_view(operation);
     dg_note note = own_note(operation);
     note.pending = note.pending && intent != DG_CREATE;
     note.deleting = note.deleting && intent != DG_DELETE;
-    if (!failed)
-        note.row.message = NULL;
-    else if (operation->acknowledged || operation->remains.size)
-        note.row.message = operation->failure.message;
+    if (lasting || !failed)
+        note.row.message = failed ? operation->failure.message : NULL;
     if (shown && (!failed || intent == DG_CREATE))
         add_keepsakes(operation, &view, &note);
-    /* Unless an undo may have left it at the provider, the note alone stands for it from now on. */
-    if (!shown && intent == DG_CREATE && !operation->remains.size)
+    if (operation->leftovers.count)
+        add_leftovers(operation, &note);
+    /* From now on the note alone stands for it, until it is deleted. */
+    if (!shown && (intent == DG_CREATE || operation->leftovers.count) && !may_yet_appear(operation))
         note.row.native_id = NULL;
     dg_overlay_put(overlay_of(operation), kind_of(operation), &note);
 }

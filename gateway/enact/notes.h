@@ -13,6 +13,9 @@ void dg_note_alias(dg_operation *operation);
 /* Hides the entity of an accepted delete. */
 void dg_note_deleting(const dg_operation *operation);
 
+/* Appends the resources that earlier operations on the entity failed to remove. */
+void dg_add_noted_leftovers(const dg_operation *operation, dg_term_list *nodes);
+
 /* Records how the operation has ended. */
 void dg_note_outcome(const dg_operation *operation);
 

@@ -8,9 +8,7 @@
 static dg_term_list spared_by(const dg_operation *operation)
 {
     dg_term_list spared = {0};
-    dg_view view = dg_own_view(operation);
-    bool shown = operation->subject &&
-                 dg_view_shows(&view, operation->request->entity.kind, operation->subject);
+    bool shown = dg_subject_is_shown(operation);
     /* One that is merely out of sight may be there all the same. */
     bool unseen = !operation->request->entity.kind->source &&
                   dg_is_resource(operation, operation->subject) &&
@@ -23,7 +21,7 @@ static dg_term_list spared_by(const dg_operation *operation)
     return spared;
 }
 
-void dg_undo_begin(dg_operation *operation)
+static dg_goal way_back(const dg_operation *operation)
 {
     dg_goal goal = {.best_effort = true};
     dg_term_list spared = spared_by(operation);
@@ -38,7 +36,24 @@ void dg_undo_begin(dg_operation *operation)
         if (!(operation->superseded && old->subject == operation->subject) &&
             !dg_terms_have(&operation->destroyed, old->subject))
             DG_PUSH(operation->arena, goal.wanted, *old);
-    operation->goal = goal;
+    return goal;
+}
+
+/* The failed step gets another chance, and no longer holds up the others. */
+static dg_goal way_on(dg_operation *operation)
+{
+    dg_goal goal = {
+        .gone = operation->goal.gone, .kept = operation->goal.kept, .best_effort = true};
+    for (size_t i = 0; !operation->spares_auxiliaries && i < operation->goal.auxiliaries.count; i++)
+        DG_PUSH(operation->arena, goal.gone, operation->goal.auxiliaries.items[i]);
+    operation->failure.cause = DG_OK;
+    return goal;
+}
+
+void dg_undo_begin(dg_operation *operation)
+{
+    bool too_late = operation->request->intent == DG_DELETE && !dg_subject_is_shown(operation);
+    operation->goal = too_late ? way_on(operation) : way_back(operation);
     operation->phase = DG_UNDOING;
     operation->tried.count = 0;
     operation->deadline = dg_now() + operation->site->engine->config->finish_within;
@@ -54,8 +69,10 @@ void dg_undo_report(dg_operation *operation)
 {
     dg_world world = dg_world_of(operation, operation->sight_arena);
     DG_EACH (node, operation->goal.gone)
-        if (dg_state_exists(&world, NULL, *node))
+        if (dg_state_exists(&world, NULL, *node)) {
             report(operation, &world, *node, " remains");
+            DG_PUSH(operation->arena, operation->leftovers, *node);
+        }
     DG_EACH (node, operation->destroyed)
         if (!dg_terms_have(&operation->goal.gone, *node) && !dg_state_exists(&world, NULL, *node))
             report(operation, &world, *node, " is already deleted");

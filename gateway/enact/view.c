@@ -184,7 +184,7 @@ static void add_noted(const dg_view *view, dg_entity entity, const dg_note *note
 static void name_end(const dg_view *view, dg_term link, dg_term property, const dg_category *kind)
 {
     dg_term end = dg_graph_object(view->graph, link, property);
-    if (!dg_graph_has(view->graph, end, OCCI_ID, DG_NONE))
+    if (end && !dg_graph_has(view->graph, end, OCCI_ID, DG_NONE))
         add_text(view, end, OCCI_ID, dg_view_id(view, kind, end));
 }
 

@@ -11,7 +11,7 @@ typedef struct dg_operation dg_operation;
 typedef enum {
     DG_AIMING, /* the goal is still made anew from each observation */
     DG_RUNNING,
-    DG_UNDOING,
+    DG_UNDOING, /* or finishing, as far as it can, a delete that has no way back */
     DG_CLOSING,
 } dg_phase;
 
@@ -89,6 +89,7 @@ struct dg_operation {
     dg_term subject;
     const char *entity_id; /* NULL until a new entity has one */
     dg_goal goal;
+    bool spares_auxiliaries; /* by its newest plan */
     DG_VECTOR(dg_keepsake) keepsakes;
     DG_VECTOR(dg_name) doomed; /* entities whose notes go once a delete succeeds */
 
@@ -106,8 +107,9 @@ struct dg_operation {
     dg_triples before; /* the first value of each property that it changed */
     DG_VECTOR(dg_creation) creations;
     dg_term_list destroyed;
-    dg_error failure;  /* the first; its cause is DG_OK until then */
-    dg_buffer remains; /* what an undo could not put right */
+    dg_error failure;       /* the first; its cause is DG_OK until then */
+    dg_buffer remains;      /* what an undo could not put right */
+    dg_term_list leftovers; /* the resources among that, which a later delete goes on with */
 };
 
 /* The operation's goal and newest observation, for planning and for putting terms into words. */
@@ -124,6 +126,13 @@ static inline dg_world dg_world_of(const dg_operation *operation, dg_arena *aren
 static inline dg_view dg_own_view(const dg_operation *operation)
 {
     return dg_view_over(operation->sight_arena, operation->site, NULL, operation->sight);
+}
+
+static inline bool dg_subject_is_shown(const dg_operation *operation)
+{
+    dg_view view = dg_own_view(operation);
+    return operation->subject &&
+           dg_view_shows(&view, operation->request->entity.kind, operation->subject);
 }
 
 static inline bool dg_is_resource(const dg_operation *operation, dg_term node)

@@ -36,6 +36,7 @@
     X(OCCI_SCHEME, DG_HUB "scheme")                                                                \
     X(OCCI_LABEL, DG_HUB "label")                                                                  \
     X(OCCI_OS_TEMPLATE, DG_HUB "osTemplate")                                                       \
+    X(OCCI_PUBLIC_KEY, DG_HUB "publicKey")                                                         \
     X(OCCI_USER_DATA, DG_HUB "userData")
 
 enum {

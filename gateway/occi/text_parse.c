@@ -210,7 +210,13 @@ static bool parse_items(dg_scanner *scanner, item_parser *parse, dg_occi_message
 
 static bool check_encoding(dg_text text, dg_error *error)
 {
-    return dg_is_text(text) || dg_fail(error, DG_INVALID, "not UTF-8 text");
+    if (!dg_is_text(text))
+        return dg_fail(error, DG_INVALID, "not UTF-8 text");
+    /* A provider that stored one could no longer answer in well-formed XML. */
+    return !text.size ||
+           (!memmem(text.data, text.size, "\uFFFE", 3) &&
+            !memmem(text.data, text.size, "\uFFFF", 3)) ||
+           dg_fail(error, DG_INVALID, "U+FFFE and U+FFFF are not characters");
 }
 
 bool dg_occi_parse_headers(dg_arena *arena, const dg_pairs *headers, dg_occi_message *message,

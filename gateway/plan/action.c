@@ -252,6 +252,7 @@ const dg_domain *dg_domain_read(dg_arena *arena, const dg_turtle *document, dg_e
                           .manners = members_of(arena, document, "Manner"),
                           .secrets = members_of(arena, document, "Secret")};
     DG_PUSH(arena, domain->manners, DG_STAMP);
+    DG_PUSH(arena, domain->secrets, OCCI_PUBLIC_KEY);
     DG_PUSH(arena, domain->secrets, OCCI_USER_DATA);
     for (int waits = 0; waits <= 1; waits++) {
         dg_entries entries = dg_entries_of(arena, document, waits ? "Wait" : "Action");

@@ -7,7 +7,7 @@ typedef struct {
     size_t wants, limit;
     dg_triples premises;
     dg_matches matches;
-    size_t furthest; /* one more than the index of the clause in `mismatch` */
+
     dg_mismatch mismatch;
 } matcher;
 
@@ -23,10 +23,10 @@ dg_triple dg_instance_of(const dg_clause *pattern, const dg_bindings *bindings)
 
 static void blame(matcher *self, size_t index, const dg_bindings *bindings, dg_triples blamed)
 {
-    if (index < self->furthest || index < self->wants)
+    if (index < self->mismatch.progress || index < self->wants)
         return;
-    self->furthest = index + 1;
-    self->mismatch = (dg_mismatch){&self->clauses->items[index], *bindings, blamed};
+
+    self->mismatch = (dg_mismatch){&self->clauses->items[index], *bindings, blamed, index + 1};
 }
 
 /* A failed test is the fault of the facts that gave it its operands. */

@@ -21,6 +21,7 @@ typedef struct {
     const dg_clause *clause; /* NULL if the goal does not want this */
     dg_bindings bindings;
     dg_triples blamed; /* a change to one of these subjects' properties might help */
+    size_t progress;   /* how many conditions were tried, this one included */
 } dg_mismatch;
 
 /* Up to `limit` matches that extend `bindings`. The first `wants` clauses are matched in the goal.

@@ -58,6 +58,7 @@ void dg_order_steps(dg_arena *arena, dg_steps *steps)
             if (ancestors[earlier] || !must_follow(&steps->items[later], &steps->items[earlier]))
                 continue;
             DG_PUSH(arena, steps->items[later].after, (uint32_t)earlier);
+            ancestors[earlier] = true;
             for (size_t i = 0; i < earlier; i++)
                 ancestors[i] = ancestors[i] || follows[earlier * count + i];
         }

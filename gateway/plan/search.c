@@ -17,8 +17,9 @@ typedef struct {
     const dg_item *item;
     DG_VECTOR(const path *) open;
     DG_VECTOR(uint64_t) closed;
-    dg_obstacle first, dead_end; /* the first obstacle; the first that no action could remove */
-    dg_triple unreachable;       /* an unmet fact that no action sets */
+    dg_obstacle first,
+        dead_end;          /* of the first move tried; the first that no action could remove */
+    dg_triple unreachable; /* an unmet fact that no action sets */
 } search;
 
 /* One state being expanded. */
@@ -75,26 +76,35 @@ static void extend(search *self, const path *from, const dg_step *step)
     DG_PUSH(arena, self->open, longer);
 }
 
+static bool gets_further(const dg_obstacle *obstacle, const dg_obstacle *than)
+{
+    return obstacle->move.action == than->move.action && obstacle->move.node == than->move.node &&
+           obstacle->mismatch.progress > than->mismatch.progress;
+}
+
 static bool pursue(search *self, expansion *at, dg_triple need);
 
-static void try_move(search *self, expansion *at, dg_move move)
+/* False if the goal does not want the move. */
+static bool try_move(search *self, expansion *at, dg_move move)
 {
     dg_step step;
     dg_obstacle obstacle;
+    bool possible = dg_step_ground(self->world, at->from->state, move, &step, &obstacle);
+    if (!possible && !obstacle.mismatch.clause && !obstacle.loss)
+        return false;
     DG_PUSH(self->world->arena, at->tried, move);
-    if (dg_step_ground(self->world, at->from->state, move, &step, &obstacle)) {
+    if (possible) {
         extend(self, at->from, &step);
-        return;
+        return true;
     }
-    if (!obstacle.mismatch.clause && !obstacle.loss)
-        return;
-    if (!self->first.move.action)
+    if (!self->first.move.action || gets_further(&obstacle, &self->first))
         self->first = obstacle;
     bool removable = false;
     DG_EACH (blamed, obstacle.mismatch.blamed)
         removable = pursue(self, at, *blamed) || removable;
     if (!removable && !self->dead_end.move.action)
         self->dead_end = obstacle;
+    return true;
 }
 
 /* Tries each action that could change this property of this node; false if there is none. */
@@ -105,11 +115,8 @@ static bool pursue(search *self, expansion *at, dg_triple need)
         dg_move move = {action, need.subject};
         bool relevant = action->kind == DG_CREATES || action->kind == DG_DESTROYS ||
                         dg_terms_have(&action->writes, need.predicate);
-        if (!need.subject || !relevant || !dg_move_allowed(self->world, at->from->state, move))
-            continue;
-        found = true;
-        if (!dg_moves_have(&at->tried, move))
-            try_move(self, at, move);
+        if (need.subject && relevant && dg_move_allowed(self->world, at->from->state, move))
+            found = dg_moves_have(&at->tried, move) || try_move(self, at, move) || found;
     }
     return found;
 }

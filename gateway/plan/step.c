@@ -53,19 +53,23 @@ static void add_effect(const grounding *self, dg_triple fact)
     write_fact(self, fact);
 }
 
+static void add_absence(const grounding *self, const dg_clauses *clauses,
+                        const dg_bindings *bindings)
+{
+    dg_triples absence = {0};
+    DG_EACH (clause, *clauses)
+        if (clause->kind == DG_PATTERN)
+            DG_PUSH(self->world->arena, absence, dg_instance_of(clause, bindings));
+    if (absence.count)
+        DG_PUSH(self->world->arena, self->step->absences, absence);
+}
+
 static void add_conditions(const grounding *self, const dg_action_part *part, const dg_match *match)
 {
-    dg_arena *arena = self->world->arena;
     DG_EACH (premise, match->premises)
-        DG_PUSH(arena, self->step->reads, *premise);
-    for (size_t i = part->wants; i < part->conditions.count; i++) {
-        dg_triples absence = {0};
-        DG_EACH (negated, part->conditions.items[i].negated)
-            if (negated->kind == DG_PATTERN)
-                DG_PUSH(arena, absence, dg_instance_of(negated, &match->bindings));
-        if (absence.count)
-            DG_PUSH(arena, self->step->absences, absence);
-    }
+        DG_PUSH(self->world->arena, self->step->reads, *premise);
+    for (size_t i = part->wants; i < part->conditions.count; i++)
+        add_absence(self, &part->conditions.items[i].negated, &match->bindings);
 }
 
 static void add_part(const grounding *self, const dg_action_part *part, const dg_match *match)
@@ -125,13 +129,13 @@ static bool may_lose(const grounding *self, const dg_indices *variables, const d
 static bool add_side_effect(const grounding *self, const dg_action_part *side,
                             const dg_bindings *bindings)
 {
-    dg_arena *arena = self->world->arena;
     dg_matches matches = match_part(self, side, bindings, SIZE_MAX);
+    /* The step also rests on there being no further match. */
+    add_absence(self, &side->conditions, bindings);
     DG_EACH (match, matches) {
         if (!may_lose(self, &side->destroys, match) || !may_lose(self, &side->loses, match))
             return false;
-        DG_EACH (premise, match->premises)
-            DG_PUSH(arena, self->step->reads, *premise);
+        add_conditions(self, side, match);
         DG_EACH (effect, side->effects)
             write_fact(self, dg_instance_of(effect, &match->bindings));
         DG_EACH (variable, side->destroys)

@@ -85,3 +85,9 @@ def test_bad_http(admin):
         admin.request("POST", "/compute/", body=b'X-OCCI-Attribute: occi.core.title="\xff"')
     with refused(413):
         admin.request("POST", "/compute/", COMPUTE, *(attribute(f"a.b{n}", n) for n in range(200)))
+
+
+def test_a_title_that_xml_cannot_carry(alice, proxy):
+    with refused(400, "U+FFFF"):
+        alice.create("storage", size=1, title="a\uffffb")
+    assert proxy.changes() == []

@@ -128,3 +128,10 @@ def test_a_volume_marked_outside_to_die_with_its_machine_is_kept_too(admin, clou
     cloud.ec2.modify_instance_attribute(InstanceId=native(vm), BlockDeviceMappings=[doomed])
     admin.delete(vm)
     assert cloud.inventory() == before
+
+
+def test_a_root_device_is_not_for_data(alice, proxy):
+    vm, volume = alice.create("compute"), alice.create("storage", size=1)
+    with refused(400, "/dev/xvda", "root"):
+        alice.create("storagelink", source=vm, target=volume, deviceid="/dev/xvda")
+    assert "AttachVolume" not in proxy.changes()

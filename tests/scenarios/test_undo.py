@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.mappings import append_line
 from support.occi import IP_NETWORK, link, refused, size, ssh_key
 from support.waiting import eventually
 
@@ -78,3 +79,43 @@ def test_a_deleted_machine_is_gone_at_once_and_back_if_that_fails(hurried, cloud
     assert eventually(lambda: hurried.list("compute")) == [vm]
     assert CAUSE in hurried.get(vm)["state.message"]
     assert cloud.state(vm) == "running"
+
+
+def test_a_half_done_delete_stays_listed_and_can_be_finished(alice, cloud, proxy):
+    before = cloud.inventory()
+    network = alice.create("network", IP_NETWORK, address="10.1.0.0/24")
+    proxy.refuse("DeleteVpc", "UnauthorizedOperation", CAUSE, 403)
+    with refused(403, CAUSE, "vpc-"):
+        alice.delete(network)
+    assert alice.list("network") == [network]
+    assert alice.get(network)["state"] == "error"
+    proxy.heal()
+    alice.delete(network)
+    assert (cloud.inventory(), alice.list("network")) == (before, [])
+
+
+def test_a_delete_past_its_point_of_no_return_tries_again(alice, cloud, proxy):
+    before = cloud.inventory()
+    vm = alice.create("compute", *ssh_key())
+    proxy.refuse("DeleteKeyPair", "InvalidParameterValue", times=1)
+    alice.delete(vm)
+    assert cloud.inventory() == before
+
+
+def test_an_interface_left_loose_by_others_goes_with_its_network(alice, cloud):
+    before = cloud.inventory()
+    network = alice.create("network", IP_NETWORK, address="10.1.0.0/24")
+    vm = alice.create("compute")
+    interface = cloud.interface(alice.create("networkinterface", source=vm, target=network))
+    cloud.ec2.detach_network_interface(AttachmentId=interface["Attachment"]["AttachmentId"])
+    alice.delete(network)
+    alice.delete(vm)
+    assert cloud.inventory() == before
+
+
+def test_what_the_rules_would_not_show_is_undone(mapping, serve, cloud):
+    append_line(mapping / "up.rules", "[hide: (?r ec2:gib 7) -> (?r dg:hidden true)]")
+    before = cloud.inventory()
+    with refused(409, "does not show"):
+        serve().client("alice").create("storage", size=7)
+    assert cloud.inventory() == before

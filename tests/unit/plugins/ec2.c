@@ -38,11 +38,8 @@ static void *open_with(const dg_plugin_pair *settings)
     size_t count = 0;
     while (settings[count].name)
         count++;
-    void *account = dragoman_plugin.open(&dg_host, context.scope,
-                                         (dg_plugin_pairs){settings, count}, &context.refusal);
-    if (account)
-        dg_arena_defer(arena, dragoman_plugin.close, account);
-    return account;
+    return dragoman_plugin.open(&dg_host, context.scope, (dg_plugin_pairs){settings, count},
+                                &context.refusal);
 }
 
 /* The URL, the header lines and the body of a call. */
