@@ -131,6 +131,9 @@ static bool aim_at_existing(dg_operation *operation, const dg_view *view, dg_err
     if (!entity.node)
         return (deleting && operation->accepted) ||
                dg_fail(error, DG_MISSING, "there is no %s %s", term, request->id);
+    if (!operation->entity_id)
+        operation->found_message =
+            dg_overlay_draft(operation->site->engine->overlay, entity.kind, entity.id).row.message;
     operation->entity_id = dg_copy(operation->arena, entity.id);
     if (!deleting && !dg_is_resource(operation, entity.node))
         return dg_fail(error, DG_CONFLICT, "the %s %s is not at its provider", term, entity.id);
@@ -149,10 +152,7 @@ static bool aim_at_existing(dg_operation *operation, const dg_view *view, dg_err
 bool dg_aim(dg_operation *operation, dg_error *error)
 {
     const dg_request *request = operation->request;
-    /* An accepted delete has hidden its entity from its own user. */
-    bool hidden = operation->accepted && request->intent == DG_DELETE;
-    dg_view view = dg_view_over(operation->sight_arena, operation->site,
-                                hidden ? NULL : operation->user, operation->sight);
+    dg_view view = dg_users_view(operation);
     operation->goal = (dg_goal){0};
     operation->keepsakes.count = operation->doomed.count = 0;
     if (request->intent != DG_CREATE)

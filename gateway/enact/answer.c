@@ -7,7 +7,9 @@
 
 static void answer_clients(dg_operation *operation, const dg_error *error, const char *plan)
 {
-    dg_answer answer = {.error = error, .untouched = !operation->touched, .plan = plan};
+    bool traceless = operation->phase == DG_CLOSING && !operation->remains.size &&
+                     !operation->superseded && !operation->acknowledged;
+    dg_answer answer = {.error = error, .traceless = traceless, .plan = plan};
     dg_view view;
     if (!error && !plan) {
         view = dg_own_view(operation);

@@ -1,8 +1,10 @@
 #include "enact/flight.h"
 
 #include "base/clock.h"
+#include "enact/expect.h"
 #include "enact/footprint.h"
 #include "enact/ledger.h"
+#include "enact/made.h"
 #include "enact/narrate.h"
 #include "plan/progress.h"
 #include "plan/reason.h"
@@ -26,27 +28,11 @@ void dg_wave_prepare(dg_operation *operation, const dg_plan *plan)
         if (step->after.count)
             continue;
         dg_record_intent(operation, step);
-        DG_PUSH(operation->wave_arena, operation->flights, {.operation = operation, .step = *step});
+        DG_PUSH(operation->wave_arena, operation->flights,
+                {.operation = operation,
+                 .step = *step,
+                 .stamp = dg_triples_object(&operation->goal.wanted, step->node, DG_STAMP)});
     }
-}
-
-static bool is_unnamed(const dg_flight *flight)
-{
-    return !dg_is_resource(flight->operation, flight->step.node);
-}
-
-static dg_term resource_named(const dg_flight *flight, dg_terms *terms, const char *id)
-{
-    return dg_resource(terms, flight->step.action->classes.items[0], dg_text_of(id));
-}
-
-/* The id that the step's own inputs make up, or NULL. */
-static const char *foreseen_id(const dg_flight *flight, dg_arena *arena)
-{
-    dg_buffer id = {.arena = arena};
-    DG_EACH (part, flight->step.key)
-        dg_appendf(&id, "%s%s", id.size ? "+" : "", dg_spelling(flight->operation->terms, *part));
-    return id.data;
 }
 
 void dg_ask_about_flight(const dg_flight *flight, dg_queries *queries)
@@ -54,8 +40,7 @@ void dg_ask_about_flight(const dg_flight *flight, dg_queries *queries)
     const dg_operation *operation = flight->operation;
     DG_EACH (lock, flight->step.locks)
         dg_ask_about(operation, *lock, queries);
-    const char *id = is_unnamed(flight) ? foreseen_id(flight, operation->wave_arena) : NULL;
-    if (!id || !dg_ask_about(operation, resource_named(flight, operation->terms, id), queries))
+    if (!dg_flight_is_unnamed(flight) || !dg_ask_about(operation, dg_foreseen(flight), queries))
         dg_ask_about_step(operation, &flight->step, queries);
 }
 
@@ -72,12 +57,12 @@ static void fail(dg_flight *flight, const dg_error *error)
     dg_record_failure(flight->operation, &flight->step, error);
 }
 
-static void on_accepted(dg_flight *flight, const char *captured)
+/* `made` is DG_NONE if it made nothing, or if that has still to be found. */
+static void on_accepted(dg_flight *flight, dg_term made)
 {
     dg_operation *operation = flight->operation;
-    const char *id = captured ? captured : foreseen_id(flight, operation->wave_arena);
-    if (id && is_unnamed(flight))
-        dg_record_creation(operation, &flight->step, resource_named(flight, operation->terms, id));
+    if (made && dg_flight_is_unnamed(flight))
+        dg_record_creation(operation, &flight->step, made);
     dg_record_acceptance(operation, &flight->step);
     await(flight, DG_AWAITED, flight->step.action->within);
     operation->setbacks = 0;
@@ -108,8 +93,8 @@ static size_t tries_allowed(const dg_operation *operation, dg_cause cause)
         return operation->creations.count ? PATIENT_TRIES : TRIES;
     if (cause == DG_CONFLICT)
         return removing && operation->destroyed.count ? PATIENT_TRIES : TRIES;
-    if (cause == DG_THROTTLED || cause == DG_UNAVAILABLE)
-        return operation->phase == DG_UNDOING ? PATIENT_TRIES : 1;
+    if (cause == DG_UNAVAILABLE && (operation->touched || operation->acknowledged))
+        return removing ? PATIENT_TRIES : TRIES;
     return 1;
 }
 
@@ -117,7 +102,13 @@ static void on_refused(dg_flight *flight, const dg_error *error)
 {
     dg_operation *operation = flight->operation;
     flight->state = DG_LANDED;
-    if (dg_tries_of(operation, &flight->step) < tries_allowed(operation, error->cause)) {
+    /* Once the work has begun or been promised, throttling only slows it down. */
+    bool postponed =
+        error->cause == DG_THROTTLED && (operation->touched || operation->acknowledged);
+    if (postponed)
+        dg_forget_try(operation, &flight->step);
+    if (postponed ||
+        dg_tries_of(operation, &flight->step) < tries_allowed(operation, error->cause)) {
         operation->setbacks++;
         return;
     }
@@ -137,8 +128,11 @@ static void on_returned(void *context, const dg_call_result *result)
 {
     const errand *self = context;
     dg_operation *operation = self->flight->operation;
+    dg_term class = self->flight->step.action->classes.items[0];
     if (!result->error.cause)
-        on_accepted(self->flight, result->captured);
+        on_accepted(self->flight, result->captured ? dg_resource(operation->terms, class,
+                                                                 dg_text_of(result->captured))
+                                                   : dg_foreseen(self->flight));
     else if (result->uncertain)
         on_uncertain(self->flight, &result->error);
     else
@@ -176,24 +170,6 @@ void dg_wave_send(dg_operation *operation, void (*returned)(dg_operation *operat
         returned(operation);
 }
 
-/* What the step made, known by its foreseen id or by its stamp; a term of the observation. */
-static dg_term find_made(const dg_flight *flight, const dg_graph *observed, dg_arena *scratch)
-{
-    const dg_operation *operation = flight->operation;
-    const dg_action *action = flight->step.action;
-    dg_terms *terms = dg_graph_terms(observed);
-    const char *id = foreseen_id(flight, scratch);
-    if (id) {
-        dg_term node = resource_named(flight, terms, id);
-        return dg_graph_has(observed, node, RDF_TYPE, DG_NONE) ? node : DG_NONE;
-    }
-    dg_term stamp = dg_triples_object(&operation->goal.wanted, flight->step.node, DG_STAMP);
-    DG_EACH_MATCH (hit, observed, DG_NONE, action->stamp, dg_import(terms, operation->terms, stamp))
-        if (dg_value_of(terms, hit.triple.subject)->qualifier == action->classes.items[0])
-            return hit.triple.subject;
-    return DG_NONE;
-}
-
 static dg_progress progress_of(const dg_flight *flight, const dg_graph *observed, dg_arena *scratch)
 {
     const dg_operation *operation = flight->operation;
@@ -208,7 +184,7 @@ static dg_progress progress_of(const dg_flight *flight, const dg_graph *observed
     if (progress == DG_MISCARRIED && flight->state == DG_UNCERTAIN)
         return DG_UNDER_WAY;
     if (progress == DG_UNSEEN)
-        return creates || dg_may_be_unseen(operation, step->node) ? DG_UNDER_WAY : DG_LOST;
+        return creates || dg_is_expected(operation, step->node) ? DG_UNDER_WAY : DG_LOST;
     return progress == DG_UNDER_WAY && given_up ? DG_REACHED : progress;
 }
 
@@ -216,7 +192,7 @@ bool dg_wave_has_news(const dg_operation *operation, const dg_graph *observed, d
 {
     DG_EACH (flight, operation->flights)
         if (flight->state != DG_LANDED &&
-            ((is_unnamed(flight) && find_made(flight, observed, scratch)) ||
+            ((dg_flight_is_unnamed(flight) && dg_find_made(flight, observed)) ||
              progress_of(flight, observed, scratch) != DG_UNDER_WAY))
             return true;
     return false;
@@ -238,29 +214,17 @@ static void miscarry(dg_flight *flight, dg_cause cause, const char *how)
     fail(flight, &error);
 }
 
-static void note_if_unaccounted(const dg_flight *flight)
-{
-    dg_operation *operation = flight->operation;
-    const dg_step *step = &flight->step;
-    if (step->action->kind != DG_CREATES || flight->state == DG_UNSENT ||
-        dg_graph_has(operation->sight, step->node, RDF_TYPE, DG_NONE))
-        return;
-    dg_term stamp = dg_triples_object(&operation->goal.wanted, step->node, DG_STAMP);
-    dg_appendf(dg_record_remainder(operation), "what %s made may yet appear, with the stamp %s",
-               step->action->call, dg_spelling(operation->terms, stamp));
-}
-
 static void expire(dg_flight *flight)
 {
     dg_operation *operation = flight->operation;
     bool wanted =
         operation->phase == DG_UNDOING || !(operation->failure.cause || operation->superseded);
+    dg_add_stray(flight);
     if (flight->state == DG_UNCERTAIN && wanted &&
         dg_tries_of(operation, &flight->step) < UNCERTAIN_TRIES) {
         flight->state = DG_LANDED;
         return;
     }
-    note_if_unaccounted(flight);
     if (flight->state == DG_UNCERTAIN)
         fail(flight, flight->doubt);
     else
@@ -271,13 +235,13 @@ static void review(dg_flight *flight)
 {
     dg_operation *operation = flight->operation;
     dg_arena *scratch = operation->sight_arena;
-    dg_term made = is_unnamed(flight) ? find_made(flight, operation->sight, scratch) : DG_NONE;
+    dg_term made = dg_flight_is_unnamed(flight) ? dg_find_made(flight, operation->sight) : DG_NONE;
     if (made)
-        on_accepted(flight, dg_spelling(operation->terms, made));
+        on_accepted(flight, made);
     dg_progress progress = progress_of(flight, operation->sight, scratch);
     /* What has failed to come about is not worth waiting to see. */
     if (progress == DG_MISCARRIED && flight->step.action->kind == DG_CREATES)
-        dg_record_miscarriage(operation, flight->step.node);
+        dg_expect(operation, flight->step.node, 0);
     if (progress == DG_REACHED && flight->state == DG_UNCERTAIN)
         dg_record_acceptance(operation, &flight->step);
     if (progress == DG_REACHED)
@@ -303,7 +267,7 @@ void dg_wave_abandon(dg_operation *operation)
 {
     DG_EACH (flight, operation->flights) {
         if (flight->state != DG_LANDED)
-            note_if_unaccounted(flight);
+            dg_add_stray(flight);
         flight->state = DG_LANDED;
     }
 }

@@ -43,11 +43,9 @@ static json_t *goal_json(const dg_operation *operation, dg_arena *scratch)
 
 static json_t *undo_json(const dg_operation *operation, dg_arena *scratch)
 {
-    dg_term_list created = {0};
-    DG_EACH (creation, operation->creations)
-        DG_PUSH(scratch, created, creation->node);
+
     return json_pack("{so so}", "wanted", graph_json(operation, scratch, &operation->before),
-                     "gone", gone_json(operation, scratch, &created));
+                     "gone", gone_json(operation, scratch, &operation->creations));
 }
 
 static json_t *steps_json(const dg_operation *operation, dg_arena *scratch)

@@ -1,16 +1,8 @@
 #include "enact/ledger.h"
 
-#include "base/clock.h"
+#include "enact/expect.h"
 #include "enact/narrate.h"
 #include "enact/notes.h"
-
-static const dg_creation *creation_of(const dg_operation *operation, dg_term node)
-{
-    DG_EACH (creation, operation->creations)
-        if (creation->node == node)
-            return creation;
-    return NULL;
-}
 
 void dg_record_intent(dg_operation *operation, const dg_step *step)
 {
@@ -24,7 +16,7 @@ void dg_record_intent(dg_operation *operation, const dg_step *step)
     dg_buffer call = {.arena = arena};
     dg_write_call(&call, &world, step);
     DG_PUSH(arena, operation->log, dg_buffer_string(&call));
-    if (step->action->kind != DG_CHANGES || creation_of(operation, step->node))
+    if (step->action->kind != DG_CHANGES || dg_terms_have(&operation->creations, step->node))
         return;
     DG_EACH (old, step->replaced)
         if (old->subject == step->node && !dg_terms_have(&domain->remembered, old->predicate) &&
@@ -52,17 +44,14 @@ void dg_record_creation(dg_operation *operation, dg_step *step, dg_term resource
         dg_triples_rename(mentions[i], step->node, resource);
     if (operation->subject == step->node)
         operation->subject = resource;
+    dg_term blank = step->node;
+    DG_EACH (stray, operation->strays)
+        if (stray->step.node == blank)
+            stray->step.node = resource;
     step->node = resource;
-    DG_PUSH(operation->arena, operation->creations,
-            {resource, dg_now() + operation->mapping->settle});
+    DG_PUSH(operation->arena, operation->creations, resource);
+    dg_expect(operation, resource, operation->mapping->settle);
     dg_note_identity(operation);
-}
-
-void dg_record_miscarriage(dg_operation *operation, dg_term node)
-{
-    DG_EACH (creation, operation->creations)
-        if (creation->node == node)
-            creation->expected_until = 0;
 }
 
 dg_buffer *dg_record_remainder(dg_operation *operation)
@@ -90,9 +79,11 @@ size_t dg_tries_of(const dg_operation *operation, const dg_step *step)
     return tries;
 }
 
-bool dg_may_be_unseen(const dg_operation *operation, dg_term node)
+void dg_forget_try(dg_operation *operation, const dg_step *step)
 {
-    const dg_creation *creation = creation_of(operation, node);
-    return creation && !dg_terms_have(&operation->destroyed, node) &&
-           dg_now() < creation->expected_until;
+    DG_EACH (move, operation->tried)
+        if (move->action == step->action && move->node == step->node) {
+            *move = operation->tried.items[--operation->tried.count];
+            return;
+        }
 }

@@ -13,9 +13,6 @@ void dg_record_acceptance(dg_operation *operation, const dg_step *step);
 /* Gives the node that the step made its lasting name, in the step and throughout the operation. */
 void dg_record_creation(dg_operation *operation, dg_step *step, dg_term resource);
 
-/* Stops expecting a node whose making has failed. */
-void dg_record_miscarriage(dg_operation *operation, dg_term node);
-
 /* Makes the error the operation's failure. During an undo it only rules the step out. `step` may be
  * NULL. */
 void dg_record_failure(dg_operation *operation, const dg_step *step, const dg_error *error);
@@ -24,8 +21,6 @@ void dg_record_failure(dg_operation *operation, const dg_step *step, const dg_er
 dg_buffer *dg_record_remainder(dg_operation *operation);
 
 size_t dg_tries_of(const dg_operation *operation, const dg_step *step);
-
-/* Whether the operation made this node so recently that the provider may not show it yet. */
-bool dg_may_be_unseen(const dg_operation *operation, dg_term node);
+void dg_forget_try(dg_operation *operation, const dg_step *step);
 
 #endif

@@ -1,28 +1,35 @@
 #include "enact/lookup.h"
 
+#include "base/clock.h"
 #include "provider/observe.h"
 
 typedef struct {
     dg_lookup order;
+    const dg_catalog *catalog;
     dg_graph *observed;
+    unsigned repeats;
 } looking;
+
+static void look(void *context);
 
 static void on_observed(void *context, const dg_error *error)
 {
-    const looking *self = context;
+    looking *self = context;
     const dg_lookup *order = &self->order;
     dg_view view = dg_view_over(order->arena, order->site, order->user, self->observed);
-    order->done(order->context, error ? NULL : &view, error);
+    if (!error && order->id && self->repeats < DG_LAGGING_LOOKS &&
+        dg_view_lags(&view, order->kind, order->id))
+        dg_after_delay(order->arena, order->site->engine->loop, dg_backoff(self->repeats++), look,
+                       self);
+    else
+        order->done(order->context, error ? NULL : &view, error);
 }
 
-static void on_catalog(void *context, const dg_catalog *catalog, const dg_error *error)
+static void look(void *context)
 {
     looking *self = context;
     const dg_lookup *order = &self->order;
-    if (error) {
-        order->done(order->context, NULL, error);
-        return;
-    }
+    const dg_catalog *catalog = self->catalog;
     const dg_account *account = order->site->account;
     dg_terms *terms = dg_terms_over(order->arena, catalog->terms);
     dg_queries queries = {0};
@@ -31,6 +38,16 @@ static void on_catalog(void *context, const dg_catalog *catalog, const dg_error 
     dg_observe(&(dg_observation){account, order->arena, self->observed, account->mapping->up,
                                  on_observed, self},
                &queries);
+}
+
+static void on_catalog(void *context, const dg_catalog *catalog, const dg_error *error)
+{
+    looking *self = context;
+    self->catalog = catalog;
+    if (error)
+        self->order.done(self->order.context, NULL, error);
+    else
+        look(self);
 }
 
 void dg_look_up(const dg_lookup *lookup)

@@ -4,11 +4,13 @@
 #include "base/log.h"
 #include "enact/aim.h"
 #include "enact/answer.h"
+#include "enact/expect.h"
 #include "enact/flight.h"
 #include "enact/footprint.h"
 #include "enact/journal.h"
 #include "enact/ledger.h"
 #include "enact/locks.h"
+#include "enact/made.h"
 #include "enact/narrate.h"
 #include "enact/notes.h"
 #include "enact/undo.h"
@@ -66,8 +68,10 @@ static void wait_for_wave(dg_operation *operation)
 /* Turns a failure into an undo, or into the end if there is nothing to undo. */
 static void retreat(dg_operation *operation)
 {
-    if (operation->phase == DG_UNDOING)
+    if (operation->phase == DG_UNDOING) {
         dg_undo_report(operation);
+        dg_report_strays(operation);
+    }
     if (operation->phase == DG_UNDOING || !(operation->touched || operation->before.count)) {
         dg_conclude(operation, NULL);
         return;
@@ -136,8 +140,11 @@ static void carry_out(dg_operation *operation, const dg_plan *plan)
     admit(operation);
     operation->holds_locks = true;
     operation->spares_auxiliaries = plan->reason;
-    if (operation->phase == DG_AIMING)
+    if (operation->phase == DG_AIMING) {
         operation->phase = DG_RUNNING;
+        operation->setbacks = 0;
+        dg_expect_subject(operation);
+    }
     if (plan->steps.count) {
         dg_wave_prepare(operation, plan);
         dg_journal(operation, on_wave_journalled);
@@ -165,16 +172,6 @@ static void name_losses(dg_operation *operation)
     }
     DG_EACH (node, goal->auxiliaries)
         dg_ask_about(operation, *node, &operation->footprint);
-}
-
-/* A provider may lose sight of what it has just made. That is no reason to think it gone. */
-static bool has_lost_sight(const dg_operation *operation)
-{
-    DG_EACH (creation, operation->creations)
-        if (dg_may_be_unseen(operation, creation->node) &&
-            !dg_graph_has(operation->sight, creation->node, RDF_TYPE, DG_NONE))
-            return true;
-    return false;
 }
 
 static void join_queue(dg_operation *operation)
@@ -207,7 +204,7 @@ static void plan_next(dg_operation *operation)
         if (plan.verdict == DG_PLANNED && operation->request->intent == DG_DELETE)
             dg_supersede(operation);
         join_queue(operation);
-    } else if (operation->phase == DG_AIMING && operation->looked_too_early) {
+    } else if (operation->phase == DG_AIMING && operation->looked_while_blocked) {
         dg_loop_resume(operation);
     } else if (plan.verdict != DG_PLANNED) {
         dg_fail(&error, DG_CONFLICT, "%s: %s", operation->site->account->name, plan.reason);
@@ -227,7 +224,7 @@ static void take_aim(dg_operation *operation)
         plan_next(operation);
     else if (error.cause == DG_CONFLICT && dg_is_blocked(operation))
         join_queue(operation);
-    else if (error.cause == DG_CONFLICT && operation->looked_too_early)
+    else if (error.cause == DG_CONFLICT && operation->looked_while_blocked)
         dg_loop_resume(operation);
     else
         give_up(operation, &error);
@@ -235,7 +232,9 @@ static void take_aim(dg_operation *operation)
 
 static void advance(dg_operation *operation)
 {
+    dg_note_absences(operation);
     bool wave_out = dg_wave_review(operation);
+    dg_adopt_strays(operation);
     dg_note_identity(operation);
     if (operation->superseded && !operation->failure.cause)
         dg_fail(&operation->failure, DG_CONFLICT, "%s was deleted meanwhile", operation->entity_id);
@@ -243,9 +242,12 @@ static void advance(dg_operation *operation)
         wait_for_wave(operation);
     else if (operation->failure.cause && operation->phase != DG_UNDOING)
         retreat(operation);
+    else if (operation->phase == DG_AIMING && operation->setbacks < DG_LAGGING_LOOKS &&
+             dg_looked_too_soon(operation))
+        back_off(operation);
     else if (operation->phase == DG_AIMING)
         take_aim(operation);
-    else if (has_lost_sight(operation))
+    else if (dg_note_absences(operation))
         back_off(operation);
     else
         plan_next(operation);
@@ -281,7 +283,7 @@ void dg_loop_resume(dg_operation *operation)
     }
     if (operation->phase == DG_AIMING) {
         dg_footprint_add_request(operation);
-        operation->looked_too_early = dg_is_blocked(operation);
+        operation->looked_while_blocked = dg_is_blocked(operation);
     }
     operation->next_arena = dg_arena_new();
     operation->next_sight =

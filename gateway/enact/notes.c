@@ -1,5 +1,6 @@
 #include "enact/notes.h"
 
+#include "base/clock.h"
 #include "enact/ids.h"
 #include "enact/locks.h"
 
@@ -23,6 +24,7 @@ static void note_newcomer(dg_operation *operation, const char *id, const char *n
 {
     dg_note note = {.row = {.id = id, .native_id = native_id, .owner = operation->user->name},
                     .pending = true,
+                    .new_until = dg_now() + operation->mapping->settle,
                     .deleting = operation->entity_id && own_note(operation).deleting};
     DG_EACH (given, operation->request->entity.values)
         if (!given->attribute->secret && *given->text)
@@ -146,6 +148,17 @@ static bool may_yet_appear(const dg_operation *operation)
            !dg_graph_has(operation->sight, operation->subject, RDF_TYPE, DG_NONE);
 }
 
+/* A cause stays until a change that was asked for after it came up. */
+static const char *message_after(const dg_operation *operation, const char *earlier)
+{
+    const char *own = operation->failure.cause ? operation->failure.message : NULL;
+    if (!earlier || operation->found_message)
+        return own;
+    dg_error both;
+    dg_fail(&both, DG_OK, "%s%s%s", earlier, own ? "; then " : "", own ? own : "");
+    return dg_copy(operation->arena, both.message);
+}
+
 void dg_note_outcome(const dg_operation *operation)
 {
     if (!operation->entity_id)
@@ -159,12 +172,15 @@ void dg_note_outcome(const dg_operation *operation)
         drop_notes(operation);
         return;
     }
+    if (!shown && !operation->leftovers.count &&
+        !dg_overlay_find(overlay_of(operation), kind_of(operation), operation->entity_id))
+        return;
     dg_view view = dg_own_view(operation);
     dg_note note = own_note(operation);
     note.pending = note.pending && intent != DG_CREATE;
     note.deleting = note.deleting && intent != DG_DELETE;
-    if (lasting || !failed)
-        note.row.message = failed ? operation->failure.message : NULL;
+    if (lasting || (!failed && operation->touched))
+        note.row.message = message_after(operation, note.row.message);
     if (shown && (!failed || intent == DG_CREATE))
         add_keepsakes(operation, &view, &note);
     if (operation->leftovers.count)

@@ -53,17 +53,27 @@ static void on_catalog(void *context, const dg_catalog *catalog, const dg_error 
     dg_loop_resume(operation);
 }
 
-/* A client that has timed out sends its create again, with the id that it made up. */
+static dg_operation *find_twin(const dg_site *site, const dg_user *user, const char *fingerprint)
+{
+    dg_operation *twin = TAILQ_FIRST(&site->operations);
+    while (twin && !(twin->user == user && !twin->failure.cause && !twin->superseded &&
+                     dg_same(twin->fingerprint, fingerprint)))
+        twin = TAILQ_NEXT(twin, peers);
+    return twin;
+}
+
+/* A client that has timed out sends its create again, with the id that it made up. The first may
+ * have moved on to another provider. */
 static bool join_twin(const dg_order *order, const char *fingerprint)
 {
-    for (dg_operation *twin = TAILQ_FIRST(&order->site->operations); twin && fingerprint;
-         twin = TAILQ_NEXT(twin, peers))
-        if (twin->user == order->user && !twin->failure.cause && !twin->superseded &&
-            dg_same(twin->fingerprint, fingerprint)) {
+    DG_EACH (site, order->site->engine->sites) {
+        dg_operation *twin = fingerprint ? find_twin(*site, order->user, fingerprint) : NULL;
+        if (twin) {
             DG_PUSH(twin->arena, twin->clients, {order->answer, order->context});
             dg_acknowledge_if_due(twin);
             return true;
         }
+    }
     return false;
 }
 
@@ -74,7 +84,7 @@ static bool turn_away(const dg_order *order)
     dg_error error;
     dg_fail(&error, DG_THROTTLED, "%s has %d operations open already", order->site->account->name,
             MOST_OPEN_OPERATIONS);
-    order->answer(order->context, &(dg_answer){.error = &error, .untouched = true});
+    order->answer(order->context, &(dg_answer){.error = &error, .traceless = true});
     return true;
 }
 

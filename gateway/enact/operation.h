@@ -9,7 +9,7 @@
 /* Valid during the callback. */
 typedef struct {
     const dg_error *error; /* NULL on success, and then the rest holds */
-    bool untouched;        /* with an error: no changing call was made */
+    bool traceless;        /* with an error: all is as it was */
     const char *plan;      /* of a dry run */
     const dg_view *view;
     dg_entity entity; /* as it is now; dressed, unless it has no node */

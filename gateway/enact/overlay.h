@@ -8,9 +8,10 @@
 
 typedef struct {
     dg_entity_row row;
-    /* These two last only as long as their operation, and are not stored. */
-    bool pending;  /* being created: listed even while its provider does not show it */
-    bool deleting; /* no longer listed */
+    /* These are not stored. */
+    bool pending;     /* being created: listed even while its provider does not show it */
+    bool deleting;    /* no longer listed */
+    double new_until; /* by dg_now(): till then a read that lacks it may only be lagging */
 } dg_note;
 
 typedef struct dg_overlay dg_overlay;

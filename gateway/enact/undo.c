@@ -26,12 +26,15 @@ static dg_goal way_back(const dg_operation *operation)
     dg_goal goal = {.best_effort = true};
     dg_term_list spared = spared_by(operation);
     /* The subject goes first, since it may take the others along. */
-    DG_EACH (creation, operation->creations)
-        if (creation->node == operation->subject && !spared.count)
-            DG_PUSH(operation->arena, goal.gone, creation->node);
-    for (size_t i = operation->creations.count; i-- > 0;)
-        if (!dg_terms_have(&spared, operation->creations.items[i].node))
-            dg_terms_include(operation->arena, &goal.gone, operation->creations.items[i].node);
+    if (dg_terms_have(&operation->creations, operation->subject) && !spared.count)
+        DG_PUSH(operation->arena, goal.gone, operation->subject);
+    for (size_t i = operation->creations.count; i-- > 0;) {
+        dg_term made = operation->creations.items[i];
+        if (dg_terms_have(&spared, made))
+            continue;
+        dg_terms_include(operation->arena, &goal.gone, made);
+        dg_add_auxiliaries_of(operation, made, &goal.gone);
+    }
     DG_EACH (old, operation->before)
         if (!(operation->superseded && old->subject == operation->subject) &&
             !dg_terms_have(&operation->destroyed, old->subject))

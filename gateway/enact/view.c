@@ -1,12 +1,14 @@
 #include "enact/view.h"
 
+#include "base/clock.h"
 #include "enact/ids.h"
 #include "occi/value.h"
 
 dg_view dg_view_over(dg_arena *arena, const dg_site *site, const dg_user *user,
                      const dg_graph *observed)
 {
-    return (dg_view){arena, site, user, dg_graph_new(arena, dg_graph_terms(observed), observed)};
+    return (dg_view){arena, site, user, dg_graph_new(arena, dg_graph_terms(observed), observed),
+                     !user};
 }
 
 void dg_view_queries(const dg_site *site, const dg_category *kind, const char *id, dg_terms *terms,
@@ -62,13 +64,16 @@ bool dg_view_shows(const dg_view *view, const dg_category *kind, dg_term node)
            !dg_graph_has(view->graph, node, DG_HIDDEN, DG_TRUE);
 }
 
-static bool may_see(const dg_user *user, const dg_note *note)
+static bool is_withdrawn(const dg_view *view, const dg_note *note)
 {
-    if (!user)
-        return true;
-    if (note && note->deleting)
-        return false;
-    return user->role == DG_ROLE_ADMIN || (note && dg_same(note->row.owner, user->name));
+    return note && note->deleting && !view->sees_deleting;
+}
+
+static bool may_see(const dg_view *view, const dg_note *note)
+{
+    const dg_user *user = view->user;
+    return !is_withdrawn(view, note) &&
+           (!user || user->role == DG_ROLE_ADMIN || (note && dg_same(note->row.owner, user->name)));
 }
 
 /* A link belongs to whoever owns its source. */
@@ -79,8 +84,8 @@ static dg_entity entity_at(const dg_view *view, const dg_category *kind, dg_term
         return none;
     const char *id = dg_view_native_id(view, kind, node);
     const dg_note *note = note_on(view, kind, id);
-    bool visible = !kind->source ? may_see(view->user, note)
-                                 : !(view->user && note && note->deleting) &&
+    bool visible = !kind->source ? may_see(view, note)
+                                 : !is_withdrawn(view, note) &&
                                        entity_at(view, kind->source,
                                                  dg_graph_object(view->graph, node, OCCI_SOURCE))
                                            .node;
@@ -89,22 +94,35 @@ static dg_entity entity_at(const dg_view *view, const dg_category *kind, dg_term
 
 static dg_entity stand_in(const dg_view *view, const dg_category *kind, const dg_note *note)
 {
-    if (!note || !dg_note_stands_in(note) || !may_see(view->user, note) ||
+    if (!note || !dg_note_stands_in(note) || !may_see(view, note) ||
         !dg_text_is(dg_id_provider(note->row.id), view->site->account->name))
         return (dg_entity){.kind = kind};
     return (dg_entity){kind, dg_blank(dg_graph_terms(view->graph)),
                        dg_copy(view->arena, note->row.id)};
 }
 
-static dg_entity find_shown(const dg_view *view, const dg_category *kind, const char *native_id)
+/* The resource that an id starts with, or DG_NONE. */
+static dg_term resource_in(const dg_view *view, const dg_category *kind, const char *native_id)
 {
     const char *native = native_id ? dg_id_native(view->arena, native_id) : NULL;
-    if (!native)
-        return (dg_entity){.kind = kind};
     const dg_support *support = view->site->account->mapping->support;
-    dg_term node =
-        dg_resource(dg_graph_terms(view->graph),
-                    support[(kind->source ? kind->source : kind)->index].class, dg_text_of(native));
+    dg_term class = support[(kind->source ? kind->source : kind)->index].class;
+    return native ? dg_resource(dg_graph_terms(view->graph), class, dg_text_of(native)) : DG_NONE;
+}
+
+bool dg_view_lags(const dg_view *view, const dg_category *kind, const char *id)
+{
+    const dg_note *note = note_on(view, kind, id);
+    return note && !dg_note_stands_in(note) && may_see(view, note) && dg_now() < note->new_until &&
+           !dg_graph_has(view->graph, resource_in(view, kind, note->row.native_id), RDF_TYPE,
+                         DG_NONE);
+}
+
+static dg_entity find_shown(const dg_view *view, const dg_category *kind, const char *native_id)
+{
+    dg_term node = resource_in(view, kind, native_id);
+    if (!node)
+        return (dg_entity){.kind = kind};
     if (!kind->source && dg_same(dg_view_native_id(view, kind, node), native_id))
         return entity_at(view, kind, node);
     DG_EACH_MATCH (link, view->graph, DG_NONE, OCCI_SOURCE, node)
@@ -164,9 +182,7 @@ static void add_noted(const dg_view *view, dg_entity entity, const dg_note *note
     bool shown = dg_kind_of(terms, entity.node) == DG_RESOURCE;
     DG_EACH (pair, note->row.attributes) {
         const dg_attribute *attribute = dg_attribute_named(entity.kind, pair->name);
-        /* Where the provider has a value, it is the truth. */
-        if (!attribute || (shown && !attribute->stored) ||
-            dg_graph_has(view->graph, entity.node, attribute->property, DG_NONE))
+        if (!attribute || (shown && !attribute->stored))
             continue;
         bool is_end = attribute->type == DG_REFERENCE_VALUE;
         dg_term value = is_end ? dg_blank(terms) : dg_value_term(terms, attribute, pair->value);

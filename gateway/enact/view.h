@@ -4,11 +4,16 @@
 
 #include "enact/engine.h"
 
+enum {
+    DG_LAGGING_LOOKS = 4
+};
+
 typedef struct {
     dg_arena *arena;
     const dg_site *site;
-    const dg_user *user; /* NULL sees everything, even what is being deleted */
+    const dg_user *user; /* NULL sees everything */
     dg_graph *graph;
+    bool sees_deleting;
 } dg_view;
 
 typedef struct {
@@ -28,6 +33,10 @@ void dg_view_queries(const dg_site *site, const dg_category *kind, const char *i
 
 dg_entities dg_view_list(const dg_view *view, const dg_category *kind);
 dg_entity dg_view_find(const dg_view *view, const dg_category *kind, const char *id);
+
+/* Whether the observation has no trace of an entity so new that the provider may be lagging. That
+ * is worth DG_LAGGING_LOOKS more looks. */
+bool dg_view_lags(const dg_view *view, const dg_category *kind, const char *id);
 
 /* The links that start at the entity. */
 dg_entities dg_view_links(const dg_view *view, dg_entity source);

@@ -37,14 +37,17 @@ typedef struct {
     dg_operation *operation;
     dg_step step;
     dg_flight_state state;
+    dg_term stamp; /* of what it creates */
     double deadline;
     dg_error *doubt; /* why it is uncertain */
 } dg_flight;
 
+/* A resource whose absence from an observation is believed only once it has lasted. */
 typedef struct {
     dg_term node;
-    double expected_until; /* till then its absence from an observation proves nothing */
-} dg_creation;
+    double patience;
+    double missed_at; /* 0 while it is in sight */
+} dg_expectation;
 
 /* Attributes that only the overlay can hold: the entity's, or those of its inline link to `target`.
  */
@@ -80,11 +83,12 @@ struct dg_operation {
 
     DG_VECTOR(dg_client) clients; /* not yet answered */
     bool accepted;                /* found valid, and journalled */
+    bool found_message;           /* its entity had one when it arrived */
     bool overdue, acknowledged, superseded;
 
     DG_VECTOR(dg_lock) locks;
     bool holds_locks;
-    bool looked_too_early; /* while another operation could still change what it saw */
+    bool looked_while_blocked; /* while another operation could still change what it saw */
 
     dg_term subject;
     const char *entity_id; /* NULL until a new entity has one */
@@ -105,11 +109,12 @@ struct dg_operation {
     bool touched;      /* some call was or may have been carried out */
     dg_strings log;    /* its calls, with secrets left out */
     dg_triples before; /* the first value of each property that it changed */
-    DG_VECTOR(dg_creation) creations;
-    dg_term_list destroyed;
-    dg_error failure;       /* the first; its cause is DG_OK until then */
-    dg_buffer remains;      /* what an undo could not put right */
-    dg_term_list leftovers; /* the resources among that, which a later delete goes on with */
+    dg_term_list creations, destroyed;
+    DG_VECTOR(dg_expectation) expectations;
+    DG_VECTOR(dg_flight) strays; /* given up, though they may have made something */
+    dg_error failure;            /* the first; its cause is DG_OK until then */
+    dg_buffer remains;           /* what an undo could not put right */
+    dg_term_list leftovers;      /* the resources among that, which a later delete goes on with */
 };
 
 /* The operation's goal and newest observation, for planning and for putting terms into words. */
@@ -126,6 +131,15 @@ static inline dg_world dg_world_of(const dg_operation *operation, dg_arena *aren
 static inline dg_view dg_own_view(const dg_operation *operation)
 {
     return dg_view_over(operation->sight_arena, operation->site, NULL, operation->sight);
+}
+
+/* As its user sees it. A delete hides nothing from itself, nor from what was accepted before it. */
+static inline dg_view dg_users_view(const dg_operation *operation)
+{
+    dg_view view =
+        dg_view_over(operation->sight_arena, operation->site, operation->user, operation->sight);
+    view.sees_deleting = operation->accepted;
+    return view;
 }
 
 static inline bool dg_subject_is_shown(const dg_operation *operation)

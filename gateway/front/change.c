@@ -61,10 +61,10 @@ static void on_answer(void *context, const dg_answer *answer)
         return;
     }
     /* That a provider lacks the template says less than any other refusal. */
-    bool telling = !refusal->cause || refusal->cause == DG_MISSING || !answer->untouched;
+    bool telling = !refusal->cause || refusal->cause == DG_MISSING || !answer->traceless;
     dg_fail(refusal, telling ? answer->error->cause : refusal->cause, "%s%s%s", refusal->message,
             refusal->cause ? "; " : "", answer->error->message);
-    if (answer->untouched && self->tried < self->candidates.count)
+    if (answer->traceless && self->tried < self->candidates.count)
         try_next(self);
     else
         dg_reply_error(self->visit->exchange, refusal);

@@ -198,7 +198,8 @@ static void write_draft(dg_buffer *out, const dg_draft *draft)
 const char *dg_request_fingerprint(dg_arena *arena, const dg_request *request)
 {
     dg_buffer out = {.arena = arena};
-    dg_appendf(&out, "%d %s\n", request->intent, request->id ? request->id : "");
+    dg_appendf(&out, "%d %s %s\n", request->intent, request->provider ? request->provider : "",
+               request->id ? request->id : "");
     write_draft(&out, &request->entity);
     DG_EACH (link, request->links)
         write_draft(&out, link);

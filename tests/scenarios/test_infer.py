@@ -103,7 +103,7 @@ def test_a_bad_rule_is_named_with_its_line_and_cause(infer, rule, cause, newline
         ({"arguments": ["my.rules", "lost.ttl"]}, 1, "lost.ttl: cannot be read"),
         ({"arguments": ["my.rules"]}, 2, "name a rule file and a data file"),
         ({"arguments": ["my.rules", "my.ttl", "--repeat", "2x"]}, 2, "--repeat takes a number"),
-        ({"arguments": ["my.rules", "my.ttl", "--repeat"]}, 2, "--repeat takes a number"),
+        ({"arguments": ["my.rules", "my.ttl", "--repeat"]}, 2, "--repeat needs a value"),
         ({"arguments": ["my.rules", "my.ttl", "--fast"]}, 2, "no option --fast"),
     ],
 )

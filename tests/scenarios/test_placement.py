@@ -3,7 +3,7 @@
 import pytest
 
 from clouds.moto import ARM_IMAGE, X86_IMAGE
-from support.occi import image, provider, refused
+from support.occi import image, provider, refused, ssh_key
 
 
 @pytest.fixture
@@ -43,3 +43,8 @@ def test_a_user_is_kept_to_their_providers(gateway):
     assert "urn:dragoman:provider#first" not in bob.get("/-/").categories
     with refused(404, "first"):
         bob.create("storage", provider("first"), size=1)
+
+
+def test_a_create_moves_on_after_a_clean_undo(alice, proxy):
+    proxy.refuse("RunInstances", "InsufficientInstanceCapacity", status=500, times=1)
+    assert alice.create("compute", *ssh_key()).startswith("/compute/second_")

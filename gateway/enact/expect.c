@@ -1,0 +1,58 @@
+#include "enact/expect.h"
+
+#include "base/clock.h"
+
+#include <math.h>
+
+/* For what is not new, and so seldom missed. */
+static const double BRIEF_PATIENCE = 3;
+
+void dg_expect(dg_operation *operation, dg_term node, double patience)
+{
+    DG_EACH (each, operation->expectations)
+        if (each->node == node) {
+            each->patience = patience;
+            return;
+        }
+    DG_PUSH(operation->arena, operation->expectations, {node, patience, 0});
+}
+
+void dg_expect_subject(dg_operation *operation)
+{
+    if (!dg_is_resource(operation, operation->subject))
+        return;
+    dg_note note = dg_overlay_draft(operation->site->engine->overlay,
+                                    operation->request->entity.kind, operation->entity_id);
+    dg_expect(operation, operation->subject,
+              fmax(note.new_until - dg_now(), fmin(BRIEF_PATIENCE, operation->mapping->settle)));
+}
+
+bool dg_is_expected(const dg_operation *operation, dg_term node)
+{
+    DG_EACH (each, operation->expectations)
+        if (each->node == node && !dg_terms_have(&operation->destroyed, node))
+            return each->missed_at == 0 ? each->patience > 0
+                                        : dg_now() < each->missed_at + each->patience;
+    return false;
+}
+
+bool dg_note_absences(dg_operation *operation)
+{
+    bool missing = false;
+    DG_EACH (each, operation->expectations) {
+        bool seen = dg_graph_has(operation->sight, each->node, RDF_TYPE, DG_NONE);
+        if (seen || each->missed_at == 0)
+            each->missed_at = seen ? 0 : dg_now();
+        missing = missing || (!seen && dg_is_expected(operation, each->node));
+    }
+    return missing;
+}
+
+bool dg_looked_too_soon(const dg_operation *operation)
+{
+    dg_view view = dg_users_view(operation);
+    DG_EACH (lock, operation->locks)
+        if (dg_view_lags(&view, lock->of.kind, lock->of.id))
+            return true;
+    return false;
+}

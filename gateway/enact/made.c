@@ -1,0 +1,88 @@
+#include "enact/made.h"
+
+#include "enact/ledger.h"
+
+dg_term dg_foreseen(const dg_flight *flight)
+{
+    const dg_operation *operation = flight->operation;
+    dg_buffer id = {.arena = operation->sight_arena};
+    DG_EACH (part, flight->step.key)
+        dg_appendf(&id, "%s%s", id.size ? "+" : "", dg_spelling(operation->terms, *part));
+    return id.size ? dg_resource(operation->terms, flight->step.action->classes.items[0],
+                                 (dg_text){id.data, id.size})
+                   : DG_NONE;
+}
+
+/* Passes over the nodes in `known`, which are terms of the observation. */
+static dg_term find_other(const dg_flight *flight, const dg_graph *observed,
+                          const dg_term_list *known)
+{
+    const dg_action *action = flight->step.action;
+    dg_terms *terms = dg_graph_terms(observed);
+    dg_term foreseen = dg_import(terms, flight->operation->terms, dg_foreseen(flight));
+    if (foreseen)
+        return dg_graph_has(observed, foreseen, RDF_TYPE, DG_NONE) &&
+                       !dg_terms_have(known, foreseen)
+                   ? foreseen
+                   : DG_NONE;
+    dg_term stamp = dg_import(terms, flight->operation->terms, flight->stamp);
+    DG_EACH_MATCH (hit, observed, DG_NONE, action->stamp, stamp)
+        if (dg_value_of(terms, hit.triple.subject)->qualifier == action->classes.items[0] &&
+            !dg_terms_have(known, hit.triple.subject))
+            return hit.triple.subject;
+    return DG_NONE;
+}
+
+dg_term dg_find_made(const dg_flight *flight, const dg_graph *observed)
+{
+    return find_other(flight, observed, &(dg_term_list){0});
+}
+
+void dg_add_stray(const dg_flight *flight)
+{
+    dg_operation *operation = flight->operation;
+    const dg_step *step = &flight->step;
+    if (step->action->kind != DG_CREATES || flight->state == DG_UNSENT)
+        return;
+    /* Its wave's arena will not last. */
+    dg_flight stray = {.operation = operation,
+                       .step = {.action = step->action, .node = step->node},
+                       .stamp = flight->stamp};
+    DG_EACH (part, step->key)
+        DG_PUSH(operation->arena, stray.step.key, *part);
+    DG_EACH (effect, step->effects)
+        DG_PUSH(operation->arena, stray.step.effects, *effect);
+    DG_PUSH(operation->arena, operation->strays, stray);
+}
+
+void dg_adopt_strays(dg_operation *operation)
+{
+    DG_EACH (stray, operation->strays) {
+        dg_term made = find_other(stray, operation->sight, &operation->creations);
+        if (!made)
+            continue;
+        bool is_double = !dg_flight_is_unnamed(stray);
+        if (is_double) {
+            DG_PUSH(operation->arena, operation->creations, made);
+        } else {
+            dg_record_creation(operation, &stray->step, made);
+            dg_record_acceptance(operation, &stray->step);
+        }
+        bool spared =
+            made == operation->subject && operation->acknowledged && !operation->superseded;
+        if (is_double || (operation->phase == DG_UNDOING && !spared))
+            DG_PUSH(operation->arena, operation->goal.gone, made);
+    }
+}
+
+void dg_report_strays(dg_operation *operation)
+{
+    dg_term_list reported = {0};
+    DG_EACH (stray, operation->strays)
+        if (!dg_graph_has(operation->sight, stray->step.node, RDF_TYPE, DG_NONE) &&
+            !dg_terms_have(&operation->destroyed, stray->step.node) &&
+            dg_terms_include(operation->sight_arena, &reported, stray->stamp))
+            dg_appendf(dg_record_remainder(operation),
+                       "what %s made may yet appear, with the stamp %s", stray->step.action->call,
+                       dg_spelling(operation->terms, stray->stamp));
+}

@@ -1,0 +1,28 @@
+/* Recognises what a creating call made when its reply does not say: by the id that its inputs make
+ * up, or by its stamp. */
+#ifndef DG_ENACT_MADE_H
+#define DG_ENACT_MADE_H
+
+#include "enact/work.h"
+
+static inline bool dg_flight_is_unnamed(const dg_flight *flight)
+{
+    return !dg_is_resource(flight->operation, flight->step.node);
+}
+
+/* The resource that the flight's inputs name, or DG_NONE. */
+dg_term dg_foreseen(const dg_flight *flight);
+
+/* The first thing that the flight made, as a term of the observation, or DG_NONE. */
+dg_term dg_find_made(const dg_flight *flight, const dg_graph *observed);
+
+/* Goes on looking for what a flight may have made, after the flight has been given up. */
+void dg_add_stray(const dg_flight *flight);
+
+/* Takes on what has appeared after all. If it was made again meanwhile, the double is to go. */
+void dg_adopt_strays(dg_operation *operation);
+
+/* Notes in `remains` what may still appear. */
+void dg_report_strays(dg_operation *operation);
+
+#endif
