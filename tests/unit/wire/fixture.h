@@ -5,6 +5,7 @@
 #include "../scratch.h"
 
 #include "base/file.h"
+#include "import/wadl.h"
 #include "import/wsdl.h"
 #include "wire/xml.h"
 
@@ -14,6 +15,15 @@ static inline const dg_service *installed_service(const char *name)
 {
     const dg_service *service =
         dg_wsdl_read(arena, dg_format(arena, "%s/wsdl/%s.wsdl", dg_data_dir(), name), &error);
+    if (!service)
+        fail_msg("%s", error.message);
+    return service;
+}
+
+static inline const dg_service *rest_service(void)
+{
+    const dg_service *service =
+        dg_wadl_read(arena, dg_concat(arena, dg_data_dir(), "/wadl/openstack.wadl", ""), &error);
     if (!service)
         fail_msg("%s", error.message);
     return service;
