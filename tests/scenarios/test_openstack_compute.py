@@ -135,6 +135,14 @@ def test_a_build_that_fails_after_the_answer_stays_as_an_error(serve, proxy):
     assert alice.list("compute") == [vm]
 
 
+def test_a_delete_that_leaves_the_server_in_error_is_a_failure(admin, cloud, proxy):
+    vm = cloud.launch(metadata={"fake_fail": "1"})
+    proxy.refuse("DELETE nova/servers/ID", 202, None)
+    with refused(502, "DeleteServer was accepted, but failed"):
+        admin.delete(vm)
+    assert admin.list("compute") == [vm]
+
+
 def test_a_server_outlives_its_image(serve, cloud):
     own = add_image(cloud, name="short-lived")
     vm = cloud.launch(imageRef=own)

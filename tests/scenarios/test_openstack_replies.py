@@ -95,7 +95,7 @@ def test_each_service_has_its_own_way_to_be_over_quota(alice, cloud):
     cloud.admin.nova.put(f"/os-quota-sets/{project}", {"quota_set": {"instances": 0}})
     cloud.admin.neutron.put(f"/quotas/{project}", {"quota": {"network": 1}})
     for kind, values in {"compute": {}, "network": {}, "storage": {"size": 1001}}.items():
-        with refused(413, "uota"):
+        with refused(403, "uota"):
             alice.create(kind, **values)
 
 
@@ -107,7 +107,7 @@ def test_a_policy_is_told_from_a_quota(alice, proxy):
 
 def test_a_refusal_does_not_echo_user_data(alice):
     with pytest.raises(Refusal, match="400: .*user_data") as refusal:
-        alice.create("compute", *user_data("secret" * 8200))
+        alice.create("compute", *user_data("secret!" * 7100))
     assert base64.b64encode(b"secret").decode() not in str(refusal.value)
 
 

@@ -1,8 +1,8 @@
 /* Signing in by a named cloud. Nothing is sent: the tests read the request that the plugin gives.
  */
-#include "../scratch.h"
-
 #include "provider/host.h"
+
+#include "../scratch.h"
 
 /* The sign-in's address and body, or why the account is refused. */
 static const char *sign_in_of(const char *clouds)
