@@ -77,7 +77,7 @@ static bool read_representation(dg_schema *schema, xmlNode *node, dg_shape *shap
 static bool add_body(method_reader *in, xmlNode *node)
 {
     dg_shape body = {0};
-    if (!read_representation(in->schema, node, &body))
+    if (!read_representation(in->schema, node, &body) || !body.members)
         return false;
     in->signature.rest.body = body.members;
     DG_EACH (member, *body.members)
