@@ -109,7 +109,8 @@ class Proxy(ThreadingHTTPServer):
     def __exit__(self, *_):
         self.heal()
         self.go_away()
-        print("Calls:", ", ".join(call.action for call in self.calls))  # shown beside a failure
+        if self.calls:  # pytest shows them beside a failure
+            print("Calls:", ", ".join(call.action for call in self.calls))
 
     def answer(self, call):
         self.calls.append(call)
