@@ -82,6 +82,21 @@ char *dg_base64(dg_arena *arena, dg_text bytes)
     return encoded;
 }
 
+bool dg_unbase64(dg_arena *arena, dg_text encoded, dg_text *bytes)
+{
+    unsigned char *decoded = dg_alloc(arena, encoded.size + 1);
+    EVP_ENCODE_CTX *decoder = dg_allocated(EVP_ENCODE_CTX_new());
+    int size = 0;
+    int rest = 0;
+    EVP_DecodeInit(decoder);
+    bool valid = EVP_DecodeUpdate(decoder, decoded, &size, (const unsigned char *)encoded.data,
+                                  (int)encoded.size) >= 0 &&
+                 EVP_DecodeFinal(decoder, decoded + size, &rest) >= 0;
+    EVP_ENCODE_CTX_free(decoder);
+    *bytes = (dg_text){(const char *)decoded, (size_t)size + (size_t)rest};
+    return valid;
+}
+
 /* Makes room for `size` more bytes and a NUL. */
 static char *reserve(dg_buffer *buffer, size_t size)
 {

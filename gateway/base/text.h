@@ -49,6 +49,8 @@ char *dg_format(dg_arena *arena, const char *format, ...) DG_PRINTF(2, 3);
 /* The same for three strings in a row, without the cost of formatting. */
 char *dg_concat(dg_arena *arena, const char *first, const char *second, const char *third);
 char *dg_base64(dg_arena *arena, dg_text bytes);
+/* False if it is not base64. White space is passed over. */
+bool dg_unbase64(dg_arena *arena, dg_text encoded, dg_text *bytes);
 
 /* Start with `dg_buffer buffer = {.arena = arena}`. */
 typedef struct {

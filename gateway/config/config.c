@@ -22,8 +22,8 @@ static const dg_provider_config PROVIDER_DEFAULTS = {.rate_limits = true, .call_
 static const char *const TOP_KEYS[] = {
     "listen", "state", "reply_within", "finish_within", "users", "providers", NULL};
 static const char *const USER_KEYS[] = {"token", "role", "providers", NULL};
-static const char *const PROVIDER_KEYS[] = {"mapping", "images", "rate_limits", "call_timeout",
-                                            NULL};
+static const char *const PROVIDER_KEYS[] = {
+    "mapping", "images", "allowed_images", "allowed_sizes", "rate_limits", "call_timeout", NULL};
 
 typedef struct {
     const char *noun, *characters, *described;
@@ -135,6 +135,21 @@ static bool read_setting(reader *self, const dg_yaml *node, const char *name, dg
     return true;
 }
 
+static bool read_patterns(reader *self, const dg_yaml *list, dg_strings *patterns)
+{
+    if (!list)
+        return true;
+    if (list->type != DG_YAML_LIST || !list->children.count)
+        return dg_fail_at(self->error, list->place,
+                          "%s must list at least one pattern, as in [t3-*]", list->key);
+    DG_EACH (item, list->children) {
+        if (item->type != DG_YAML_SCALAR)
+            return dg_fail_at(self->error, item->place, "expected a pattern");
+        DG_PUSH(self->arena, *patterns, item->text);
+    }
+    return true;
+}
+
 static bool read_provider(reader *self, const dg_yaml *node)
 {
     if (self->config->providers.count == MAX_PROVIDERS)
@@ -147,6 +162,8 @@ static bool read_provider(reader *self, const dg_yaml *node)
     const dg_yaml *mapping = require(self, node, "mapping");
     if (!mapping || !read_mapping(self, mapping, &provider.mapping) ||
         !read_images(self, dg_yaml_get(node, "images"), &provider.images) ||
+        !read_patterns(self, dg_yaml_get(node, "allowed_images"), &provider.allowed_images) ||
+        !read_patterns(self, dg_yaml_get(node, "allowed_sizes"), &provider.allowed_sizes) ||
         !dg_value_flag(self->arena, dg_yaml_get(node, "rate_limits"), &provider.rate_limits,
                        self->error) ||
         !dg_value_seconds(self->arena, dg_yaml_get(node, "call_timeout"), SHORTEST_TIMEOUT,

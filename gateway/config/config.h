@@ -29,8 +29,9 @@ typedef DG_VECTOR(dg_setting) dg_settings;
 typedef struct {
     const char *name; /* [a-z0-9][a-z0-9-]*, since it starts ids and is an OCCI term */
     dg_place place;
-    dg_setting mapping;   /* an installed mapping's name, or with a slash a folder's path */
-    dg_settings images;   /* portable names and native ids; the first is the default */
+    dg_setting mapping; /* an installed mapping's name, or with a slash a folder's path */
+    dg_settings images; /* portable names and native ids; the first is the default */
+    dg_strings allowed_images, allowed_sizes; /* shell patterns; none allows all */
     bool rate_limits;     /* whether the mapping's limits apply; true by default */
     double call_timeout;  /* seconds */
     dg_settings settings; /* all other keys, for the plugin and the mapping to claim */

@@ -1,6 +1,7 @@
 #include "enact/aim.h"
 
 #include "enact/asked.h"
+#include "enact/footprint.h"
 #include "enact/locks.h"
 #include "enact/notes.h"
 #include "plan/reason.h"
@@ -11,6 +12,8 @@ void dg_add_links_of(const dg_operation *operation, dg_term node, dg_term_list *
 {
     DG_EACH_MATCH (link, operation->sight, DG_NONE, OCCI_SOURCE, node)
         dg_terms_include(operation->arena, nodes, link.triple.subject);
+    DG_EACH_MATCH (part, operation->sight, DG_NONE, OCCI_PART_OF, node)
+        dg_terms_include(operation->arena, nodes, part.triple.subject);
 }
 
 void dg_add_auxiliaries_of(const dg_operation *operation, dg_term node, dg_term_list *nodes)
@@ -21,7 +24,7 @@ void dg_add_auxiliaries_of(const dg_operation *operation, dg_term node, dg_term_
 
 static void lock_end(dg_operation *operation, const dg_view *view, dg_entity link, dg_term end)
 {
-    const dg_category *kind = end == OCCI_TARGET ? link.kind->target : link.kind->source;
+    const dg_category *kind = dg_end_kind(view->graph, link.kind, link.node, end);
     dg_term node = dg_graph_object(view->graph, link.node, end);
     if (node)
         dg_want_lock(operation, kind, dg_view_id(view, kind, node), end == OCCI_TARGET);
@@ -72,7 +75,12 @@ static bool want(dg_operation *operation, dg_triple fact, dg_error *error)
     dg_triples *wanted = &operation->goal.wanted;
     dg_term rival = dg_triples_object(wanted, fact.subject, fact.predicate);
     DG_PUSH(operation->arena, *wanted, fact);
-    if (!rival || dg_terms_have(&operation->mapping->domain->kept, fact.predicate))
+    const dg_domain *domain = operation->mapping->domain;
+    if (dg_graph_has(operation->catalog->graph, fact.object, DG_FORBIDDEN_TEMPLATE, DG_TRUE))
+        return dg_fail(error, DG_FORBIDDEN, "the configuration of %s does not allow %s",
+                       operation->site->account->name, dg_spelling(operation->terms, fact.object));
+    if (!rival || dg_terms_have(&domain->kept, fact.predicate) ||
+        dg_terms_have(&domain->manners, fact.predicate))
         return true;
     dg_world world = dg_world_of(operation, operation->sight_arena);
     dg_buffer both = {.arena = world.arena};
@@ -110,6 +118,11 @@ static bool aim_at_change(dg_operation *operation, const dg_view *view, dg_entit
         return false;
     dg_trace_facts(account, "Triples asked for", view->graph, &asked.facts);
     dg_trace_firings(account, "Rules fired, going down", view->graph, &lowering.firings);
+    DG_EACH (need, lowering.consulted)
+        if (dg_is_resource(operation, need->subject))
+            dg_footprint_consult(operation, need->object, need->subject);
+    DG_EACH (node, asked.removed)
+        DG_PUSH(operation->arena, operation->goal.gone, *node);
     if (lowering.refusal)
         return dg_fail(error, DG_INVALID, "%s: %s", account->name, lowering.refusal);
     DG_EACH (fact, lowering.wanted)

@@ -5,10 +5,11 @@
 
 #include "enact/work.h"
 
-/* Sets the operation's subject, goal and keepsakes anew, and wants the locks that they call for. */
+/* Sets the operation's subject, goal and keepsakes anew, and wants the locks that they call for. If
+ * the footprint has grown, the result means nothing until the next observation. */
 bool dg_aim(dg_operation *operation, dg_error *error);
 
-/* Appends what goes with a resource that is deleted: its links, and its auxiliaries. */
+/* Appends what goes with a resource that is deleted: its links and parts, and its auxiliaries. */
 void dg_add_links_of(const dg_operation *operation, dg_term node, dg_term_list *nodes);
 void dg_add_auxiliaries_of(const dg_operation *operation, dg_term node, dg_term_list *nodes);
 

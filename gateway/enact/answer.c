@@ -91,6 +91,8 @@ void dg_conclude(dg_operation *operation, const char *plan)
     if (failure->cause)
         dg_log("operation %s of %s failed: %s", operation->id, operation->user->name,
                failure->message);
+    if (operation->touched && operation->request->entity.kind->listed_as)
+        dg_catalogs_outdate(operation->site->catalogs, operation->site->account);
     dg_note_outcome(operation);
     dg_journal(operation, on_concluded);
 }

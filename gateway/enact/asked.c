@@ -1,6 +1,6 @@
 #include "enact/asked.h"
 
-#include "occi/value.h"
+#include "occi/firewall.h"
 #include "provider/templates.h"
 
 typedef struct {
@@ -28,34 +28,76 @@ static dg_term present_value(const annotator *self, dg_term node, dg_term proper
     return value ? value : DG_NOTHING;
 }
 
-static dg_term find_end(const annotator *self, const dg_category *kind, const char *id)
+static void add_newcomer(const annotator *self, dg_term class, const char *name, dg_term node)
 {
-    dg_term node = dg_view_find(self->view, kind, id).node;
+    const char *stamp =
+        dg_format(self->view->arena, "%s-%zu", self->operation->id, self->asked->newcomers++);
+    claim(self, (dg_triple){node, RDF_TYPE, class}, name, (dg_keepsake){0});
+    inform(self, node, DG_IS_NEW, DG_TRUE);
+    inform(self, node, DG_STAMP, dg_string(self->operation->terms, dg_text_of(stamp)));
+}
+
+static dg_term find_end(const annotator *self, const dg_given *reference)
+{
+    const char *term = reference->end->rendered.term;
+    dg_term node = dg_view_find(self->view, reference->end, reference->text).node;
     if (!node)
-        dg_fail(self->error, DG_INVALID, "%s has no %s %s to link",
-                self->operation->site->account->name, kind->rendered.term, id);
+        dg_fail(self->error,
+                reference->attribute->property == OCCI_ORIGIN ? DG_MISSING : DG_INVALID,
+                "%s has no %s %s", self->operation->site->account->name, term, reference->text);
     else if (!dg_is_resource(self->operation, node))
-        dg_fail(self->error, DG_CONFLICT, "the %s %s has not been made", kind->rendered.term, id);
+        dg_fail(self->error, DG_CONFLICT, "the %s %s is not at its provider", term,
+                reference->text);
     else
         return node;
     return DG_NONE;
+}
+
+/* The rules given are all that the group is to have. */
+static bool add_rules(const annotator *self, dg_term group, const dg_given *given)
+{
+    dg_arena *arena = self->view->arena;
+    dg_firewall_rules wanted = {0};
+    dg_firewall_rules present = {0};
+    if (!dg_firewall_parse(arena, given->text, &wanted, self->error))
+        return false;
+    DG_EACH_MATCH (part, self->view->graph, DG_NONE, OCCI_PART_OF, group) {
+        if (!dg_graph_has(self->view->graph, part.triple.subject, RDF_TYPE, OCCI_RULE))
+            continue;
+        DG_PUSH(arena, present, dg_firewall_rule_at(self->view->graph, part.triple.subject));
+        if (!dg_firewall_has(&wanted, present.items[present.count - 1]))
+            DG_PUSH(arena, self->asked->removed, part.triple.subject);
+    }
+    DG_EACH (rule, wanted) {
+        if (dg_firewall_has(&present, *rule))
+            continue;
+        dg_term node = dg_blank(self->operation->terms);
+        add_newcomer(self, OCCI_RULE, given->attribute->name, node);
+        inform(self, node, OCCI_PART_OF, group);
+        dg_triples facts = dg_firewall_facts(arena, self->operation->terms, *rule, node);
+        DG_EACH (fact, facts)
+            claim(self, *fact, given->attribute->name, (dg_keepsake){0});
+    }
+    return true;
 }
 
 static bool add_value(const annotator *self, const dg_category *kind, dg_term node,
                       const dg_given *given, dg_term inline_target)
 {
     const dg_attribute *attribute = given->attribute;
-    const dg_category *end = dg_link_end(kind, attribute);
-    bool is_new = self->operation->request->intent == DG_CREATE;
     dg_term present = present_value(self, node, attribute->property);
-    if (end && !is_new)
+    if (attribute->type == DG_RULES_VALUE)
+        return add_rules(self, node, given);
+    if (given->end && self->operation->request->intent != DG_CREATE)
         return dg_same(given->text, dg_spelling(self->operation->terms,
                                                 present_value(self, present, OCCI_ID))) ||
                dg_fail(self->error, DG_FORBIDDEN, "%s is immutable", attribute->name);
-    dg_term value = end ? find_end(self, end, given->text)
-                        : dg_value_term(self->operation->terms, attribute, given->text);
+    dg_term value =
+        given->end ? find_end(self, given) : dg_value_term(self->operation->terms, given);
     if (!value)
         return false;
+    if (attribute->property == OCCI_TARGET && given->end != kind->targets.items[0])
+        inform(self, node, OCCI_TARGET_KIND, given->end->node);
     if (value == present || dg_terms_have(&self->overridden, attribute->property))
         return true;
     if (attribute->immutable)
@@ -81,7 +123,8 @@ static bool add_values(const annotator *self, const dg_draft *draft, dg_term nod
 static bool add_template(annotator *self, dg_entity entity, const char *id)
 {
     const dg_template *template = dg_template_find(self->operation->catalog, id);
-    if (!template)
+    if (!template || !dg_may_use_template(self->operation->site, self->operation->user,
+                                          self->view->arena, self->operation->catalog, template))
         return dg_fail(self->error, DG_MISSING, "%s has no template %s",
                        self->operation->site->account->name, id);
     dg_triple fact = {entity.node, template->base->chosen_by, template->node};
@@ -97,22 +140,13 @@ static bool add_template(annotator *self, dg_entity entity, const char *id)
     return true;
 }
 
-static void add_newcomer(const annotator *self, const dg_category *kind, dg_term node,
-                         size_t number)
-{
-    const char *stamp = dg_format(self->view->arena, "%s-%zu", self->operation->id, number);
-    claim(self, (dg_triple){node, RDF_TYPE, kind->node}, kind->id, (dg_keepsake){0});
-    inform(self, node, DG_IS_NEW, DG_TRUE);
-    inform(self, node, DG_STAMP, dg_string(self->operation->terms, dg_text_of(stamp)));
-}
-
 static bool add_inline_link(const annotator *self, dg_term source, const dg_draft *link,
                             size_t position)
 {
     dg_terms *terms = self->operation->terms;
-    dg_term target = find_end(self, link->kind->target, dg_draft_value(link, OCCI_TARGET));
+    dg_term target = find_end(self, dg_draft_value(link, OCCI_TARGET));
     dg_term node = dg_blank(terms);
-    add_newcomer(self, link->kind, node, position);
+    add_newcomer(self, link->kind->node, link->kind->id, node);
     inform(self, node, OCCI_SOURCE, source);
     inform(self, node, OCCI_POSITION, dg_integer(terms, (int64_t)position));
     return target && add_values(self, link, node, target);
@@ -142,8 +176,15 @@ bool dg_annotate_request(const dg_operation *operation, const dg_view *view, dg_
 {
     const dg_request *request = operation->request;
     annotator self = {.operation = operation, .view = view, .asked = asked, .error = error};
+    if (!operation->mapping->support[entity.kind->index].class)
+        return dg_fail(error, DG_INVALID, "%s cannot make a %s: its mapping has no such kind",
+                       operation->site->account->name, entity.kind->rendered.term);
     if (request->intent == DG_CREATE)
-        add_newcomer(&self, entity.kind, entity.node, 0);
+        add_newcomer(&self, entity.kind->node, entity.kind->id, entity.node);
+    DG_EACH (flag, request->flags)
+        if (present_value(&self, entity.node, (*flag)->sets) != DG_TRUE)
+            claim(&self, (dg_triple){entity.node, (*flag)->sets, DG_TRUE}, (*flag)->id,
+                  (dg_keepsake){0});
     if (request->action && !add_action(&self, entity, request->action))
         return false;
     DG_EACH (template, request->templates)

@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     dg_triples facts; /* those claimed, and those that only inform the rules */
     DG_VECTOR(dg_claim) claims;
+    dg_term_list removed; /* parts of the entity that the request leaves out */
+    size_t newcomers;
 } dg_asked;
 
 /* `entity` is dressed in the view; for a create it is a fresh blank. */

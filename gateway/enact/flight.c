@@ -93,9 +93,7 @@ static size_t tries_allowed(const dg_operation *operation, dg_cause cause)
         return operation->creations.count ? PATIENT_TRIES : TRIES;
     if (cause == DG_CONFLICT)
         return removing && operation->destroyed.count ? PATIENT_TRIES : TRIES;
-    if (cause == DG_UNAVAILABLE && (operation->touched || operation->acknowledged))
-        return removing ? PATIENT_TRIES : TRIES;
-    return 1;
+    return cause == DG_UNAVAILABLE && removing && operation->touched ? PATIENT_TRIES : 1;
 }
 
 static void on_refused(dg_flight *flight, const dg_error *error)

@@ -1,7 +1,6 @@
 #include "enact/footprint.h"
 
 #include "enact/locks.h"
-#include "occi/value.h"
 
 static void add_entity(dg_operation *operation, const dg_category *kind, const char *id,
                        bool as_target)
@@ -13,11 +12,10 @@ static void add_entity(dg_operation *operation, const dg_category *kind, const c
 
 static void add_ends(dg_operation *operation, const dg_draft *draft)
 {
-    DG_EACH (given, draft->values) {
-        const dg_category *end = dg_link_end(draft->kind, given->attribute);
-        if (end)
-            add_entity(operation, end, given->text, given->attribute->property == OCCI_TARGET);
-    }
+    DG_EACH (given, draft->values)
+        if (given->end)
+            add_entity(operation, given->end, given->text,
+                       given->attribute->property != OCCI_SOURCE);
 }
 
 void dg_footprint_add_request(dg_operation *operation)

@@ -5,7 +5,7 @@
 
 #include "enact/work.h"
 
-/* `as_target` is for the far end of a link, which a shared kind lets many hold. */
+/* `as_target` is for what is only referred to, which a shared kind lets many hold. */
 void dg_want_lock(dg_operation *operation, const dg_category *kind, const char *id, bool as_target);
 
 bool dg_is_blocked(const dg_operation *operation);

@@ -17,12 +17,20 @@ static void on_observed(void *context, const dg_error *error)
     looking *self = context;
     const dg_lookup *order = &self->order;
     dg_view view = dg_view_over(order->arena, order->site, order->user, self->observed);
-    if (!error && order->id && self->repeats < DG_LAGGING_LOOKS &&
+    if (!error && order->id && !order->aspect && self->repeats < DG_LAGGING_LOOKS &&
         dg_view_lags(&view, order->kind, order->id))
         dg_after_delay(order->arena, order->site->engine->loop, dg_backoff(self->repeats++), look,
                        self);
     else
         order->done(order->context, error ? NULL : &view, error);
+}
+
+const dg_selector *dg_aspect_selector(const dg_mapping *mapping, dg_term aspect)
+{
+    DG_EACH (selector, mapping->selectors)
+        if (selector->by == aspect)
+            return selector;
+    return NULL;
 }
 
 static void look(void *context)
@@ -34,6 +42,9 @@ static void look(void *context)
     dg_terms *terms = dg_terms_over(order->arena, catalog->terms);
     dg_queries queries = {0};
     dg_view_queries(order->site, order->kind, order->id, terms, order->arena, &queries);
+    DG_EACH (query, queries)
+        if (order->aspect)
+            query->selector = dg_aspect_selector(account->mapping, order->aspect);
     self->observed = dg_graph_new(order->arena, terms, catalog->graph);
     dg_observe(&(dg_observation){account, order->arena, self->observed, account->mapping->up,
                                  on_observed, self},

@@ -10,10 +10,14 @@ typedef struct {
     const dg_user *user;
     const dg_category *kind;
     const char *id; /* NULL for all of the kind */
+    dg_term aspect; /* a property that has a read of its own, to make instead; or DG_NONE */
     /* With a view that shows what was asked for, or with an error. */
     void (*done)(void *context, const dg_view *view, const dg_error *error);
     void *context;
 } dg_lookup;
+
+/* NULL if the mapping has no read of this aspect. */
+const dg_selector *dg_aspect_selector(const dg_mapping *mapping, dg_term aspect);
 
 /* `done` never runs before this returns. */
 void dg_look_up(const dg_lookup *lookup);

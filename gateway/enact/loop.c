@@ -163,15 +163,12 @@ static void carry_out(dg_operation *operation, const dg_plan *plan)
 }
 
 /* What is to go takes its links along, and each is read for itself to be sure that it has gone. */
-static void name_losses(dg_operation *operation)
+static void name_losses(dg_operation *operation, dg_term_list *nodes)
 {
-    dg_goal *goal = &operation->goal;
-    for (size_t i = 0; i < goal->gone.count; i++) {
-        dg_add_links_of(operation, goal->gone.items[i], &goal->gone);
-        dg_ask_about(operation, goal->gone.items[i], &operation->footprint);
+    for (size_t i = 0; i < nodes->count; i++) {
+        dg_add_links_of(operation, nodes->items[i], nodes);
+        dg_ask_about(operation, nodes->items[i], &operation->footprint);
     }
-    DG_EACH (node, goal->auxiliaries)
-        dg_ask_about(operation, *node, &operation->footprint);
 }
 
 static void join_queue(dg_operation *operation)
@@ -188,7 +185,8 @@ static void plan_next(dg_operation *operation)
     dg_arena_free(operation->wave_arena);
     operation->wave_arena = dg_arena_new();
     memset(&operation->flights, 0, sizeof operation->flights);
-    name_losses(operation);
+    name_losses(operation, &operation->goal.gone);
+    name_losses(operation, &operation->goal.auxiliaries);
     dg_world world = dg_world_of(operation, operation->wave_arena);
     world.consult = dg_footprint_consult;
     world.context = operation;
@@ -220,11 +218,14 @@ static void plan_next(dg_operation *operation)
 static void take_aim(dg_operation *operation)
 {
     dg_error error;
-    if (dg_aim(operation, &error))
+    size_t known = operation->footprint.count;
+    bool aimed = dg_aim(operation, &error);
+    bool stale = operation->footprint.count > known;
+    if (aimed && !stale)
         plan_next(operation);
-    else if (error.cause == DG_CONFLICT && dg_is_blocked(operation))
+    else if (!stale && error.cause == DG_CONFLICT && dg_is_blocked(operation))
         join_queue(operation);
-    else if (error.cause == DG_CONFLICT && operation->looked_while_blocked)
+    else if (stale || (error.cause == DG_CONFLICT && operation->looked_while_blocked))
         dg_loop_resume(operation);
     else
         give_up(operation, &error);

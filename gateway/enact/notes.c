@@ -28,7 +28,10 @@ static void note_newcomer(dg_operation *operation, const char *id, const char *n
                     .deleting = operation->entity_id && own_note(operation).deleting};
     DG_EACH (given, operation->request->entity.values)
         if (!given->attribute->secret && *given->text)
-            DG_PUSH(operation->arena, note.row.attributes, {given->attribute->name, given->text});
+            DG_PUSH(operation->arena, note.row.attributes,
+                    {given->attribute->name,
+                     dg_concat(operation->arena, given->end ? given->end->rendered.location : "",
+                               given->text, "")});
     dg_overlay_put(overlay_of(operation), kind_of(operation), &note);
     operation->entity_id = dg_copy(operation->arena, id);
     dg_want_lock(operation, kind_of(operation), id, false);

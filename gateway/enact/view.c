@@ -18,7 +18,7 @@ void dg_view_queries(const dg_site *site, const dg_category *kind, const char *i
     dg_term class = mapping->support[(kind->source ? kind->source : kind)->index].class;
     const dg_selector *selector =
         dg_selector_find(&mapping->selectors, class, id ? mapping->domain->identity : DG_NONE);
-    if (!selector)
+    if (!class || !selector)
         return;
     if (!id) {
         dg_queries_include(arena, queries, (dg_query){selector, DG_NONE});
@@ -182,13 +182,17 @@ static void add_noted(const dg_view *view, dg_entity entity, const dg_note *note
     bool shown = dg_kind_of(terms, entity.node) == DG_RESOURCE;
     DG_EACH (pair, note->row.attributes) {
         const dg_attribute *attribute = dg_attribute_named(entity.kind, pair->name);
-        if (!attribute || (shown && !attribute->stored))
+        dg_given given;
+        dg_error stale; /* a value that the hub no longer allows is left out */
+        if (!attribute || (shown && !attribute->stored) ||
+            !dg_value_check(view->arena, entity.kind, attribute, pair->value, &given, &stale))
             continue;
-        bool is_end = attribute->type == DG_REFERENCE_VALUE;
-        dg_term value = is_end ? dg_blank(terms) : dg_value_term(terms, attribute, pair->value);
+        dg_term value = given.end ? dg_blank(terms) : dg_value_term(terms, &given);
         dg_graph_add(view->graph, entity.node, attribute->property, value);
-        if (is_end)
-            add_text(view, value, OCCI_ID, pair->value);
+        if (given.end) {
+            add_text(view, value, OCCI_ID, given.text);
+            dg_graph_add(view->graph, entity.node, OCCI_TARGET_KIND, given.end->node);
+        }
     }
     if (note->row.message)
         add_text(view, entity.node, OCCI_MESSAGE, note->row.message);
@@ -197,11 +201,15 @@ static void add_noted(const dg_view *view, dg_entity entity, const dg_note *note
                  note->row.message ? "error" : entity.kind->initial_state);
 }
 
-static void name_end(const dg_view *view, dg_term link, dg_term property, const dg_category *kind)
+static void name_ends(const dg_view *view, dg_entity entity)
 {
-    dg_term end = dg_graph_object(view->graph, link, property);
-    if (end && !dg_graph_has(view->graph, end, OCCI_ID, DG_NONE))
-        add_text(view, end, OCCI_ID, dg_view_id(view, kind, end));
+    static const dg_term REFERENCES[] = {OCCI_SOURCE, OCCI_TARGET, OCCI_ORIGIN};
+    for (size_t i = 0; i < DG_COUNT(REFERENCES); i++) {
+        const dg_category *kind = dg_end_kind(view->graph, entity.kind, entity.node, REFERENCES[i]);
+        dg_term end = kind ? dg_graph_object(view->graph, entity.node, REFERENCES[i]) : DG_NONE;
+        if (end && !dg_graph_has(view->graph, end, OCCI_ID, DG_NONE))
+            add_text(view, end, OCCI_ID, dg_view_id(view, kind, end));
+    }
 }
 
 void dg_view_dress(const dg_view *view, dg_entity entity)
@@ -211,10 +219,7 @@ void dg_view_dress(const dg_view *view, dg_entity entity)
     add_text(view, entity.node, OCCI_PROVIDER, view->site->account->name);
     if (note)
         add_noted(view, entity, note);
-    if (entity.kind->source) {
-        name_end(view, entity.node, OCCI_SOURCE, entity.kind->source);
-        name_end(view, entity.node, OCCI_TARGET, entity.kind->target);
-    }
+    name_ends(view, entity);
     dg_term state = dg_graph_object(view->graph, entity.node, OCCI_STATE);
     DG_EACH (action, entity.kind->actions)
         if (view->site->account->mapping->support[(*action)->index].offered &&
@@ -223,4 +228,20 @@ void dg_view_dress(const dg_view *view, dg_entity entity)
     dg_entities links = dg_view_links(view, entity);
     DG_EACH (link, links)
         dg_view_dress(view, *link);
+}
+
+bool dg_may_use_template(const dg_site *site, const dg_user *user, dg_arena *arena,
+                         const dg_catalog *catalog, const dg_template *template)
+{
+    dg_view view = {.arena = arena, .site = site, .user = user};
+    DG_EACH (kind, site->engine->hub->categories) {
+        if ((*kind)->listed_as != template->base || template->portable)
+            continue;
+        const char *id =
+            dg_id_extend(arena, site->account->name, dg_spelling(catalog->terms, template->node));
+        const dg_note *note = note_on(&view, *kind, id);
+        if (note && note->row.owner)
+            return may_see(&view, note);
+    }
+    return true;
 }

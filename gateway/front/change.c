@@ -3,6 +3,7 @@
 #include "enact/ids.h"
 #include "enact/operation.h"
 #include "occi/describe.h"
+#include "provider/templates.h"
 
 typedef struct {
     dg_visit *visit;
@@ -27,6 +28,25 @@ static dg_request *make_request(const change *self, dg_arena *arena, dg_error *e
     return filled ? request : NULL;
 }
 
+static void reply_created(const change *self, const dg_answer *answer)
+{
+    dg_exchange *exchange = self->visit->exchange;
+    dg_entity made = answer->entity;
+    const dg_site *site = answer->view->site;
+    dg_occi_message message = {0};
+    const char *native_id =
+        dg_overlay_draft(site->engine->overlay, made.kind, made.id).row.native_id;
+    if (self->action && made.kind->listed_as && native_id)
+        DG_PUSH(exchange->arena, message.categories,
+                dg_template_name(exchange->arena, site->account, made.kind->listed_as,
+                                 dg_id_native(exchange->arena, native_id)));
+    const char *location = dg_location(exchange->arena, exchange->origin, made.kind, made.id);
+    dg_reply_header(exchange, "Location", location);
+    if (!message.categories.count)
+        DG_PUSH(exchange->arena, message.locations, location);
+    dg_visit_reply(self->visit, self->action ? 200 : 201, &message);
+}
+
 static void reply_success(const change *self, const dg_answer *answer)
 {
     const dg_visit *visit = self->visit;
@@ -37,12 +57,8 @@ static void reply_success(const change *self, const dg_answer *answer)
         dg_appendf(&exchange->reply_body, "Plan for %s:\n%s",
                    self->candidates.items[self->tried - 1]->account->name, answer->plan);
         dg_reply(exchange, 200);
-    } else if (self->intent == DG_CREATE) {
-        const char *location =
-            dg_location(exchange->arena, exchange->origin, visit->kind, answer->entity.id);
-        dg_reply_header(exchange, "Location", location);
-        DG_PUSH(exchange->arena, message.locations, location);
-        dg_visit_reply(visit, 201, &message);
+    } else if (self->intent == DG_CREATE || (self->action && self->action->creates)) {
+        reply_created(self, answer);
     } else if (self->intent == DG_UPDATE || self->intent == DG_REPLACE) {
         dg_visit_reply_entity(visit, answer->view, answer->entity);
     } else {
@@ -80,12 +96,14 @@ static void try_next(change *self)
                                           on_answer, self});
 }
 
-/* A create goes where its mixin says, or where what it links to is. */
+/* A create goes where its mixin says, or where what it refers to is. */
 static const char *provider_of(dg_arena *arena, const dg_request *request)
 {
-    const dg_draft *link = request->links.count ? request->links.items : &request->entity;
-    const char *end = dg_draft_value(link, request->links.count ? OCCI_TARGET : OCCI_SOURCE);
-    return request->provider || !end ? request->provider : dg_copy_text(arena, dg_id_provider(end));
+    const dg_draft *draft = request->links.count ? request->links.items : &request->entity;
+    DG_EACH (given, draft->values)
+        if (given->end && !request->provider)
+            return dg_copy_text(arena, dg_id_provider(given->text));
+    return request->provider;
 }
 
 static bool choose_candidates(change *self, const dg_request *request)
@@ -96,8 +114,8 @@ static bool choose_candidates(change *self, const dg_request *request)
         const char *provider = provider_of(arena, request);
         if (!provider || request->provider || dg_strings_have(&visit->user->providers, provider))
             return dg_visit_sites(visit, provider, &self->candidates);
-        dg_reply_text(visit->exchange, 400, "a link leads to the provider %s, which there is not",
-                      provider);
+        dg_reply_text(visit->exchange, 400,
+                      "the request refers to a provider %s, and there is none", provider);
         return false;
     }
     dg_site *site = dg_visit_site(visit);

@@ -20,5 +20,5 @@ void dg_serve_entity(dg_visit *visit)
     const dg_site *site = dg_visit_site(visit);
     if (site)
         dg_look_up(&(dg_lookup){visit->exchange->arena, site, visit->user, visit->kind, visit->id,
-                                on_found, visit});
+                                DG_NONE, on_found, visit});
 }

@@ -26,10 +26,12 @@ static bool read_query(dg_visit *visit, dg_error *error)
         else if (dg_same(parameter->name, "dry-run") &&
                  (!*parameter->value || dg_same(parameter->value, "true")))
             visit->dry_run = true;
+        else if (dg_same(parameter->name, "boot-log") && visit->id && is_reading(visit->exchange))
+            visit->boot_log = true;
         else
             return dg_fail(error, DG_INVALID,
                            "the query parameter %s=%s is not understood; a change takes dry-run, "
-                           "and a POST one action",
+                           "a POST one action, and a GET of a machine boot-log",
                            parameter->name, parameter->value);
     }
     return true;
@@ -88,7 +90,9 @@ static void route_collection(dg_visit *visit)
 static void route_entity(dg_visit *visit)
 {
     dg_exchange *exchange = visit->exchange;
-    if (is_reading(exchange))
+    if (visit->boot_log)
+        dg_serve_boot_log(visit);
+    else if (is_reading(exchange))
         dg_serve_entity(visit);
     else if (dg_same(exchange->method, "POST"))
         dg_serve_change(visit, visit->action ? DG_INVOKE : DG_UPDATE);

@@ -74,6 +74,6 @@ void dg_serve_list(dg_visit *visit)
     for (size_t i = 0; i < sites.count; i++)
         DG_PUSH(arena, self->parts, {.whole = self});
     for (size_t i = 0; i < sites.count; i++)
-        dg_look_up(&(dg_lookup){arena, sites.items[i], visit->user, visit->kind, NULL, on_listed,
-                                &self->parts.items[i]});
+        dg_look_up(&(dg_lookup){arena, sites.items[i], visit->user, visit->kind, NULL, DG_NONE,
+                                on_listed, &self->parts.items[i]});
 }

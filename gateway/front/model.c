@@ -37,7 +37,9 @@ static void reply(const survey *self)
         if (!catalog)
             continue;
         DG_EACH (template, catalog->templates) {
-            if (template->portable && dg_strings_have(&portable, template->term))
+            if ((template->portable && dg_strings_have(&portable, template->term)) ||
+                !dg_may_use_template(self->sites.items[i], self->visit->user, arena, catalog,
+                                     template))
                 continue;
             if (template->portable)
                 DG_PUSH(arena, portable, template->term);

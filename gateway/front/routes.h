@@ -11,6 +11,7 @@ void dg_serve_model(dg_visit *visit);
 /* Asks the providers together; if one fails, so does the list. */
 void dg_serve_list(dg_visit *visit);
 void dg_serve_entity(dg_visit *visit);
+void dg_serve_boot_log(dg_visit *visit);
 
 /* A create that names no provider goes to the first that can serve it. */
 void dg_serve_change(dg_visit *visit, dg_intent intent);

@@ -16,7 +16,7 @@ typedef struct {
     const dg_category *kind; /* from the path */
     const char *id;          /* from the path; NULL for a collection */
     const char *action;
-    bool dry_run;
+    bool dry_run, boot_log;
 } dg_visit;
 
 typedef DG_VECTOR(dg_site *) dg_sites;

@@ -22,6 +22,18 @@
     X(DG_AUXILIARY, DG_NAMESPACE "auxiliary")                                                      \
     X(DG_ACCOUNT, DG_NAMESPACE "account")                                                          \
     X(DG_RANK, DG_NAMESPACE "rank")                                                                \
+    X(DG_CONSULTS, DG_NAMESPACE "consults")                                                        \
+    X(DG_FORBIDDEN_TEMPLATE, DG_NAMESPACE "forbidden")                                             \
+    X(OCCI_RULE, DG_HUB "Rule")                                                                    \
+    X(OCCI_PART_OF, DG_HUB "partOf")                                                               \
+    X(OCCI_PROTOCOL, DG_HUB "protocol")                                                            \
+    X(OCCI_RANGE, DG_HUB "range")                                                                  \
+    X(OCCI_FROM_PORT, DG_HUB "fromPort")                                                           \
+    X(OCCI_TO_PORT, DG_HUB "toPort")                                                               \
+    X(OCCI_ORIGIN, DG_HUB "origin")                                                                \
+    X(OCCI_TARGET_KIND, DG_HUB "targetKind")                                                       \
+    X(OCCI_BOOT_LOG, DG_HUB "bootLog")                                                             \
+    X(OCCI_ENCODED_BOOT_LOG, DG_HUB "encodedBootLog")                                              \
     X(OCCI_ID, DG_HUB "id")                                                                        \
     X(OCCI_STATE, DG_HUB "state")                                                                  \
     X(OCCI_MESSAGE, DG_HUB "message")                                                              \

@@ -1,5 +1,6 @@
 #include "occi/describe.h"
 
+#include "occi/firewall.h"
 #include "occi/value.h"
 
 static const char *text_of(const dg_describer *self, dg_term node, dg_term property)
@@ -19,36 +20,51 @@ static const char *path_of(const dg_describer *self, const dg_category *kind, dg
     return dg_location(self->arena, "", kind, text_of(self, node, OCCI_ID));
 }
 
-/* Says whether the category gave any attribute. */
-static bool add_attributes(const dg_describer *self, const dg_category *category, dg_term node,
-                           dg_occi_attributes *attributes)
+static dg_occi_attribute attribute_of(const dg_describer *self, const dg_category *kind,
+                                      dg_term node, const dg_attribute *attribute)
+{
+    dg_occi_attribute rendered = {.name = attribute->name};
+    dg_term value =
+        attribute->secret ? DG_NONE : dg_graph_object(self->graph, node, attribute->property);
+    const dg_value *held = dg_value_of(dg_graph_terms(self->graph), value);
+    if (attribute->type == DG_RULES_VALUE)
+        rendered.value = dg_firewall_render(self->arena, self->graph, node);
+    else if (value && attribute->type == DG_REFERENCE_VALUE)
+        rendered.value =
+            path_of(self, dg_end_kind(self->graph, kind, node, attribute->property), value);
+    else if (value)
+        rendered.value = held->text.data;
+    if (held->kind == DG_INTEGER || held->kind == DG_REAL || held->kind == DG_BOOLEAN)
+        rendered.type = held->kind == DG_BOOLEAN ? DG_OCCI_BOOLEAN : DG_OCCI_NUMBER;
+    return rendered;
+}
+
+/* Says whether the entity has the category, which is its kind or one of that kind's mixins. */
+static bool add_attributes(const dg_describer *self, const dg_category *kind, dg_term node,
+                           const dg_category *category, dg_occi_attributes *attributes)
 {
     size_t before = attributes->count;
     DG_EACH (attribute, category->attributes) {
-        dg_term value = dg_graph_object(self->graph, node, attribute->property);
-        if (!value || attribute->secret)
-            continue;
-        const dg_value *held = dg_value_of(dg_graph_terms(self->graph), value);
-        const dg_category *end = dg_link_end(category, attribute);
-        bool is_number = held->kind == DG_INTEGER || held->kind == DG_REAL;
-        DG_PUSH(self->arena, *attributes,
-                {attribute->name, is_number ? DG_OCCI_NUMBER : DG_OCCI_STRING,
-                 end ? path_of(self, end, value) : held->text.data});
+        dg_occi_attribute rendered = attribute_of(self, kind, node, attribute);
+        if (rendered.value)
+            DG_PUSH(self->arena, *attributes, rendered);
     }
-    return attributes->count > before;
+    return attributes->count > before ||
+           (category->sets && dg_graph_has(self->graph, node, category->sets, DG_TRUE));
 }
 
 static void add_link(const dg_describer *self, const dg_category *kind, dg_term node,
                      dg_occi_message *message)
 {
-    dg_occi_link link = {
-        .target = path_of(self, kind->target, dg_graph_object(self->graph, node, OCCI_TARGET)),
-        .rel = kind->target->id,
-        .self = path_of(self, kind, node)};
+    const dg_category *target = dg_end_kind(self->graph, kind, node, OCCI_TARGET);
+    dg_occi_link link = {.target =
+                             path_of(self, target, dg_graph_object(self->graph, node, OCCI_TARGET)),
+                         .rel = target->id,
+                         .self = path_of(self, kind, node)};
     DG_PUSH(self->arena, link.categories, kind->id);
-    add_attributes(self, kind, node, &link.attributes);
+    add_attributes(self, kind, node, kind, &link.attributes);
     DG_EACH (mixin, kind->mixins)
-        if (add_attributes(self, *mixin, node, &link.attributes))
+        if (add_attributes(self, kind, node, *mixin, &link.attributes))
             DG_PUSH(self->arena, link.categories, (*mixin)->id);
     DG_PUSH(self->arena, message->links, link);
 }
@@ -83,7 +99,7 @@ void dg_describe(const dg_describer *describer, const dg_category *kind, dg_term
                  dg_occi_message *message)
 {
     add_category(describer, kind->rendered.term, kind->rendered.scheme, DG_OCCI_KIND, message);
-    add_attributes(describer, kind, node, &message->attributes);
+    add_attributes(describer, kind, node, kind, &message->attributes);
     DG_EACH (each, kind->mixins) {
         const dg_category *mixin = *each;
         dg_term template =
@@ -91,7 +107,7 @@ void dg_describe(const dg_describer *describer, const dg_category *kind, dg_term
         if (template)
             add_category(describer, text_of(describer, template, OCCI_TERM),
                          text_of(describer, template, OCCI_SCHEME), DG_OCCI_MIXIN, message);
-        if (add_attributes(describer, mixin, node, &message->attributes))
+        if (add_attributes(describer, kind, node, mixin, &message->attributes))
             add_category(describer, mixin->rendered.term, mixin->rendered.scheme, DG_OCCI_MIXIN,
                          message);
     }

@@ -5,11 +5,11 @@
 
 static dg_attribute read_attribute(dg_entry entry)
 {
-    static const char *const TYPES[] = {[DG_INTEGER_VALUE] = "integer",
-                                        [DG_REAL_VALUE] = "real",
-                                        [DG_BASE64_VALUE] = "base64",
-                                        [DG_DATA_VALUE] = "data",
-                                        [DG_REFERENCE_VALUE] = "reference"};
+    static const char *const TYPES[] = {
+        [DG_INTEGER_VALUE] = "integer",     [DG_REAL_VALUE] = "real",
+        [DG_BASE64_VALUE] = "base64",       [DG_DATA_VALUE] = "data",
+        [DG_REFERENCE_VALUE] = "reference", [DG_BOOLEAN_VALUE] = "boolean",
+        [DG_RULES_VALUE] = "rules"};
     dg_attribute attribute = {.name = dg_entry_text(entry, "name"),
                               .property = dg_entry_term(entry, "property"),
                               .required = dg_entry_flag(entry, "required"),
@@ -17,20 +17,36 @@ static dg_attribute read_attribute(dg_entry entry)
                               .stored = dg_entry_flag(entry, "stored"),
                               .secret = dg_entry_flag(entry, "secret"),
                               .choices = dg_entry_texts(entry, "oneOf")};
-    for (dg_value_type type = DG_INTEGER_VALUE; type <= DG_REFERENCE_VALUE; type++)
+    for (dg_value_type type = DG_INTEGER_VALUE; type < DG_COUNT(TYPES); type++)
         if (dg_same(TYPES[type], dg_entry_text(entry, "type")))
             attribute.type = type;
     return attribute;
 }
 
 /* The hub is still being built, so its categories may be changed. */
-static dg_category *named_by(const dg_hub *hub, dg_entry entry, const char *word)
+static dg_category *category_at(const dg_hub *hub, dg_term node)
 {
-    dg_term node = dg_entry_term(entry, word);
     DG_EACH (category, hub->categories)
         if ((*category)->node == node)
             return (dg_category *)*category;
     return NULL;
+}
+
+static dg_category *named_by(const dg_hub *hub, dg_entry entry, const char *word)
+{
+    return category_at(hub, dg_entry_term(entry, word));
+}
+
+/* Once all are read, since these may name later ones. */
+static void read_relations(const dg_hub *hub, dg_entry entry, dg_category *category)
+{
+    category->source = named_by(hub, entry, "source");
+    category->origin = named_by(hub, entry, "origin");
+    category->listed_as = named_by(hub, entry, "listedAs");
+    category->creates = named_by(hub, entry, "creates");
+    dg_term_list targets = dg_entry_terms(entry, "target");
+    DG_EACH (target, targets)
+        DG_PUSH(entry.arena, category->targets, category_at(hub, *target));
 }
 
 static void read_attributes(dg_entry entry, const dg_category *parent, dg_category *category)
@@ -85,9 +101,9 @@ static bool read_category(dg_hub *hub, dg_entry entry, dg_occi_class class, dg_e
                      .title = dg_entry_text(entry, "title"),
                      .rel = parent ? parent->id : NULL},
         .initial_state = dg_entry_text(entry, "initialState"),
-        .source = named_by(hub, entry, "source"),
-        .target = named_by(hub, entry, "target"),
+        .sets = dg_entry_term(entry, "sets"),
         .shared = dg_entry_flag(entry, "shared"),
+        .boots = dg_entry_flag(entry, "boots"),
         .chosen_by = dg_entry_term(entry, "chosenBy"),
         .overrides = dg_entry_terms(entry, "overrides"),
         .from = dg_entry_terms(entry, "from"),
@@ -118,6 +134,9 @@ const dg_hub *dg_hub_read(dg_arena *arena, dg_error *error)
             if (!read_category(hub, *entry, class, error))
                 return NULL;
     }
+    DG_EACH (category, hub->categories)
+        read_relations(hub, (dg_entry){arena, document, (*category)->node},
+                       category_at(hub, (*category)->node));
     return hub;
 }
 

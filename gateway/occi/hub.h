@@ -18,6 +18,8 @@ typedef enum {
     DG_BASE64_VALUE,
     DG_DATA_VALUE,
     DG_REFERENCE_VALUE,
+    DG_BOOLEAN_VALUE,
+    DG_RULES_VALUE,
 } dg_value_type;
 
 typedef struct {
@@ -41,16 +43,21 @@ struct dg_category {
     /* Of a kind. Only one that can have entities has an initial state. */
     const char *initial_state;
     dg_categories mixins, actions;
-    const dg_category *source, *target; /* the ends, if it is a link */
-    bool shared;
+    const dg_category *source;    /* if it is a link */
+    dg_categories targets;        /* of a link; the first unless it says otherwise */
+    const dg_category *origin;    /* what one may be made from */
+    const dg_category *listed_as; /* the mixin under which the catalog has each too */
+    bool shared, boots;
 
-    /* Of a mixin that templates depend on. */
-    dg_term chosen_by;
+    /* Of a mixin. */
+    dg_term sets;      /* a property that it makes true */
+    dg_term chosen_by; /* if templates depend on it: the property that names one */
     dg_term_list overrides;
 
     /* Of an action. */
     dg_term_list from;
     dg_term to;
+    const dg_category *creates; /* a kind; the entity acted on is then its origin */
 };
 
 typedef struct {

@@ -1,7 +1,5 @@
 #include "occi/request.h"
 
-#include "occi/value.h"
-
 enum {
     MAX_INLINE_LINKS = 32
 };
@@ -13,25 +11,24 @@ typedef struct {
     dg_error *error;
 } filler;
 
-const char *dg_draft_value(const dg_draft *draft, dg_term property)
+const dg_given *dg_draft_value(const dg_draft *draft, dg_term property)
 {
     DG_EACH (given, draft->values)
         if (given->attribute->property == property)
-            return given->text;
+            return given;
     return NULL;
 }
 
 static bool add_value(const filler *self, dg_draft *draft, const dg_attribute *attribute,
                       const char *text)
 {
-    const char *checked = dg_value_check(self->arena, attribute,
-                                         dg_link_end(draft->kind, attribute), text, self->error);
-    if (!checked)
+    dg_given given;
+    if (!dg_value_check(self->arena, draft->kind, attribute, text, &given, self->error))
         return false;
-    const char *earlier = dg_draft_value(draft, attribute->property);
-    if (!earlier)
-        DG_PUSH(self->arena, draft->values, {attribute, checked});
-    return !earlier || dg_same(earlier, checked) ||
+    const dg_given *earlier = dg_draft_value(draft, attribute->property);
+    if (!earlier && attribute->property)
+        DG_PUSH(self->arena, draft->values, given);
+    return !earlier || dg_same(earlier->text, given.text) ||
            dg_fail(self->error, DG_INVALID, "%s contradicts a value given before", attribute->name);
 }
 
@@ -41,7 +38,7 @@ static bool says_nothing(const filler *self, const dg_draft *draft, const char *
 {
     bool is_inline = draft != &self->request->entity;
     return dg_same(name, "occi.core.id") || (is_inline && dg_same(name, "occi.core.source")) ||
-           (draft->kind->target &&
+           (draft->kind->source &&
             (dg_same(name, "occi.core.source.kind") || dg_same(name, "occi.core.target.kind")));
 }
 
@@ -91,14 +88,18 @@ static bool add_own_mixin(const filler *self, const char *id)
 
 static bool add_category(const filler *self, const dg_category *kind, const char *id)
 {
-    if (dg_after(id, DG_SCHEME_PREFIX))
-        return add_own_mixin(self, id);
     const dg_category *category = dg_hub_find(self->hub, id);
+    if (!category && dg_after(id, DG_SCHEME_PREFIX))
+        return add_own_mixin(self, id);
     if (!category)
         return dg_fail(self->error, DG_MISSING, "there is no category %s", id);
-    DG_EACH (mixin, kind->mixins)
-        if (*mixin == category)
-            return true;
+    DG_EACH (mixin, kind->mixins) {
+        if (*mixin != category)
+            continue;
+        if (category->sets)
+            DG_PUSH(self->arena, self->request->flags, category);
+        return true;
+    }
     if (category == kind || category == self->request->action)
         return true;
     return dg_fail(
@@ -126,13 +127,13 @@ static bool add_categories(const filler *self, const dg_occi_message *message)
 /* The category says it; failing that, the target does. */
 static const dg_category *kind_of_link(const filler *self, const dg_occi_link *link)
 {
-    DG_EACH (each, self->hub->categories) {
-        const dg_category *kind = *each;
-        if (kind->source == self->request->entity.kind &&
-            (dg_strings_have(&link->categories, kind->id) ||
-             (!link->categories.count && strstr(link->target, kind->target->rendered.location))))
-            return kind;
-    }
+    DG_EACH (kind, self->hub->categories)
+        DG_EACH (target, (*kind)->targets)
+            if ((*kind)->source == self->request->entity.kind &&
+                (link->categories.count
+                     ? dg_strings_have(&link->categories, (*kind)->id)
+                     : strstr(link->target, (*target)->rendered.location) != NULL))
+                return *kind;
     dg_fail(self->error, DG_INVALID, "a %s cannot have this link to %s",
             self->request->entity.kind->rendered.term, link->target);
     return NULL;
@@ -170,6 +171,20 @@ static bool add_links(const filler *self, const dg_occi_message *message)
     return true;
 }
 
+/* The action's parameters become the attributes that have their properties. */
+static void turn_into_create(dg_arena *arena, dg_request *request)
+{
+    dg_draft made = {.kind = request->action->creates};
+    DG_EACH (attribute, made.kind->attributes) {
+        const dg_given *parameter = dg_draft_value(&request->entity, attribute->property);
+        if (attribute->property == OCCI_ORIGIN)
+            DG_PUSH(arena, made.values, {attribute, request->id, request->entity.kind});
+        else if (parameter)
+            DG_PUSH(arena, made.values, {attribute, parameter->text, NULL});
+    }
+    *request = (dg_request){.intent = DG_CREATE, .entity = made, .provider = request->provider};
+}
+
 bool dg_request_fill(dg_arena *arena, const dg_hub *hub, const dg_occi_message *message,
                      dg_request *request, dg_error *error)
 {
@@ -182,10 +197,14 @@ bool dg_request_fill(dg_arena *arena, const dg_hub *hub, const dg_occi_message *
     if (!add_categories(&self, message) ||
         !add_attributes(&self, entity, definer, &message->attributes) || !add_links(&self, message))
         return false;
-    if (request->action && request->templates.count)
-        return dg_fail(error, DG_INVALID, "an action takes no template");
-    return (request->intent != DG_CREATE && !request->action) ||
-           check_required(&self, entity, definer);
+    if (request->action && (request->templates.count || request->flags.count))
+        return dg_fail(error, DG_INVALID, "an action takes no template or other mixin");
+    if ((request->intent == DG_CREATE || request->action) &&
+        !check_required(&self, entity, definer))
+        return false;
+    if (request->action && request->action->creates)
+        turn_into_create(arena, request);
+    return true;
 }
 
 static void write_draft(dg_buffer *out, const dg_draft *draft)
@@ -205,5 +224,7 @@ const char *dg_request_fingerprint(dg_arena *arena, const dg_request *request)
         write_draft(&out, link);
     DG_EACH (template, request->templates)
         dg_appendf(&out, "%s\n", *template);
+    DG_EACH (flag, request->flags)
+        dg_appendf(&out, "%s\n", (*flag)->id);
     return dg_buffer_string(&out);
 }

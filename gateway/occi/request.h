@@ -2,7 +2,7 @@
 #ifndef DG_OCCI_REQUEST_H
 #define DG_OCCI_REQUEST_H
 
-#include "occi/hub.h"
+#include "occi/value.h"
 
 typedef enum {
     DG_CREATE,
@@ -11,11 +11,6 @@ typedef enum {
     DG_INVOKE,
     DG_DELETE,
 } dg_intent;
-
-typedef struct {
-    const dg_attribute *attribute;
-    const char *text; /* as dg_value_check gives it */
-} dg_given;
 
 typedef struct {
     const dg_category *kind;
@@ -28,17 +23,18 @@ typedef struct {
     dg_draft entity;
     DG_VECTOR(dg_draft) links; /* inline ones, which have no source */
     dg_strings templates;      /* type identifiers */
+    dg_categories flags;       /* mixins that set a property */
     const dg_category *action;
     const char *provider; /* named by a mixin, or NULL */
 } dg_request;
 
 /* Completes a request whose intent, id, kind and action are set, copying into `arena` all that it
- * takes from the message. */
+ * takes from the message. An action that creates something becomes that create. */
 bool dg_request_fill(dg_arena *arena, const dg_hub *hub, const dg_occi_message *message,
                      dg_request *request, dg_error *error);
 
-/* The text given for this property, or NULL. */
-const char *dg_draft_value(const dg_draft *draft, dg_term property);
+/* What is given for this property, or NULL. */
+const dg_given *dg_draft_value(const dg_draft *draft, dg_term property);
 
 /* Equal for requests that ask the same. It holds secrets. */
 const char *dg_request_fingerprint(dg_arena *arena, const dg_request *request);

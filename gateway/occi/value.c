@@ -1,5 +1,7 @@
 #include "occi/value.h"
 
+#include "occi/firewall.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -21,69 +23,100 @@ static bool is_amount(const char *text, bool whole)
            number <= LARGEST_NUMBER && (!whole || number == floor(number));
 }
 
-static const char *referenced_id(const char *reference, const dg_category *kind)
+static dg_categories ends_of(dg_arena *arena, const dg_category *kind, dg_term property)
 {
-    const char *authority = strstr(reference, "://");
-    const char *path = authority ? strchr(authority + 3, '/') : reference;
-    const char *id = path ? dg_after(path, kind->rendered.location) : NULL;
-    return id && *id && !strchr(id, '/') ? id : NULL;
+    dg_categories ends = {0};
+    if (property == OCCI_TARGET)
+        return kind->targets;
+    DG_PUSH(arena, ends, property == OCCI_SOURCE ? kind->source : kind->origin);
+    return ends;
 }
 
-static const char *expectation(dg_arena *arena, const dg_attribute *attribute,
-                               const dg_category *end)
+/* These give NULL if the value is fine, and otherwise what it should be. */
+
+static const char *check_reference(dg_arena *arena, const dg_category *kind, dg_given *given)
 {
-    if (end)
-        return dg_format(arena, "the location of a %s", end->rendered.term);
-    if (attribute->type == DG_INTEGER_VALUE || attribute->type == DG_REAL_VALUE)
-        return dg_format(arena, "a %snumber above 0 and at most %.0f",
-                         attribute->type == DG_INTEGER_VALUE ? "whole " : "", LARGEST_NUMBER);
-    dg_buffer choices = {.arena = arena};
-    DG_EACH (choice, attribute->choices)
-        dg_appendf(&choices, "%s%s", choices.size ? ", " : "one of ", *choice);
-    return dg_buffer_string(&choices);
+    const char *authority = strstr(given->text, "://");
+    const char *path = authority ? strchr(authority + 3, '/') : given->text;
+    dg_categories ends = ends_of(arena, kind, given->attribute->property);
+    DG_EACH (end, ends) {
+        const char *id = path ? dg_after(path, (*end)->rendered.location) : NULL;
+        if (id && *id && !strchr(id, '/')) {
+            *given = (dg_given){given->attribute, id, *end};
+            return NULL;
+        }
+    }
+    return dg_concat(arena, "the location of a ", ends.items[0]->rendered.term, "");
 }
 
-const char *dg_value_check(dg_arena *arena, const dg_attribute *attribute, const dg_category *end,
-                           const char *given, dg_error *error)
+static const char *check_choice(dg_arena *arena, const dg_given *given)
 {
-    const char *checked = given;
+    const dg_strings *choices = &given->attribute->choices;
+    dg_buffer listed = {.arena = arena};
+    DG_EACH (choice, *choices)
+        dg_appendf(&listed, "%s%s", listed.size ? ", " : "one of ", *choice);
+    return dg_strings_have(choices, given->text) ? NULL : listed.data;
+}
+
+static const char *check_amount(dg_arena *arena, const dg_given *given)
+{
+    bool whole = given->attribute->type == DG_INTEGER_VALUE;
+    return is_amount(given->text, whole) ? NULL
+                                         : dg_format(arena, "a %snumber above 0 and at most %.0f",
+                                                     whole ? "whole " : "", LARGEST_NUMBER);
+}
+
+bool dg_value_check(dg_arena *arena, const dg_category *kind, const dg_attribute *attribute,
+                    const char *text, dg_given *given, dg_error *error)
+{
+    *given = (dg_given){attribute, dg_copy(arena, text), NULL};
+    const char *expected = NULL;
     switch (attribute->type) {
+    case DG_RULES_VALUE:
+        return dg_firewall_parse(arena, text, &(dg_firewall_rules){0}, error);
+    case DG_BASE64_VALUE:
+        return is_base64(text) || dg_fail(error, DG_INVALID, "%s must be base64", attribute->name);
+    case DG_DATA_VALUE:
+        given->text = is_base64(text) ? given->text : dg_base64(arena, dg_text_of(text));
+        return true;
     case DG_INTEGER_VALUE:
     case DG_REAL_VALUE:
-        checked = is_amount(given, attribute->type == DG_INTEGER_VALUE) ? given : NULL;
+        expected = check_amount(arena, given);
         break;
     case DG_REFERENCE_VALUE:
-        checked = referenced_id(given, end);
+        expected = check_reference(arena, kind, given);
         break;
-    case DG_DATA_VALUE:
-        return is_base64(given) ? dg_copy(arena, given) : dg_base64(arena, dg_text_of(given));
-    case DG_BASE64_VALUE:
-        if (is_base64(given))
-            break;
-        dg_fail(error, DG_INVALID, "%s must be base64", attribute->name);
-        return NULL;
     default:
-        checked =
-            !attribute->choices.count || dg_strings_have(&attribute->choices, given) ? given : NULL;
+        expected = check_choice(arena, given);
     }
-    if (!checked)
-        dg_fail(error, DG_INVALID, "%s must be %s, not \"%s\"", attribute->name,
-                expectation(arena, attribute, end), given);
-    return dg_copy(arena, checked);
+    return !expected ||
+           dg_fail(error, DG_INVALID, "%s must be %s, not \"%s\"", attribute->name, expected, text);
 }
 
-dg_term dg_value_term(dg_terms *terms, const dg_attribute *attribute, const char *checked)
+dg_term dg_value_term(dg_terms *terms, const dg_given *given)
 {
-    if (attribute->type == DG_INTEGER_VALUE)
-        return dg_integer(terms, (int64_t)strtod(checked, NULL));
-    if (attribute->type == DG_REAL_VALUE)
-        return dg_real(terms, strtod(checked, NULL));
-    return *checked ? dg_string(terms, dg_text_of(checked)) : DG_NOTHING;
+    switch (given->attribute->type) {
+    case DG_INTEGER_VALUE:
+        return dg_integer(terms, (int64_t)strtod(given->text, NULL));
+    case DG_REAL_VALUE:
+        return dg_real(terms, strtod(given->text, NULL));
+    case DG_BOOLEAN_VALUE:
+        return dg_same(given->text, "true") ? DG_TRUE : DG_FALSE;
+    default:
+        return *given->text ? dg_string(terms, dg_text_of(given->text)) : DG_NOTHING;
+    }
 }
 
-const dg_category *dg_link_end(const dg_category *link, const dg_attribute *attribute)
+const dg_category *dg_end_kind(const dg_graph *graph, const dg_category *kind, dg_term node,
+                               dg_term property)
 {
-    if (attribute->type != DG_REFERENCE_VALUE)
-        return NULL;
-    return attribute->property == OCCI_SOURCE ? link->source : link->target;
+    if (property != OCCI_TARGET)
+        return property == OCCI_SOURCE   ? kind->source
+               : property == OCCI_ORIGIN ? kind->origin
+                                         : NULL;
+    DG_EACH (target, kind->targets)
+        if (target != kind->targets.items &&
+            dg_graph_has(graph, node, OCCI_TARGET_KIND, (*target)->node))
+            return *target;
+    return kind->targets.count ? kind->targets.items[0] : NULL;
 }

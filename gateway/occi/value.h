@@ -4,15 +4,21 @@
 
 #include "occi/hub.h"
 
-/* The value in the form that dg_value_term takes, or NULL if the attribute cannot have it. A
- * reference, given as a URL or a path to an entity of the kind `end`, becomes that entity's id. */
-const char *dg_value_check(dg_arena *arena, const dg_attribute *attribute, const dg_category *end,
-                           const char *given, dg_error *error);
+typedef struct {
+    const dg_attribute *attribute;
+    const char *text;       /* of a reference: the id in the URL or path that was given */
+    const dg_category *end; /* of a reference: the kind that it leads to */
+} dg_given;
 
-/* For any attribute but a reference. An empty string is dg:nothing. */
-dg_term dg_value_term(dg_terms *terms, const dg_attribute *attribute, const char *checked);
+/* Checks a value for this attribute of this kind, and copies it. */
+bool dg_value_check(dg_arena *arena, const dg_category *kind, const dg_attribute *attribute,
+                    const char *text, dg_given *given, dg_error *error);
 
-/* The kind that a reference of this link leads to, or NULL for other attributes. */
-const dg_category *dg_link_end(const dg_category *link, const dg_attribute *attribute);
+/* For a value that is neither a reference nor rules. An empty string is dg:nothing. */
+dg_term dg_value_term(dg_terms *terms, const dg_given *given);
+
+/* The kind that a reference of this entity leads to; NULL if the property is no reference. */
+const dg_category *dg_end_kind(const dg_graph *graph, const dg_category *kind, dg_term node,
+                               dg_term property);
 
 #endif

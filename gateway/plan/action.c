@@ -2,17 +2,27 @@
 
 static const double DEFAULT_WITHIN = 900;
 
-static const dg_word ACTION_WORDS[] = {
-    {"on", DG_TAKES_NAME, DG_REPEATED},       {"creates", DG_TAKES_NAME, DG_OPTIONAL},
-    {"destroys", DG_TAKES_NAME, DG_OPTIONAL}, {"call", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"wants", DG_TAKES_TEXT, DG_OPTIONAL},    {"precondition", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"input", DG_TAKES_TEXT, DG_OPTIONAL},    {"effect", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"option", DG_TAKES_ENTRY, DG_REPEATED},  {"each", DG_TAKES_ENTRY, DG_REPEATED},
-    {"id", DG_TAKES_TEXT, DG_OPTIONAL},       {"key", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"stamp", DG_TAKES_NAME, DG_OPTIONAL},    {"settle", DG_TAKES_NUMBER, DG_OPTIONAL},
-    {"locks", DG_TAKES_TEXT, DG_OPTIONAL},    {"failsWhen", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"cost", DG_TAKES_NUMBER, DG_OPTIONAL},   {"within", DG_TAKES_NUMBER, DG_OPTIONAL},
-    {"hint", DG_TAKES_TEXT, DG_OPTIONAL},     {0}};
+static const dg_word ACTION_WORDS[] = {{"on", DG_TAKES_NAME, DG_REPEATED},
+                                       {"creates", DG_TAKES_NAME, DG_OPTIONAL},
+                                       {"destroys", DG_TAKES_NAME, DG_OPTIONAL},
+                                       {"call", DG_TAKES_TEXT, DG_OPTIONAL},
+                                       {"wants", DG_TAKES_TEXT, DG_OPTIONAL},
+                                       {"precondition", DG_TAKES_TEXT, DG_OPTIONAL},
+                                       {"input", DG_TAKES_TEXT, DG_OPTIONAL},
+                                       {"effect", DG_TAKES_TEXT, DG_OPTIONAL},
+                                       {"option", DG_TAKES_ENTRY, DG_REPEATED},
+                                       {"each", DG_TAKES_ENTRY, DG_REPEATED},
+                                       {"id", DG_TAKES_TEXT, DG_OPTIONAL},
+                                       {"key", DG_TAKES_TEXT, DG_OPTIONAL},
+                                       {"stamp", DG_TAKES_NAME, DG_OPTIONAL},
+                                       {"settle", DG_TAKES_NUMBER, DG_OPTIONAL},
+                                       {"locks", DG_TAKES_TEXT, DG_OPTIONAL},
+                                       {"failsWhen", DG_TAKES_TEXT, DG_OPTIONAL},
+                                       {"cost", DG_TAKES_NUMBER, DG_OPTIONAL},
+                                       {"within", DG_TAKES_NUMBER, DG_OPTIONAL},
+                                       {"hint", DG_TAKES_TEXT, DG_OPTIONAL},
+                                       {"every", DG_TAKES_ENTRY, DG_REPEATED},
+                                       {0}};
 
 static const dg_word WAIT_WORDS[] = {{"on", DG_TAKES_NAME, DG_REPEATED},
                                      {"precondition", DG_TAKES_TEXT, DG_REQUIRED},
@@ -20,7 +30,7 @@ static const dg_word WAIT_WORDS[] = {{"on", DG_TAKES_NAME, DG_REPEATED},
                                      {"within", DG_TAKES_NUMBER, DG_OPTIONAL},
                                      {0}};
 
-static const dg_word OPTION_WORDS[] = {{"wants", DG_TAKES_TEXT, DG_REQUIRED},
+static const dg_word OPTION_WORDS[] = {{"wants", DG_TAKES_TEXT, DG_OPTIONAL},
                                        {"precondition", DG_TAKES_TEXT, DG_OPTIONAL},
                                        {"input", DG_TAKES_TEXT, DG_OPTIONAL},
                                        {"effect", DG_TAKES_TEXT, DG_OPTIONAL},
@@ -113,12 +123,15 @@ static bool read_part(reader *in, dg_entry entry, const char *condition, dg_acti
            read_inputs(in, entry, &part->inputs) && read_effects(in, entry, &part->effects);
 }
 
-static bool read_option(reader in, dg_entry entry, dg_action *action)
+static bool read_option(reader in, dg_entry entry, bool repeats, dg_action *action)
 {
-    dg_action_part option = {0};
+    dg_action_part option = {.repeats = repeats};
     if (!dg_entry_check(entry, OPTION_WORDS, in.error) ||
         !read_part(&in, entry, "precondition", &option))
         return false;
+    if (!(repeats ? option.conditions.count : option.wants))
+        return dg_fail_at(in.error, dg_entry_place(entry, "input"), "%s",
+                          repeats ? "dg:every needs a condition" : "dg:wants is missing");
     DG_PUSH(entry.arena, action->options, option);
     return true;
 }
@@ -154,10 +167,12 @@ static bool read_body(dg_entry entry, dg_action *action, dg_error *error)
         !read_variables(&in, entry, "locks", &action->locks) ||
         !read_failure(in, entry, &action->fails_when))
         return false;
-    dg_entries options = dg_entry_children(entry, "option");
-    DG_EACH (option, options)
-        if (!read_option(in, *option, action))
-            return false;
+    for (int repeats = 0; repeats <= 1; repeats++) {
+        dg_entries options = dg_entry_children(entry, repeats ? "every" : "option");
+        DG_EACH (option, options)
+            if (!read_option(in, *option, repeats, action))
+                return false;
+    }
     dg_entries side_effects = dg_entry_children(entry, "each");
     DG_EACH (side, side_effects)
         if (!read_side_effect(in, *side, action))

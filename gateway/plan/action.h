@@ -20,6 +20,7 @@ typedef struct {
     size_t wants;
     dg_assignments inputs;
     dg_clauses effects;
+    bool repeats;               /* of an option: it is used for every match, and none is fine */
     dg_indices destroys, loses; /* variables; of side effects only */
 } dg_action_part;
 

@@ -105,7 +105,13 @@ static bool achieves_nothing(const grounding *self, const dg_action_part *option
 static bool add_option(const grounding *self, const dg_action_part *option,
                        const dg_bindings *bindings)
 {
-    dg_matches matches = match_part(self, option, bindings, 1);
+    dg_matches matches = match_part(self, option, bindings, option->repeats ? SIZE_MAX : 1);
+    if (option->repeats) {
+        add_absence(self, &option->conditions, bindings);
+        DG_EACH (match, matches)
+            add_part(self, option, match);
+        return true;
+    }
     if (!matches.count)
         return !self->obstacle->mismatch.clause;
     if (!achieves_nothing(self, option, &matches.items[0].bindings))

@@ -27,6 +27,7 @@ typedef struct waiter {
 struct dg_catalogs {
     snapshot *current, *loading;
     double renew_at;
+    unsigned loads_due; /* before `current` may be used again */
     waiter *waiters, **last_waiter;
 };
 
@@ -75,26 +76,36 @@ static void install(dg_catalogs *catalogs, snapshot *loaded)
     catalogs->current = loaded;
 }
 
+/* An old catalog is better than none. */
+static void serve_waiters(dg_catalogs *catalogs, const dg_error *error)
+{
+    waiter *waiters = catalogs->waiters;
+    catalogs->waiters = NULL;
+    catalogs->last_waiter = &catalogs->waiters;
+    while (waiters) {
+        waiter next = *waiters;
+        waiters = next.next;
+        if (catalogs->current)
+            hand_over(catalogs->current, next);
+        else
+            next.user(next.context, NULL, error);
+    }
+}
+
 static void on_loaded(void *context, const dg_error *error)
 {
     dg_catalogs *catalogs = context;
     snapshot *loaded = catalogs->loading;
-    waiter *waiters = catalogs->waiters;
-    *catalogs = (dg_catalogs){.current = catalogs->current,
-                              .renew_at = dg_now() + (error ? PAUSE_AFTER_FAILURE : LIFETIME),
-                              .last_waiter = &catalogs->waiters};
+    catalogs->loading = NULL;
+    catalogs->renew_at = dg_now() + (error ? PAUSE_AFTER_FAILURE : LIFETIME);
     if (error)
         dg_log("the catalog could not be loaded: %s", error->message);
     else
         install(catalogs, loaded);
-    while (waiters) {
-        waiter next = *waiters;
-        waiters = next.next;
-        if (error)
-            next.user(next.context, NULL, error);
-        else
-            hand_over(loaded, next);
-    }
+    if (catalogs->loads_due && --catalogs->loads_due)
+        dg_catalogs_renew(catalogs, loaded->account);
+    else
+        serve_waiters(catalogs, error);
     if (error)
         release(loaded);
 }
@@ -151,7 +162,7 @@ void dg_catalogs_get(dg_catalogs *catalogs, const dg_account *account, dg_arena 
     waiter asking = {NULL, holder, user, context};
     if (!catalogs->current || dg_now() >= catalogs->renew_at)
         dg_catalogs_renew(catalogs, account);
-    if (catalogs->current) {
+    if (catalogs->current && !catalogs->loads_due) {
         hand_over(catalogs->current, asking);
         return;
     }
@@ -159,4 +170,11 @@ void dg_catalogs_get(dg_catalogs *catalogs, const dg_account *account, dg_arena 
     *queued = asking;
     *catalogs->last_waiter = queued;
     catalogs->last_waiter = &queued->next;
+}
+
+void dg_catalogs_outdate(dg_catalogs *catalogs, const dg_account *account)
+{
+    /* A load that is under way may have missed the change. */
+    catalogs->loads_due = catalogs->loading ? 2 : 1;
+    dg_catalogs_renew(catalogs, account);
 }

@@ -34,4 +34,7 @@ void dg_catalogs_get(dg_catalogs *catalogs, const dg_account *account, dg_arena 
 /* Starts loading a catalog, unless that is under way. */
 void dg_catalogs_renew(dg_catalogs *catalogs, const dg_account *account);
 
+/* After a change to what the catalog lists: its users wait for a new one. */
+void dg_catalogs_outdate(dg_catalogs *catalogs, const dg_account *account);
+
 #endif

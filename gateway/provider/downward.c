@@ -88,6 +88,8 @@ bool dg_map_down(const dg_mapping *mapping, dg_graph *graph, const dg_triples *a
         DG_PUSH(arena, lowering->firings, *firing);
         if (fact.predicate == DG_REFUSAL && !lowering->refusal)
             lowering->refusal = dg_spelling(terms, fact.object);
+        else if (fact.predicate == DG_CONSULTS)
+            DG_PUSH(arena, lowering->consulted, fact);
         else if (fact.predicate == DG_HONOURS)
             add(useful, fact);
         else if (is_wanted(mapping->domain, affected, fact) && add(useful, fact))

@@ -7,9 +7,10 @@
 
 typedef struct {
     dg_triples wanted;
-    dg_triples ignored;  /* the asked facts that led to nothing */
-    const char *refusal; /* a rule's, or NULL */
-    dg_firings firings;  /* those that follow from the asked facts */
+    dg_triples ignored;   /* the asked facts that led to nothing */
+    dg_triples consulted; /* (node dg:consults property): what must have been read */
+    const char *refusal;  /* a rule's, or NULL */
+    dg_firings firings;   /* those that follow from the asked facts */
 } dg_lowering;
 
 /* `graph` holds what is known and stays; it gains the asked facts and the deductions. */

@@ -25,6 +25,8 @@ static bool probe(const prober *self, dg_triple known, const dg_triples *asked, 
 static bool probe_action(const prober *self, const dg_category *kind, const dg_category *action)
 {
     dg_support *support = self->mapping->support;
+    if (action->creates)
+        return true;
     dg_term node = dg_resource(self->terms, support[kind->index].class, dg_text_of("any"));
     dg_triples asked = {0};
     DG_PUSH(self->scratch, asked, {node, OCCI_INVOKED, action->node});
@@ -45,7 +47,9 @@ static bool probe_kind(const prober *self, const dg_category *kind)
     dg_term node = dg_blank(self->terms);
     dg_triples asked = {0};
     DG_PUSH(self->scratch, asked, {node, RDF_TYPE, kind->node});
-    if (kind->target) {
+    if (kind->origin)
+        DG_PUSH(self->scratch, asked, {node, OCCI_ORIGIN, dg_blank(self->terms)});
+    if (kind->source) {
         DG_PUSH(self->scratch, asked, {node, OCCI_SOURCE, dg_blank(self->terms)});
         DG_PUSH(self->scratch, asked, {node, OCCI_TARGET, dg_blank(self->terms)});
     }
@@ -54,7 +58,7 @@ static bool probe_kind(const prober *self, const dg_category *kind)
         return false;
     dg_term class = dg_triples_object(&wanted, node, RDF_TYPE);
     self->mapping->support[kind->index].class = class;
-    if (!class || kind->target)
+    if (!class || kind->source)
         return true;
     const dg_selectors *selectors = &self->mapping->selectors;
     if (!dg_selector_find(selectors, class, DG_NONE) ||
@@ -91,6 +95,10 @@ bool dg_find_support(dg_arena *arena, dg_mapping *mapping, dg_error *error)
     bool sound = true;
     DG_EACH (kind, mapping->hub->categories)
         sound = sound && (!(*kind)->initial_state || probe_kind(&self, *kind));
+    DG_EACH (action, mapping->hub->categories)
+        if ((*action)->creates)
+            mapping->support[(*action)->index].offered =
+                mapping->support[(*action)->creates->index].class;
     DG_EACH (action, mapping->domain->actions)
         sound = sound && (action->kind != DG_CREATES || check_findable(mapping, action, error));
     dg_arena_free(scratch);

@@ -22,13 +22,25 @@ static const char *term_for(dg_arena *arena, const char *native_id)
     return term;
 }
 
+static const char *scheme_for(dg_arena *arena, const char *provider, const dg_category *base)
+{
+    return dg_format(arena, DG_SCHEME_PREFIX "%s%s%s#", provider, *provider ? ":" : "",
+                     base->rendered.term);
+}
+
+dg_occi_category dg_template_name(dg_arena *arena, const dg_account *account,
+                                  const dg_category *base, const char *native_id)
+{
+    return (dg_occi_category){.term = term_for(arena, native_id),
+                              .scheme = scheme_for(arena, account->name, base),
+                              .class = DG_OCCI_MIXIN};
+}
+
 static void add_template(namer *self, const dg_category *base, dg_term node, bool portable,
                          const char *name)
 {
     dg_terms *terms = dg_graph_terms(self->graph);
-    const char *owner = portable ? "" : dg_concat(self->arena, self->account->name, ":", "");
-    const char *space =
-        dg_format(self->arena, DG_SCHEME_PREFIX "%s%s#", owner, base->rendered.term);
+    const char *space = scheme_for(self->arena, portable ? "" : self->account->name, base);
     char *id = dg_concat(self->arena, space, name, "");
     if (dg_table_get(&self->taken, id))
         return;
@@ -55,6 +67,21 @@ static void add_portable_images(namer *self, const dg_category *base)
     }
 }
 
+/* An image that the configuration names is allowed by that. */
+static void add_if_allowed(namer *self, const dg_category *base, dg_term node)
+{
+    const dg_provider_config *config = self->account->config;
+    const dg_strings *allowed =
+        base->chosen_by == OCCI_OS_TEMPLATE ? &config->allowed_images : &config->allowed_sizes;
+    const char *native_id = dg_spelling(self->catalog->terms, node);
+    const char *term = term_for(self->arena, native_id);
+    if (!allowed->count || dg_strings_match(allowed, term) ||
+        dg_strings_match(allowed, native_id) || dg_graph_has(self->graph, node, DG_RANK, DG_NONE))
+        add_template(self, base, node, false, term);
+    else
+        dg_graph_add(self->graph, node, DG_FORBIDDEN_TEMPLATE, DG_TRUE);
+}
+
 void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *graph,
                        dg_catalog *catalog)
 {
@@ -67,8 +94,7 @@ void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *gra
         if (base->chosen_by == OCCI_OS_TEMPLATE)
             add_portable_images(&self, base);
         DG_EACH_MATCH (member, graph, DG_NONE, RDF_TYPE, base->node)
-            add_template(&self, base, member.triple.subject, false,
-                         term_for(arena, dg_spelling(catalog->terms, member.triple.subject)));
+            add_if_allowed(&self, base, member.triple.subject);
     }
     dg_table_clear(&self.taken, NULL);
 }

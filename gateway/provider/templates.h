@@ -10,6 +10,10 @@
 void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *graph,
                        dg_catalog *catalog);
 
+/* The term and scheme that a template of the account's own has, or will have. */
+dg_occi_category dg_template_name(dg_arena *arena, const dg_account *account,
+                                  const dg_category *base, const char *native_id);
+
 /* NULL if the catalog has none of this type identifier. */
 const dg_template *dg_template_find(const dg_catalog *catalog, const char *type_id);
 

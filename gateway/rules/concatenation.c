@@ -1,7 +1,6 @@
 #include "rules/concatenation.h"
 
 #include <inttypes.h>
-#include <openssl/evp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <xxhash.h>
@@ -91,11 +90,9 @@ bool dg_run_skolem(const dg_invocation *call)
 /* Only what dg_base64 would have written is decoded, and only if it is text. */
 static dg_term decoded(dg_terms *terms, dg_arena *scratch, dg_text encoded)
 {
-    unsigned char *bytes = dg_alloc(scratch, encoded.size + 1);
-    if (EVP_DecodeBlock(bytes, (const unsigned char *)encoded.data, (int)encoded.size) < 0)
-        return DG_NONE;
-    dg_text text = dg_text_of((const char *)bytes);
-    return dg_is_text(text) && dg_text_is(encoded, dg_base64(scratch, text))
+    dg_text text;
+    return dg_unbase64(scratch, encoded, &text) && dg_is_text(text) &&
+                   dg_text_is(encoded, dg_base64(scratch, text))
                ? dg_string(terms, text)
                : DG_NONE;
 }

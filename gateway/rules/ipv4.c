@@ -32,6 +32,11 @@ static bool read_block(const dg_value *value, block *found)
     return found->first % found->size == 0;
 }
 
+bool dg_is_ipv4_block(const char *text)
+{
+    return read_block(&(dg_value){.kind = DG_STRING, .text = dg_text_of(text)}, &(block){0});
+}
+
 static dg_term spelled(dg_terms *terms, uint32_t address)
 {
     char dotted[INET_ADDRSTRLEN];

@@ -4,6 +4,8 @@
 
 #include "rules/builtins.h"
 
+bool dg_is_ipv4_block(const char *text);
+
 /* ipv4Block(block, prefix length) */
 bool dg_run_ipv4_block(const dg_invocation *call);
 /* ipv4Host(block, n, address), where the block's own address has n = 0 */
