@@ -2,20 +2,45 @@
 
 from abc import ABC, abstractmethod
 
+ANYWHERE = "0.0.0.0/0"
+
+
+def rule(protocol, low=None, high=None, source=ANYWHERE):
+    """A firewall rule as the suite writes it: `tcp 80-81 10.0.0.0/8`, or `icmp 0.0.0.0/0`."""
+    if protocol not in ("tcp", "udp"):
+        return f"{protocol} {source}"
+    low, high = low or 1, high or 65535
+    return f"{protocol} {low if low == high else f'{low}-{high}'} {source}"
+
 
 class Adapter(ABC):
     """One test's account on a cloud. Resources go by OCCI path, and are named by native id.
 
     The account's default image must be called `debian-12`, and a machine that names no network
     must be possible. Where sizes are fixed, there must be ones of 2 GiB, and of 2 cores and 4 GiB.
+
+    A cloud may lack `suspend`, `detached growth` (of volumes), and the features below. For each
+    that it has, the adapter gives these further facts, of a machine or by a method of that name.
+
+    ipreservation  machine: public_address (or None)
+                   ipreservation(): address, machines
+    securitygroup  machine: groups, admits (a `rule` for each range that its groups let in)
+                   securitygroup(): rules (inbound), lets_out (whether everything may leave)
+    public         machine: public_address, admits, routed (whether its network reaches outside)
+    snapshot       volume: origin (the snapshot that it was made from)
+                   snapshot(): ready, origin (the volume)
+    save           machine: origin (the image that it was made from)
+                   image(): ready
+    root size      machine: root_size (GiB)
+    boot log       boot_log(): the text
     """
 
     name: str  # of the provider in the configuration
     provider: dict  # its settings, with the proxy as the endpoint
     cloud = None  # the account, asked directly
     proxy = None  # a clouds.proxy.Proxy between the gateway and the account
-    lacks = frozenset()  # actions on machines, and "detached growth" of volumes
-    hides = frozenset()  # the facts below that the cloud does not tell
+    lacks = frozenset()
+    hides = frozenset()  # the facts that the cloud does not tell
 
     def inventory(self):
         """All that exists, by id, with what a change could leave different."""

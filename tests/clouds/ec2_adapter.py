@@ -20,7 +20,18 @@ def ec2_provider(endpoint, credentials):
 
 class Ec2Adapter(Adapter):
     name = "aws"
-    lacks = frozenset({"suspend"})
+    lacks = frozenset(
+        {
+            "suspend",
+            "ipreservation",
+            "securitygroup",
+            "public",
+            "snapshot",
+            "save",
+            "root size",
+            "boot log",
+        }
+    )
 
     def __init__(self, account, proxy):
         self.cloud, self.proxy = account, proxy

@@ -11,6 +11,9 @@ class SandboxAdapter(Adapter):
     """`admin` is a function that gives a client of the gateway, once that runs."""
 
     name = "box"
+    lacks = frozenset(
+        {"ipreservation", "securitygroup", "public", "snapshot", "save", "root size", "boot log"}
+    )
     hides = frozenset({"key", "user_data"})
 
     def __init__(self, admin):

@@ -24,8 +24,9 @@ key and user data:
     - create: compute
       name: vm
       values: {cores: 1, memory: 2}
-      key: &key ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAcAAQIDBAUGBwgJCgsMDQ4PEBESExQVFhcYGRobHB0e a@b
-      user_data: &script '#!/bin/sh -c "echo Ž + a&b <$HOME> \n"'
+      mixins:
+        key: &key ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAcAAQIDBAUGBwgJCgsMDQ4PEBESExQVFhcYGRobHB0e a@b
+        user_data: &script '#!/bin/sh -c "echo Ž + a&b <$HOME> \n"'
       cloud: {key: *key, user_data: *script}
 
 a running machine is resized and runs again:
@@ -44,3 +45,18 @@ a stopped machine is resized and stays stopped:
       values: {cores: 2, memory: 4}
       shows: {cores: 2, memory: 4, state: inactive}
       cloud: {cores: 2, memory: 4, state: stopped}
+
+the root disk has the size asked for:
+  if_cloud_has: root size
+  steps:
+    - create: compute
+      name: vm
+      values: {cores: 1, memory: 2, root_size: 33}
+      shows: {state: active}
+      cloud: {root_size: 33, state: running}
+
+the boot log is read:
+  if_cloud_has: boot log
+  steps:
+    - {create: compute, name: vm, values: {cores: 1, memory: 2}}
+    - read_boot_log: vm

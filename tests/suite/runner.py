@@ -3,20 +3,56 @@
 docs/testing.md describes the language. Each step calls the method named by its first key.
 """
 
+import json
 from collections import Counter
+from urllib.parse import urlsplit
 
+from clouds.adapter import rule
 from support import occi
-from support.occi import kind_of, refused
+from support.occi import kind_of, native, refused
 
 POWER_ACTIONS = {"start", "stop", "restart", "suspend"}
-RESOURCE_KINDS = ("compute", "storage", "network")
-ID_LISTS = {"volumes": "storage", "networks": "network", "machines": "compute"}
+DELETION_ORDER = (
+    "compute",
+    "storage",
+    "image",
+    "snapshot",
+    "ipreservation",
+    "securitygroup",
+    "network",
+)
+REFERENCES = {"source", "target", "origin"}
+ID_LISTS = {
+    "volumes": "storage",
+    "networks": "network",
+    "machines": "compute",
+    "groups": "securitygroup",
+}
+RULE_LISTS = {"rules", "admits"}
+
+
+def rules_as_json(rules):
+    def fields(protocol, *rest):
+        *port, source = rest
+        ports = {"port": port[0]} if port else {}
+        return {"type": "inbound", "protocol": protocol, "range": source} | ports
+
+    return json.dumps([fields(*each.split()) for each in rules])
+
+
+def rules_from_json(text):
+    def written(protocol, range, port="", **_):
+        ports = [int(number) for number in port.split("-") if number] or [None]
+        return rule(protocol, ports[0], ports[-1], range)
+
+    return [written(**each) for each in json.loads(text)]
 
 
 class Runner:
     def __init__(self, client, adapter):
         self._client, self._adapter = client, adapter
         self._paths = {}  # by the scenario's name for each entity, oldest first
+        self._templates = {}  # by a saved image's name: the type identifier of its os_tpl
 
     def play(self, steps):
         before = self._adapter.inventory()
@@ -38,30 +74,52 @@ class Runner:
 
     def _delete_the_rest(self):
         """Links go with their machines."""
-        for kind in RESOURCE_KINDS:
+        for kind in DELETION_ORDER:
             for name in [name for name, path in self._paths.items() if kind_of(path) == kind]:
                 self.delete(name)
 
-    def _resolved(self, values):
-        ends = {end: self._paths[values[end]] for end in ("source", "target") if end in values}
-        return values | ends
+    def _rendered(self, values):
+        ends = {end: self._paths[values[end]] for end in REFERENCES & values.keys()}
+        rules = {"rules": rules_as_json(values["rules"])} if "rules" in values else {}
+        return values | ends | rules
 
-    def create(self, kind, name=None, values=None, links=(), key=None, user_data=None, **checks):
-        lines = [occi.link(self._paths[target]) for target in links]
-        lines += occi.ssh_key(key) if key else []
-        lines += occi.user_data(user_data) if user_data else []
-        lines += [occi.IP_NETWORK] if kind == "network" else []
-        self._paths[name] = self._client.create(kind, *lines, **self._resolved(values or {}))
-        assert self._paths[name] in self._client.list(kind)
+    def _mixins(self, kind, key=None, user_data=None, public=False, image=None):
+        yield from [occi.IP_NETWORK] if kind == "network" else []
+        yield from occi.ssh_key(key) if key else []
+        yield from occi.user_data(user_data) if user_data else []
+        yield from [occi.PUBLIC] if public else []
+        if image:
+            scheme, term = self._templates[image].split("#")
+            yield occi.mixin(term, f"{scheme}#")
+
+    def _note(self, name, path):
+        self._paths[name] = path
+        assert path in self._client.list(kind_of(path))
+
+    def create(self, kind, name=None, values=None, links=(), mixins=None, **checks):
+        lines = [*self._mixins(kind, **mixins or {})]
+        lines += [occi.link(self._paths[target]) for target in links]
+        self._note(name, self._client.create(kind, *lines, **self._rendered(values or {})))
         self.check(name, **checks)
 
     def update(self, name, values, **checks):
-        self._client.update(self._paths[name], **values)
+        self._client.update(self._paths[name], **self._rendered(values))
         self.check(name, **checks)
 
-    def act(self, name, action, **checks):
-        self._client.act(self._paths[name], action)
-        self.check(name, **checks)
+    def act(self, subject, action, values=None, makes=None, **checks):
+        """The checks are of what the action makes, if it makes something."""
+        reply = self._client.act(self._paths[subject], action, **values or {})
+        if makes:
+            self._note(makes, urlsplit(reply.headers["Location"]).path)
+        if action == "save":
+            [self._templates[makes]] = reply.categories
+            assert self._templates[makes] in self._client.get("/-/").categories
+        self.check(makes or subject, **checks)
+
+    def read_boot_log(self, name):
+        log = self._client.get(f"{self._paths[name]}?boot-log").text
+        assert log
+        assert log == self._adapter.boot_log(self._paths[name])
 
     def delete(self, name):
         self._client.delete(self._paths[name])
@@ -72,33 +130,55 @@ class Runner:
         with refused(404):
             self._client.get(path)
         assert path not in self._client.list(kind_of(path))
+        if name in self._templates:
+            assert self._templates[name] not in self._client.get("/-/").categories
 
-    def check(self, name, shows=None, offers=None, linked_to=None, cloud=None):
+    def check(self, name, **checks):
         path = self._paths[name]
         shown = self._client.get(path)
-        for attribute, expected in self._resolved(shows or {}).items():
-            actual = shown[attribute]
-            if attribute in ("source", "target"):
-                actual = actual.removeprefix(self._client.url)
-            assert actual == expected, f"the {attribute} of {name}"
-        if offers is not None:
-            assert shown.actions & POWER_ACTIONS == set(offers) - self._adapter.lacks
-        if linked_to is not None:
-            targets = (shown.links("storagelink") | shown.links("networkinterface")).values()
-            assert self._names(targets) == Counter(linked_to), f"the links of {name}"
-        if cloud:
-            self._confirm(path, cloud)
+        for check, expected in checks.items():
+            getattr(self, f"_check_{check}")(path, shown, expected)
 
-    def _confirm(self, path, expectations):
+    def _check_shows(self, path, shown, expectations):
+        for attribute, expected in expectations.items():
+            actual = shown.get(attribute)
+            if attribute in REFERENCES:
+                actual, expected = urlsplit(actual).path, self._paths[expected]
+            elif attribute in RULE_LISTS:
+                actual, expected = Counter(rules_from_json(actual)), Counter(expected)
+            elif isinstance(expected, dict):
+                [(its_attribute, other)] = expected.items()
+                expected = self._client.get(self._paths[other])[its_attribute]
+            assert actual == expected, f"the {attribute} of {path}"
+
+    def _check_offers(self, _path, shown, actions):
+        assert shown.actions & POWER_ACTIONS == set(actions) - self._adapter.lacks
+
+    def _check_advertises(self, _path, shown, actions):
+        assert {action: action in shown.actions for action in actions} == actions
+
+    def _check_linked_to(self, path, shown, names):
+        kinds = set(occi.LINK_KINDS.values())
+        targets = [target for kind in kinds for target in shown.links(kind).values()]
+        assert self._names(targets) == Counter(names), f"the links of {path}"
+
+    def _check_agrees_on(self, path, shown, attributes):
+        self._check_cloud(path, shown, {attribute: shown[attribute] for attribute in attributes})
+
+    def _check_cloud(self, path, _shown, expectations):
         facts = getattr(self._adapter, kind_of(path))(path)
-        for fact, expected in expectations.items():
+        for fact in expectations.keys() - self._adapter.hides:
+            actual, expected = facts[fact], expectations[fact]
             if fact in ID_LISTS:
-                paths = [f"/{ID_LISTS[fact]}/{self._adapter.name}_{each}" for each in facts[fact]]
-                assert self._names(paths) == Counter(expected), f"the cloud's {fact} of {path}"
-            elif fact not in self._adapter.hides:
-                assert facts[fact] == expected, f"the cloud's {fact} of {path}"
+                paths = [f"/{ID_LISTS[fact]}/{self._adapter.name}_{each}" for each in actual]
+                actual, expected = self._names(paths), Counter(expected)
+            elif fact in RULE_LISTS:
+                actual, expected = Counter(actual), Counter(expected)
+            elif fact in REFERENCES:
+                expected = native(self._paths[expected])
+            assert actual == expected, f"the cloud's {fact} of {path}"
 
     def _names(self, paths):
-        """Counts the scenario's own among these, and so leaves out a default network."""
+        """Counts the scenario's own among these, and so leaves out a default network or group."""
         names = {path: name for name, path in self._paths.items()}
         return Counter(names[path] for path in paths if path in names)

@@ -24,6 +24,7 @@ a detached volume grows and does not shrink:
   steps:
     - {create: storage, name: disk, values: {size: 2}}
     - {update: disk, values: {size: 3}, shows: {size: 3}, cloud: {size: 3}}
+    - {act: disk, action: resize, values: {size: 4}, shows: {size: 4}, cloud: {size: 4}}
     - {update: disk, values: {size: 1}, refused_with: [409, size]}
 
 a detached volume does not grow:

@@ -8,6 +8,7 @@ DISK = {"create": "storage", "name": "disk", "values": {"size": 1}}
 UNTRUE = {
     "shows": {"size": 2},
     "offers": ["start"],
+    "advertises": {"start": True},
     "linked_to": ["disk"],
     "cloud": {"machines": ["disk"]},
     "refused_with": [409],

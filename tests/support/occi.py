@@ -12,7 +12,14 @@ from support.waiting import PATIENCE
 
 OCCI = "http://schemas.ogf.org/occi/"
 INFRASTRUCTURE = OCCI + "infrastructure#"
-LINK_KINDS = {"storage": "storagelink", "network": "networkinterface"}
+LINK_KINDS = {
+    "storage": "storagelink",
+    "network": "networkinterface",
+    "ipreservation": "networkinterface",
+    "securitygroup": "securitygrouplink",
+}
+OWN_KINDS = {"snapshot", "image"}
+OWN_ATTRIBUTES = {"origin", "public_address", "root_size"}
 CORE_ATTRIBUTES = {"id", "title", "summary", "source", "target"}
 PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAcAAQIDBAUGBwgJCgsMDQ4PEBESExQVFhcYGRobHB0e a@b"
 FIELDS = {"category", "link", "x-occi-attribute", "x-occi-location"}
@@ -28,9 +35,11 @@ def native(path):
 
 
 def full_name(kind, name):
-    if name.startswith(("occi.", "org.")):
+    if name.startswith(("occi.", "org.", "dragoman.")):
         return name
-    return f"occi.{'core' if name in CORE_ATTRIBUTES else kind}.{name}"
+    if name in CORE_ATTRIBUTES:
+        return f"occi.core.{name}"
+    return f"{'dragoman' if kind in OWN_KINDS or name in OWN_ATTRIBUTES else 'occi'}.{kind}.{name}"
 
 
 def assignment(name, value):
@@ -56,6 +65,7 @@ def mixin(term, scheme):
 
 
 IP_NETWORK = mixin("ipnetwork", OCCI + "infrastructure/network#")
+PUBLIC = mixin("public", "urn:dragoman:compute#")
 
 
 def provider(name):

@@ -24,7 +24,18 @@ def title(document, attributes="TEMPLATE"):
 
 class OpenNebulaAdapter(Adapter):
     name = PROVIDER
-    lacks = frozenset({"detached growth"})
+    lacks = frozenset(
+        {
+            "detached growth",
+            "ipreservation",
+            "securitygroup",
+            "public",
+            "snapshot",
+            "save",
+            "root size",
+            "boot log",
+        }
+    )
 
     def __init__(self, account, proxy):
         self.cloud, self.proxy = account, proxy

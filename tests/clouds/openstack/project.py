@@ -68,7 +68,11 @@ class Project(Session):
             (self.neutron.get(f"/networks{own}"), "networks", "name admin_state_up"),
             (self.neutron.get(f"/subnets{own}"), "subnets", "cidr"),
             (self.neutron.get(f"/ports{own}"), "ports", "device_id fixed_ips"),
-            (self.neutron.get(f"/routers{own}"), "routers", "name"),
+            (self.neutron.get(f"/routers{own}"), "routers", "name external_gateway_info"),
+            (self.neutron.get(f"/floatingips{own}"), "floatingips", "port_id"),
+            (self.neutron.get(f"/security-groups{own}"), "security_groups", "name"),
+            (self.neutron.get(f"/security-group-rules{own}"), "security_group_rules", "protocol"),
+            (self.cinder.get("/snapshots/detail"), "snapshots", "name status"),
             (self.glance.get(f"/images?owner={self.project_id}"), "images", "name"),
         ]
         found = {

@@ -12,6 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 from clouds import proxy
 
 SIGN_IN = "POST keystone/auth/tokens"
+POSTED_READS = {SIGN_IN, "POST nova/servers/ID/action os-getConsoleOutput"}
 RENEWED = {"host", *proxy.FRAMING}
 VERSION = re.compile(r"/v[\d.]+(/[0-9a-f]{32})?")  # Cinder's is followed by the project
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -28,7 +29,7 @@ class Call(proxy.Call):
         self.action = f"{self.method} {UUID.sub('ID', VERSION.sub('', parts.path[1:], 1))}"
         if parts.path.endswith("/action"):
             self.action += f" {next(iter(self.json))}"
-        self.is_read = self.method == "GET" or self.action == SIGN_IN
+        self.is_read = self.method == "GET" or self.action in POSTED_READS
 
 
 class OpenStackProxy(proxy.Proxy):
