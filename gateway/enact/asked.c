@@ -40,11 +40,12 @@ static void add_newcomer(const annotator *self, dg_term class, const char *name,
 static dg_term find_end(const annotator *self, const dg_given *reference)
 {
     const char *term = reference->end->rendered.term;
+    bool is_acted_on =
+        reference->attribute->property == OCCI_ORIGIN && reference->attribute->required;
     dg_term node = dg_view_find(self->view, reference->end, reference->text).node;
     if (!node)
-        dg_fail(self->error,
-                reference->attribute->property == OCCI_ORIGIN ? DG_MISSING : DG_INVALID,
-                "%s has no %s %s", self->operation->site->account->name, term, reference->text);
+        dg_fail(self->error, is_acted_on ? DG_MISSING : DG_INVALID, "%s has no %s %s",
+                self->operation->site->account->name, term, reference->text);
     else if (!dg_is_resource(self->operation, node))
         dg_fail(self->error, DG_CONFLICT, "the %s %s is not at its provider", term,
                 reference->text);
@@ -96,7 +97,7 @@ static bool add_value(const annotator *self, const dg_category *kind, dg_term no
         given->end ? find_end(self, given) : dg_value_term(self->operation->terms, given);
     if (!value)
         return false;
-    if (attribute->property == OCCI_TARGET && given->end != kind->targets.items[0])
+    if (given->end && attribute->property == OCCI_TARGET && given->end != kind->targets.items[0])
         inform(self, node, OCCI_TARGET_KIND, given->end->node);
     if (value == present || dg_terms_have(&self->overridden, attribute->property))
         return true;

@@ -52,7 +52,8 @@ bool dg_looked_too_soon(const dg_operation *operation)
 {
     dg_view view = dg_users_view(operation);
     DG_EACH (lock, operation->locks)
-        if (dg_view_lags(&view, lock->of.kind, lock->of.id))
+        if (operation->setbacks < DG_LAGGING_LOOKS &&
+            dg_view_lags(&view, lock->of.kind, lock->of.id))
             return true;
     return false;
 }

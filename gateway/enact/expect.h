@@ -17,7 +17,8 @@ bool dg_note_absences(dg_operation *operation);
 
 bool dg_is_expected(const dg_operation *operation, dg_term node);
 
-/* Whether the newest observation lacks a new entity that the request names. */
+/* Whether the newest observation lacks a new entity that the request names, and another is worth
+ * making. */
 bool dg_looked_too_soon(const dg_operation *operation);
 
 #endif

@@ -65,6 +65,11 @@ static void wait_for_wave(dg_operation *operation)
     wait_for(operation, soonest - dg_now());
 }
 
+static bool has_just_failed(const dg_operation *operation)
+{
+    return operation->failure.cause && operation->phase != DG_UNDOING;
+}
+
 /* Turns a failure into an undo, or into the end if there is nothing to undo. */
 static void retreat(dg_operation *operation)
 {
@@ -179,9 +184,8 @@ static void join_queue(dg_operation *operation)
     wait_for(operation, INFINITY);
 }
 
-static void plan_next(dg_operation *operation)
+static dg_plan make_plan(dg_operation *operation)
 {
-    size_t known = operation->footprint.count;
     dg_arena_free(operation->wave_arena);
     operation->wave_arena = dg_arena_new();
     memset(&operation->flights, 0, sizeof operation->flights);
@@ -190,20 +194,32 @@ static void plan_next(dg_operation *operation)
     dg_world world = dg_world_of(operation, operation->wave_arena);
     world.consult = dg_footprint_consult;
     world.context = operation;
-    dg_plan plan = dg_plan_for(&world, operation->site->memo);
+    return dg_plan_for(&world, operation->site->memo);
+}
 
+/* Whether the observation lacks what has since been asked for, or came before the operation's turn.
+ */
+static bool must_look_again(const dg_operation *operation)
+{
+    return operation->footprint.count > operation->queries_seen ||
+           (operation->phase == DG_AIMING && operation->looked_while_blocked &&
+            !dg_is_blocked(operation));
+}
+
+static void plan_next(dg_operation *operation)
+{
+    dg_plan plan = make_plan(operation);
+    dg_world world = dg_world_of(operation, operation->wave_arena);
     dg_error error;
-    if (operation->footprint.count > known) {
+    if (must_look_again(operation)) {
         dg_loop_resume(operation);
-    } else if (operation->failure.cause && operation->phase != DG_UNDOING) {
+    } else if (has_just_failed(operation)) {
         retreat(operation);
     } else if (dg_is_blocked(operation)) {
         /* Only a delete that looks possible may cancel the work before it. */
         if (plan.verdict == DG_PLANNED && operation->request->intent == DG_DELETE)
             dg_supersede(operation);
         join_queue(operation);
-    } else if (operation->phase == DG_AIMING && operation->looked_while_blocked) {
-        dg_loop_resume(operation);
     } else if (plan.verdict != DG_PLANNED) {
         dg_fail(&error, DG_CONFLICT, "%s: %s", operation->site->account->name, plan.reason);
         give_up(operation, &error);
@@ -218,15 +234,13 @@ static void plan_next(dg_operation *operation)
 static void take_aim(dg_operation *operation)
 {
     dg_error error;
-    size_t known = operation->footprint.count;
     bool aimed = dg_aim(operation, &error);
-    bool stale = operation->footprint.count > known;
-    if (aimed && !stale)
-        plan_next(operation);
-    else if (!stale && error.cause == DG_CONFLICT && dg_is_blocked(operation))
-        join_queue(operation);
-    else if (stale || (error.cause == DG_CONFLICT && operation->looked_while_blocked))
+    if (must_look_again(operation))
         dg_loop_resume(operation);
+    else if (aimed)
+        plan_next(operation);
+    else if (error.cause == DG_CONFLICT && dg_is_blocked(operation))
+        join_queue(operation);
     else
         give_up(operation, &error);
 }
@@ -239,17 +253,15 @@ static void advance(dg_operation *operation)
     dg_note_identity(operation);
     if (operation->superseded && !operation->failure.cause)
         dg_fail(&operation->failure, DG_CONFLICT, "%s was deleted meanwhile", operation->entity_id);
+    bool aiming = operation->phase == DG_AIMING;
     if (wave_out)
         wait_for_wave(operation);
-    else if (operation->failure.cause && operation->phase != DG_UNDOING)
+    else if (has_just_failed(operation))
         retreat(operation);
-    else if (operation->phase == DG_AIMING && operation->setbacks < DG_LAGGING_LOOKS &&
-             dg_looked_too_soon(operation))
+    else if (aiming ? dg_looked_too_soon(operation) : dg_note_absences(operation))
         back_off(operation);
-    else if (operation->phase == DG_AIMING)
+    else if (aiming)
         take_aim(operation);
-    else if (dg_note_absences(operation))
-        back_off(operation);
     else
         plan_next(operation);
 }
@@ -286,6 +298,7 @@ void dg_loop_resume(dg_operation *operation)
         dg_footprint_add_request(operation);
         operation->looked_while_blocked = dg_is_blocked(operation);
     }
+    operation->queries_seen = operation->footprint.count;
     operation->next_arena = dg_arena_new();
     operation->next_sight =
         dg_graph_new(operation->next_arena, operation->terms, operation->catalog->graph);

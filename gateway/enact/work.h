@@ -70,47 +70,52 @@ struct dg_operation {
     const dg_user *user;
     const dg_request *request;
     const char *id, *fingerprint;
-    bool dry_run;
     const dg_catalog *catalog;
     dg_terms *terms;
 
+    /* Where the loop stands. */
     dg_phase phase;
+    unsigned setbacks; /* in a row; they lengthen the pause before the next look */
     double deadline;
     struct event *alarm; /* ends the present wait */
-    bool waiting;        /* nothing but the alarm or the watch is pending */
     dg_watch watch;
-    unsigned setbacks; /* in a row; they lengthen the pause before the next look */
-
     DG_VECTOR(dg_client) clients; /* not yet answered */
-    bool accepted;                /* found valid, and journalled */
-    bool found_message;           /* its entity had one when it arrived */
-    bool overdue, acknowledged, superseded;
-
     DG_VECTOR(dg_lock) locks;
-    bool holds_locks;
-    bool looked_while_blocked; /* while another operation could still change what it saw */
 
+    bool dry_run;
+    bool waiting;  /* nothing but the alarm or the watch is pending */
+    bool accepted; /* found valid, and journalled */
+    bool overdue, acknowledged, superseded;
+    bool holds_locks;
+    bool looked_while_blocked; /* so another operation could still change what it saw */
+    bool found_message;        /* its entity had one when it arrived */
+    bool spares_auxiliaries;   /* by its newest plan */
+    bool touched;              /* some call was or may have been carried out */
+
+    /* What it is after. */
     dg_term subject;
     const char *entity_id; /* NULL until a new entity has one */
     dg_goal goal;
-    bool spares_auxiliaries; /* by its newest plan */
     DG_VECTOR(dg_keepsake) keepsakes;
     DG_VECTOR(dg_name) doomed; /* entities whose notes go once a delete succeeds */
 
+    /* What it sees. */
     dg_queries footprint; /* all that its plans have rested on */
+    size_t queries_seen;  /* how many of those the newest observation answers */
     dg_arena *sight_arena, *next_arena;
     dg_graph *sight, *next_sight;
+    DG_VECTOR(dg_expectation) expectations;
 
+    /* What it is doing. */
     dg_arena *wave_arena;
     DG_VECTOR(dg_flight) flights;
     size_t calls_out;
 
+    /* What it has done. */
     dg_moves tried, banned;
-    bool touched;      /* some call was or may have been carried out */
     dg_strings log;    /* its calls, with secrets left out */
     dg_triples before; /* the first value of each property that it changed */
     dg_term_list creations, destroyed;
-    DG_VECTOR(dg_expectation) expectations;
     DG_VECTOR(dg_flight) strays; /* given up, though they may have made something */
     dg_error failure;            /* the first; its cause is DG_OK until then */
     dg_buffer remains;           /* what an undo could not put right */

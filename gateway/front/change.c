@@ -133,12 +133,13 @@ static bool find_action(change *self)
 {
     const dg_visit *visit = self->visit;
     DG_EACH (action, visit->kind->actions)
-        if (dg_same((*action)->rendered.term, visit->action))
+        if (dg_same((*action)->rendered.term, visit->action)) {
             self->action = *action;
-    if (!self->action)
-        dg_reply_text(visit->exchange, 404, "a %s has no action '%s'", visit->kind->rendered.term,
-                      visit->action);
-    return self->action;
+            return true;
+        }
+    dg_reply_text(visit->exchange, 404, "a %s has no action '%s'", visit->kind->rendered.term,
+                  visit->action);
+    return false;
 }
 
 void dg_serve_change(dg_visit *visit, dg_intent intent)
@@ -149,17 +150,15 @@ void dg_serve_change(dg_visit *visit, dg_intent intent)
                       visit->user->name);
         return;
     }
-    /* On the stack until it is sure to go ahead, since a refusal frees the exchange's arena. */
-    change planned = {.visit = visit, .intent = intent};
-    if (intent == DG_INVOKE && !find_action(&planned))
+    change *self = DG_NEW(exchange->arena, change);
+    self->visit = visit;
+    self->intent = intent;
+    if (intent == DG_INVOKE && !find_action(self))
         return;
     dg_error error;
-    const dg_request *request = make_request(&planned, exchange->arena, &error);
-    if (!request) {
+    const dg_request *request = make_request(self, exchange->arena, &error);
+    if (!request)
         dg_reply_error(exchange, &error);
-    } else if (choose_candidates(&planned, request)) {
-        change *self = DG_NEW(exchange->arena, change);
-        *self = planned;
+    else if (choose_candidates(self, request))
         try_next(self);
-    }
 }

@@ -14,12 +14,13 @@ typedef struct path {
 
 typedef struct {
     const dg_world *world;
-    const dg_item *item;
+
     DG_VECTOR(const path *) open;
     DG_VECTOR(uint64_t) closed;
     dg_obstacle first,
         dead_end;          /* of the first move tried; the first that no action could remove */
     dg_triple unreachable; /* an unmet fact that no action sets */
+    dg_triple last_unmet;
 } search;
 
 /* One state being expanded. */
@@ -153,19 +154,17 @@ static void collect(dg_arena *arena, const path *end, dg_steps *steps)
 static void explain(const search *self, const dg_state *start, dg_buffer *reason)
 {
     const dg_obstacle *obstacle = self->dead_end.move.action ? &self->dead_end : &self->first;
-    if (self->unreachable.subject)
-        dg_write_unreachable(reason, self->world, start, self->unreachable);
-    else if (obstacle->move.action)
+    if (obstacle->move.action && !self->unreachable.subject)
         dg_write_obstacle(reason, self->world, obstacle);
     else
         dg_write_unreachable(reason, self->world, start,
-                             dg_item_unmet(self->world, start, self->item).items[0]);
+                             self->unreachable.subject ? self->unreachable : self->last_unmet);
 }
 
 dg_verdict dg_search(const dg_world *world, const dg_state *start, const dg_item *item,
                      dg_steps *steps, dg_buffer *reason)
 {
-    search self = {.world = world, .item = item};
+    search self = {.world = world};
     const path origin = {.state = start};
     DG_PUSH(world->arena, self.open, &origin);
     while (self.open.count && self.closed.count < DG_SEARCH_BOUND) {
@@ -178,6 +177,7 @@ dg_verdict dg_search(const dg_world *world, const dg_state *start, const dg_item
             collect(world->arena, at.from, steps);
             return DG_PLANNED;
         }
+        self.last_unmet = unmet.items[0];
         DG_EACH (need, unmet)
             if (!pursue(&self, &at, *need) && !self.unreachable.subject)
                 self.unreachable = *need;
