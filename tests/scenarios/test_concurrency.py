@@ -10,24 +10,18 @@ from support.waiting import eventually
 
 @pytest.fixture
 def hurried(serve):
-    """A user who is answered almost at once."""
-    return serve(reply_within=0.3).client("alice")
-
-
-def settled(client, *lines, **values):
-    vm = client.create("compute", *lines, **values)
-    eventually(lambda: client.get(vm)["state"] == "active")
-    return vm
+    """An admin who is answered almost at once."""
+    return serve(reply_within=0.3).client("admin")
 
 
 def test_changes_to_one_machine_run_in_their_order(hurried, cloud, proxy):
-    vm = settled(hurried)
+    vm = cloud.launch()
     gate = proxy.gate("StopInstances", times=1)
     hurried.update(vm, memory=4)
     hurried.act(vm, "stop")
     gate.open()
     calls = ["StopInstances", "ModifyInstanceAttribute", "StartInstances", "StopInstances"]
-    eventually(lambda: proxy.changes()[1:] == calls and cloud.state(vm) == "stopped")
+    eventually(lambda: proxy.changes() == calls and cloud.state(vm) == "stopped")
     assert cloud.size(vm)[1] == 4096
 
 
@@ -44,7 +38,7 @@ def test_a_delete_takes_over_a_create_that_has_no_id_yet(hurried, cloud, proxy):
 
 def test_a_delete_that_cannot_work_cancels_nothing(hurried, cloud, proxy):
     volume = hurried.create("storage", size=1)
-    settled(hurried, link(volume))
+    hurried.create("compute", link(volume))
     eventually(lambda: hurried.list("storagelink"))
     gate = proxy.gate("CreateTags", times=1)
     hurried.update(volume, title="new")
@@ -57,7 +51,7 @@ def test_a_delete_that_cannot_work_cancels_nothing(hurried, cloud, proxy):
 
 
 def test_a_failed_delete_restarts_the_machine_whose_resize_it_cut_short(hurried, cloud, proxy):
-    vm = settled(hurried)
+    vm = cloud.launch()
     proxy.refuse("TerminateInstances", "OperationNotPermitted")
     gate = proxy.gate("StopInstances", times=1)
     hurried.update(vm, memory=4)
