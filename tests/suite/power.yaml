@@ -19,9 +19,3 @@ a suspended machine is deleted:
     - {create: compute, name: vm, values: {cores: 1, memory: 2}}
     - {act: vm, action: suspend}
     - delete: vm
-
-suspend is neither offered nor done:
-  if_cloud_lacks: suspend
-  steps:
-    - {create: compute, name: vm, values: {cores: 1, memory: 2}, offers: [stop, restart]}
-    - {act: vm, action: suspend, refused_with: [400, suspend]}

@@ -27,12 +27,6 @@ a detached volume grows and does not shrink:
     - {act: disk, action: resize, values: {size: 4}, shows: {size: 4}, cloud: {size: 4}}
     - {update: disk, values: {size: 1}, refused_with: [409, size]}
 
-a detached volume does not grow:
-  if_cloud_lacks: detached growth
-  steps:
-    - {create: storage, name: disk, values: {size: 2}}
-    - {update: disk, values: {size: 3}, refused_with: [409, attached]}
-
 a link's life cycle:
   steps:
     - {create: compute, name: vm, values: {cores: 1, memory: 2}}

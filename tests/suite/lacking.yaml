@@ -1,0 +1,51 @@
+# What a cloud lacks is not advertised, and is refused by name before anything changes.
+
+suspend:
+  if_cloud_lacks: suspend
+  steps:
+    - {create: compute, name: vm, advertises: {suspend: false}}
+    - {act: vm, action: suspend, refused_with: [400, suspend]}
+
+save:
+  if_cloud_lacks: save
+  steps:
+    - {create: compute, name: vm, advertises: {save: false}}
+    - {act: vm, action: save, refused_with: [400, image]}
+
+snapshot:
+  if_cloud_lacks: snapshot
+  steps:
+    - {create: storage, name: disk, values: {size: 1}, advertises: {snapshot: false}}
+    - {act: disk, action: snapshot, refused_with: [400, snapshot]}
+
+growth of a detached volume:
+  if_cloud_lacks: detached growth
+  steps:
+    - {create: storage, name: disk, values: {size: 2}}
+    - {update: disk, values: {size: 3}, refused_with: [409, attached]}
+
+reserved addresses:
+  if_cloud_lacks: ipreservation
+  steps:
+    - {create: ipreservation, refused_with: [400, ipreservation]}
+
+security groups:
+  if_cloud_lacks: securitygroup
+  steps:
+    - {create: securitygroup, refused_with: [400, securitygroup]}
+
+public machines:
+  if_cloud_lacks: public
+  steps:
+    - {create: compute, mixins: {public: true}, refused_with: [400, public]}
+
+a root disk's size:
+  if_cloud_lacks: root size
+  steps:
+    - {create: compute, values: {root_size: 33}, refused_with: [400, root_size]}
+
+boot log:
+  if_cloud_lacks: boot log
+  steps:
+    - {create: compute, name: vm}
+    - {read_boot_log: vm, refused_with: [400, boot log]}
