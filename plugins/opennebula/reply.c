@@ -46,12 +46,15 @@ static const char *tidy(const dg_one_context *context, const char *message)
     return line;
 }
 
-static const char *name_of_code(const char *code)
+/* A quota has no code of its own, though the remedy differs from that of a missing right. */
+static const char *name_of_code(const char *code, const char *message)
 {
     static const dg_plugin_pair CODES[] = {
         {"AUTHENTICATION", "256"}, {"AUTHORIZATION", "512"}, {"NO_EXISTS", "1024"},
         {"ACTION", "2048"},        {"RPC_API", "4096"},      {"INTERNAL", "8192"},
         {"ALLOCATE", "16384"},     {"LOCKED", "32768"},      {"REPLICATION", "65536"}};
+    if (!strcmp(code, "512") && strstr(message, "limit of "))
+        return "QUOTA";
     for (size_t i = 0; i < sizeof CODES / sizeof *CODES; i++)
         if (!strcmp(CODES[i].value, code))
             return CODES[i].name;
@@ -112,7 +115,7 @@ void dg_one_decode(const dg_one_context *context, const dg_plugin_call *call,
                      DG_ONE_FORMAT(context, "FAULT%s", fault_member(&found, "faultCode")),
                      tidy(context, fault_member(&found, "faultString")));
     else if (sound && has_outcome(&found, "0"))
-        dg_one_fault(context, 502, name_of_code(found.leaves[CODE].data),
+        dg_one_fault(context, 502, name_of_code(found.leaves[CODE].data, found.leaves[RESULT].data),
                      tidy(context, found.leaves[RESULT].data));
     else if (sound && has_outcome(&found, "1") && is_plausible(call, found.leaves[RESULT]))
         deliver(context, call, found.leaves[RESULT]);

@@ -35,6 +35,7 @@ class Datastore(Thing):
             self.template.xml(),
             TYPE=DATASTORE_TYPES.index(self.kind),
             STATE=int(self.disabled),
+            TOTAL_MB=self.free,
             FREE_MB=self.free,
         )
 
