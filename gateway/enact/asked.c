@@ -178,7 +178,7 @@ bool dg_annotate_request(const dg_operation *operation, const dg_view *view, dg_
     const dg_request *request = operation->request;
     annotator self = {.operation = operation, .view = view, .asked = asked, .error = error};
     if (!operation->mapping->support[entity.kind->index].class)
-        return dg_fail(error, DG_INVALID, "%s cannot make a %s: its mapping has no such kind",
+        return dg_fail(error, DG_INVALID, "%s cannot make that: its mapping lacks the kind %s",
                        operation->site->account->name, entity.kind->rendered.term);
     if (request->intent == DG_CREATE)
         add_newcomer(&self, entity.kind->node, entity.kind->id, entity.node);

@@ -8,7 +8,8 @@
 
 enum {
     CONNECT_SECONDS = 10,
-    USUAL_IDLE_SECONDS = 50, /* after which a connection is not used again */
+    RECEIVE_SIZE = 128 * 1024, /* eight times the default, for as many fewer system calls */
+    USUAL_IDLE_SECONDS = 50,   /* after which a connection is not used again */
     WARY_IDLE_SECONDS = 1,
     MAX_REPEATS = 4, /* on dead connections, within what libcurl will try */
 };
@@ -76,6 +77,7 @@ dg_transfer *dg_transfer_new(dg_sockets *sockets)
     curl_easy_setopt(easy, CURLOPT_PROXY, "");
     curl_easy_setopt(easy, CURLOPT_USERAGENT, PACKAGE_TARNAME "/" PACKAGE_VERSION);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, (long)RECEIVE_SIZE);
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
 #if CURL_AT_LEAST_VERSION(7, 87, 0)
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* never wait for an abandoned DNS lookup */

@@ -16,7 +16,8 @@ static dg_text text_of(const dg_builder *builder, const dg_element *element)
 static bool satisfies(const dg_builder *builder, const dg_element *element, const dg_filter *filter)
 {
     for (const dg_element *each = element + 1; each < element + element->extent; each++)
-        if (each->step == filter->child && dg_text_is(text_of(builder, each), filter->text))
+        if (each->step == filter->child && each->text_size == filter->text.size &&
+            !memcmp(text_of(builder, each).data, filter->text.data, each->text_size))
             return true;
     return false;
 }
@@ -34,8 +35,9 @@ static bool filtered_out(const dg_builder *builder, const dg_element *element, c
 static const dg_element *select_next(const dg_builder *builder, const dg_path *path,
                                      const dg_element *within, const dg_element *next)
 {
+    const dg_path_step *anchor = dg_path_anchor(path);
     for (const dg_element *end = within + within->extent; next < end; next++) {
-        if (path->filters.count && filtered_out(builder, next, path))
+        if ((next->step == anchor || path->filters.count > 1) && filtered_out(builder, next, path))
             next += next->extent - 1;
         else if (next->step == path->end)
             return next;

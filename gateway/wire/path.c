@@ -39,7 +39,7 @@ static dg_path_step *take_step(parser *in, dg_path_step *parent)
         return NULL;
     dg_path_step *step = dg_path_step_child(parent, shape->name);
     if (!step) {
-        dg_path_step **bucket = &parent->children[(unsigned char)*shape->name % DG_STEP_BUCKETS];
+        dg_path_step **bucket = &parent->children[dg_path_bucket(shape->name)];
         step = DG_NEW(in->arena, dg_path_step);
         step->shape = shape;
         step->next_in_bucket = *bucket;
@@ -58,7 +58,8 @@ static bool take_filter(parser *in, dg_path_step *step)
     dg_text text = take_until(in, "]");
     if (!text.size || !take(in, ']'))
         return malformed(in);
-    DG_PUSH(in->arena, in->path->filters, {step, child, dg_copy_text(in->arena, text)});
+    DG_PUSH(in->arena, in->path->filters,
+            {step, child, {dg_copy_text(in->arena, text), text.size}});
     return true;
 }
 

@@ -13,14 +13,14 @@ typedef struct dg_path_step {
     const dg_shape *shape;
     bool gathers; /* its element is kept whole, and read when it ends */
     struct dg_path_step *next_in_bucket;
-    struct dg_path_step *children[DG_STEP_BUCKETS]; /* by first letter */
+    struct dg_path_step *children[DG_STEP_BUCKETS]; /* by dg_path_bucket */
 } dg_path_step;
 
 /* Keeps the elements at `step` that have a `child` with this text. */
 typedef struct {
     dg_path_step *step;
     const dg_path_step *child;
-    const char *text;
+    dg_text text;
 } dg_filter;
 
 typedef struct {
@@ -29,9 +29,15 @@ typedef struct {
     DG_VECTOR(dg_filter) filters; /* outermost first */
 } dg_path;
 
+/* Two letters tell most names apart, so that an unwanted element seldom costs a comparison. */
+static inline size_t dg_path_bucket(const char *name)
+{
+    return *name ? ((unsigned char)name[0] * 7U + (unsigned char)name[1]) % DG_STEP_BUCKETS : 0;
+}
+
 static inline dg_path_step *dg_path_step_child(const dg_path_step *step, const char *name)
 {
-    dg_path_step *child = step->children[(unsigned char)*name % DG_STEP_BUCKETS];
+    dg_path_step *child = step->children[dg_path_bucket(name)];
     while (child && strcmp(child->shape->name, name))
         child = child->next_in_bucket;
     return child;
