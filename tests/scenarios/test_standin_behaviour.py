@@ -139,6 +139,68 @@ def test_a_bad_range_is_noticed_only_later(one):
     eventually(lambda: one.info("vn", network).findtext("STATE") == "5")
 
 
+@pytest.mark.parametrize(
+    "rule",
+    ["TCP,RANGE=1-2", "TCP,RANGE=1:99999", "ICMP,RANGE=1", "TCP,IP=0.0.0.0,SIZE=4294967296"],
+)
+def test_a_bad_rule(one, rule):
+    group = one.call("secgroup.allocate", "NAME=group")
+    source = f"RULE=[RULE_TYPE=inbound,PROTOCOL={rule}]"
+    assert refusal(one, "secgroup.update", group, source, 1).code == INTERNAL
+
+
+def test_a_nic_starts_in_the_default_group(one, vm):
+    group = one.call("secgroup.allocate", "NAME=group")
+    one.call("vm.attachsg", vm, 0, group)
+    assert texts(one, vm, "TEMPLATE/NIC/SECURITY_GROUPS") == [f"0,{group}"]
+    assert refusal(one, "vm.attachsg", vm, 0, group).code == ACTION
+    one.call("vm.detachsg", vm, 0, 0)
+    assert texts(one, vm, "TEMPLATE/NIC/SECURITY_GROUPS") == [str(group)]
+    assert refusal(one, "vm.detachsg", vm, 0, 0).code == ACTION
+
+
+@pytest.mark.parametrize("hold", [True, False])
+def test_a_machine_repeats_the_rules_of_its_groups(one, hold):
+    def ports():
+        return texts(one, vm, "TEMPLATE/SECURITY_GROUP_RULE[SECURITY_GROUP_NAME='group']/RANGE")
+
+    rule = "RULE=[RULE_TYPE=inbound,PROTOCOL=TCP,RANGE={}]".format
+    group = one.call("secgroup.allocate", f"NAME=group {rule(22)}")
+    one.await_state(vm := one.instantiate(hold=hold), "HOLD" if hold else "RUNNING")
+    one.call("vm.attachsg", vm, 0, group)
+    assert ports() == ["22"]
+    one.call("secgroup.update", group, rule(80), 1)
+    eventually(lambda: ports() == ["80"])
+    one.call("vm.detachsg", vm, 0, group)
+    assert ports() == []
+
+
+def test_a_network_adds_the_default_group_to_its_own(one):
+    group = one.call("secgroup.allocate", "NAME=group")
+    extra = f"SECURITY_GROUPS={group}"
+    network = one.call("vntemplate.instantiate", one.offer.network_template, "guarded", extra)
+    listed = one.info("vn", network).findtext("TEMPLATE/SECURITY_GROUPS")
+    assert set(listed.split(",")) == {"0", str(group)}
+
+
+def test_a_template_can_be_deleted_with_its_image(one, vm):
+    before = one.inventory()
+    image = one.call("vm.disksaveas", vm, 0, "saved", "", -1)
+    eventually(lambda: one.info("image", image).findtext("STATE") == "1")
+    template = one.call("template.clone", one.offer.template, "saved", False)
+    one.call("template.update", template, f"DISK=[IMAGE_ID={image}]", 1)
+    one.call("template.delete", template, True)
+    eventually(lambda: one.inventory() == before)
+
+
+def test_persistence_changes_only_while_an_image_is_unused(one, vm):
+    image = number_of(one.add_image())
+    one.call("image.persistent", image, False)
+    assert one.info("image", image).findtext("PERSISTENT") == "0"
+    change(one, vm, "vm.attach", f"DISK=[IMAGE_ID={image}]")
+    assert refusal(one, "image.persistent", image, True).code == INTERNAL
+
+
 def test_the_inventory_shows_changes(one, vm):
     before = one.inventory()
     change(one, vm, "vm.attachnic", f"NIC=[NETWORK_ID={one.offer.network}]")
@@ -190,10 +252,18 @@ def test_a_live_resize(one, vm):
     assert texts(one, vm, "TEMPLATE/MEMORY") == ["512"]
 
 
-def test_a_locked_image_cannot_be_deleted(one):
+def test_while_an_image_is_being_cloned(one, vm):
+    original = number_of(one.add_image())
     one.controls.hold("LOCKED")
-    image = one.call("image.allocate", f"{DATABLOCK} SIZE=1", one.offer.datastore)
-    assert refusal(one, "image.delete", image).code == INTERNAL
+    copy = one.call("image.clone", original, "copy", -1)
+    assert refusal(one, "image.delete", original).code == ACTION
+    assert refusal(one, "image.delete", copy).code == INTERNAL
+    for image in (original, copy):
+        assert refusal(one, "vm.attach", vm, f"DISK=[IMAGE_ID={image}]").code == ACTION
+    waiting = one.instantiate(f"DISK=[IMAGE_ID={copy}]")
+    assert one.state(waiting) == "CLONING"
+    one.controls.release("LOCKED")
+    one.await_state(waiting, "RUNNING")
 
 
 def test_split_cdata_leaves_a_machine_that_cannot_be_terminated(one):

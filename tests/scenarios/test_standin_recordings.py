@@ -14,7 +14,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 from clouds.opennebula.account import stand_in_account
-from clouds.opennebula.images import Datastore, Image
+from clouds.opennebula.images import Image
 from clouds.opennebula.machines import Machine
 from clouds.opennebula.networks import Network, Range
 from clouds.opennebula.protocol import Refusal
@@ -68,17 +68,18 @@ def gist(message):
 
 # Exchanges with methods that the stand-in lacks, and with what follows only from those.
 NOT_PLAYED = re.compile(
-    r"host|cluster|secgroup|snapshot|saveas|sg$|clone|[sn]abled?$|vn-allocate|add-ar|deploy-|-deploy"
-    r"|resched|vm-(un)?lock|locked|recover|multicall|token|user-info|info-extended|info-saved"
+    r"host|cluster|snapshot|[sn]abled?$|vn-allocate|add-ar|deploy-|-deploy"
+    r"|resched|vm-(un)?lock|locked|recover|multicall|token|user-info|info-extended"
 )
 # What the stand-in's documents leave out, or may have otherwise.
 NOT_COMPARED = re.compile(
     r"""(TIME|LAST_POLL|PREV_\w*STATE|RESCHED|DEPLOY_ID|UUID|ERROR|SCHED_MESSAGE)$
-    | /(HISTORY_RECORDS|MONITORING|SECURITY_GROUP_RULE|CLUSTERS|\w*SNAPSHOTS?|UPDATED_VMS)(/|$)
+    | /(HISTORY_RECORDS|MONITORING|CLUSTERS|\w*SNAPSHOTS?)(/|$)
     | /(AUTOMATIC_\w+|TM_MAD\w*|DS_\w+|VN_MAD|BRIDGE_TYPE|CLUSTER_ID|\w*VLAN_ID_AUTOMATIC)$
     | /(ALLOW_ORPHANS|DISK_TYPE|SOURCE|PATH|\w+_SNAPSHOT_TOTAL_SIZE)$
     | /(CLONING_\w+|ALLOCATED|NEXT_INDEX|SHARED|PARENT_NETWORK_AR_ID)$
-    | /(DRIVER|IMAGE_STATE|VNET/TEMPLATE_ID)$
+    | /(DRIVER|IMAGE_STATE|VNET/TEMPLATE_ID|VNET/UPDATED_VMS/ID)$
+    | /SECURITY_GROUP/(PERMISSIONS|TEMPLATE/DESCRIPTION)
     | /ETH\d_(DNS|GATEWAY|MASK|NETWORK)$
     | /DATASTORE/(PERMISSIONS|TEMPLATE|BASE_PATH|TOTAL_MB|USED_MB)""",
     re.VERBOSE,
@@ -135,13 +136,6 @@ class Backstage:
         for vm in machines:
             self._one.call("vm.action", verb, vm)
 
-    def _add_image(self, size, attributes):
-        datastore = self._daemon.pools[Datastore][100]
-        Image(self._daemon.users["alice"], datastore, size, parse(attributes)).create()
-
-    def before_14(self):
-        self._add_image(512, first_parameter(11).replace("data-1", "copy").replace("SIZE=512", ""))
-
     def before_32(self):
         self._daemon.next_ids[Network] = 3
         template = parse(first_parameter(32))
@@ -155,10 +149,6 @@ class Backstage:
 
     def before_50(self):
         self._act("release", 0)
-
-    def before_78(self):
-        origin = "SAVED_DISK_ID=0 SAVED_IMAGE_ID=0 SAVED_VM_ID=0"
-        self._add_image(2048, f"NAME=web-saved FORMAT=dummy_format {origin}")
 
     def before_94(self):
         self._one.call("vm.attach", 0, "DISK=[IMAGE_ID=2]")
@@ -202,7 +192,7 @@ def test_the_recorded_session(one):
         _, reply = exchange(one, "POST", "/RPC2", (WIRE / f"{name}.req.xml").read_bytes())
         assert comparable(decoded(reply)) == comparable(recorded), name
         played += 1
-    assert played > 200
+    assert played > 220
 
 
 @pytest.mark.parametrize("name", ["001-system-version", "161-err-not-found-vm"])
@@ -242,6 +232,7 @@ PARAMETERS = {
     "detach": [0],
     "attachnic": ["NIC=[NETWORK_ID=0]"],
     "detachnic": [0],
+    "disksaveas": [0, "saved", "", -1],
     "rename": ["other"],
     "update": ["NOTE=1", 1],
 }
@@ -272,7 +263,7 @@ def verdict(one, vm, action):
 
 @pytest.mark.parametrize("row", table("ACTIONS.tsv"), ids=lambda row: row["state"])
 def test_what_each_state_accepts(one, row):
-    wanted = {action: row[action] for action in row.keys() - {"state", "disksaveas"}}
+    wanted = {action: row[action] for action in row.keys() - {"state"}}
     found = {action: verdict(one, machine_in(one, row["state"]), action) for action in wanted}
     assert found == wanted
 

@@ -29,11 +29,13 @@ LISTINGS = {
     "vm": ("vmpool.infoextended", MINE, -1, -1, -1),
     "image": ("imagepool.info", MINE, -1, -1),
     "vn": ("vnpool.info", MINE, -1, -1),
+    "secgroup": ("secgrouppool.info", MINE, -1, -1),
     "template": ("templatepool.info", MINE, -1, -1),
 }
 CHANGEABLE = (
     *("NAME", "STATE", "SIZE", "TEMPLATE/*", "USER_TEMPLATE/*"),
-    *("TEMPLATE/DISK/IMAGE_ID", "TEMPLATE/NIC/IP"),
+    *("TEMPLATE/DISK/IMAGE_ID", "TEMPLATE/NIC/IP", "TEMPLATE/NIC/SECURITY_GROUPS"),
+    "TEMPLATE/RULE/*",
 )
 
 
@@ -60,7 +62,7 @@ def state_name(vm):
 
 
 class Account:
-    """Resources go by number or by OCCI path. Kinds are `vm`, `image`, `vn` and `template`."""
+    """Resources go by number or by OCCI path. Kinds are the keys of LISTINGS."""
 
     def __init__(self, url, username, password, offer, daemon=None):
         self.url, self.offer, self._daemon = url, offer, daemon

@@ -11,6 +11,7 @@ from clouds.opennebula.images import Datastore, Image
 from clouds.opennebula.machines import Machine, MachineTemplate
 from clouds.opennebula.networks import Network, NetworkTemplate
 from clouds.opennebula.protocol import AUTHENTICATION, AUTHORIZATION, Refusal, method
+from clouds.opennebula.security_groups import SecurityGroup
 from clouds.opennebula.templates import element, parse
 
 DATASTORES = {
@@ -24,6 +25,7 @@ PUBLIC_NETWORK = """
     VN_MAD=dummy BRIDGE=br0 DNS=192.0.2.2 GATEWAY=192.0.2.1
     NETWORK_ADDRESS=192.0.2.0 NETWORK_MASK=255.255.255.0 AR=[TYPE=IP4,IP=192.0.2.10,SIZE=240]
 """
+DEFAULT_GROUP = "RULE=[PROTOCOL=ALL,RULE_TYPE=OUTBOUND] RULE=[PROTOCOL=ALL,RULE_TYPE=INBOUND]"
 DEBIAN = """
     DESCRIPTION="Debian 12 base" CPU=0.5 VCPU=1 MEMORY=256 OS=[ARCH=x86_64]
     DISK=[IMAGE_ID=0] NIC=[NETWORK_ID=0]
@@ -85,6 +87,8 @@ class Daemon:
         Network(admin, "public", parse(PUBLIC_NETWORK)).create()
         NetworkTemplate(admin, "private", parse("VN_MAD=dummy BRIDGE=br2")).enter_pool()
         MachineTemplate(admin, "debian-12", parse(DEBIAN)).enter_pool()
+        SecurityGroup(admin, "default", parse(DEFAULT_GROUP)).enter_pool()
+        self.next_ids[SecurityGroup] = 100
 
     @contextlib.contextmanager
     def up_to_date(self):

@@ -3,15 +3,11 @@
 from clouds.opennebula import pools
 from clouds.opennebula.pools import GONE, Thing
 from clouds.opennebula.protocol import ACTION, ALLOCATE, INTERNAL, Invalid, Refusal, method
-from clouds.opennebula.templates import Template, element, parse
+from clouds.opennebula.templates import Template, element, id_list, parse
 
 DATASTORE_TYPES = ["IMAGE", "SYSTEM", "FILE"]
 IMAGE_TYPES = ["OS", "CDROM", "DATABLOCK"]
-STATES = {"READY": 1, "USED": 2, "LOCKED": 4, "ERROR": 5, "DELETE": 7, "USED_PERS": 8}
-
-
-def id_list(tag, things):
-    return element(tag, *(element("ID", str(thing.id)) for thing in things))
+STATES = {"READY": 1, "USED": 2, "LOCKED": 4, "ERROR": 5, "CLONE": 6, "DELETE": 7, "USED_PERS": 8}
 
 
 class Datastore(Thing):
@@ -46,13 +42,13 @@ class Image(Thing):
 
     def __init__(self, owner, datastore, size, template):
         super().__init__(owner, template.take("NAME"), template)
-        self.datastore, self.size = datastore, size
+        self.datastore, self.size, self.original = datastore, size, None
         self.kind = template.take("TYPE", "OS").upper()
         self.format = template.take("FORMAT", "raw")
         self.persistent = template.take("PERSISTENT").upper() == "YES"
         template.setdefault("DEV_PREFIX", ["sd"])
 
-    def create(self):
+    def create(self, path="LOCKED READY"):
         if self.size > self.datastore.free:
             raise Refusal(ACTION, "Not enough space in datastore")
         self.datastore.check_quota(self.owner, 1, self.size)
@@ -60,18 +56,29 @@ class Image(Thing):
             self.check_new("Image")
         except Invalid as cause:
             raise Refusal(ALLOCATE, f"Error allocating a new image. {cause}") from None
-        self.travel("LOCKED READY")
+        self.travel(path)
         return self.enter_pool()
 
     def users(self):
         disks = self.daemon.devices("DISK")
         return [vm for vm, disk in disks if disk.get("IMAGE_ID") == str(self.id)]
 
-    def lend(self, disk):
+    def shown_state(self):
+        if self.state != "READY":
+            return self.state
+        if self.users():
+            return "USED_PERS" if self.persistent else "USED"
+        if any(each.original is self and each.state == "LOCKED" for each in self.pool.values()):
+            return "CLONE" if self.persistent else "USED"
+        return self.state
+
+    def lend(self, disk, attaching):
         """The attributes of a DISK that uses this image."""
-        size = disk.get("SIZE", str(self.size))
-        if self.state in ("ERROR", "DELETE"):
-            raise Invalid(f"Cannot acquire image {self.id}, it is in an {self.state} state")
+        size, state = disk.get("SIZE", str(self.size)), self.shown_state()
+        if state in ("ERROR", "DELETE", "CLONE"):
+            raise Invalid(f"Cannot acquire image {self.id}, it is in state: {state}")
+        if state == "LOCKED" and attaching:
+            raise Invalid(f"Cannot acquire image {self.id}, it is locked")
         if self.persistent and self.users():
             raise Invalid(f"Cannot acquire image {self.id}, it is persistent and already in use")
         if self.persistent and size != str(self.size):
@@ -98,14 +105,15 @@ class Image(Thing):
     def delete(self):
         if self.state == "LOCKED":
             raise Refusal(INTERNAL, "Image locked, use --force flag to remove the image.", self.id)
-        if users := self.users():
-            raise Refusal(ACTION, f"Cannot delete image. There are {len(users)} VMs using it.")
+        if self.shown_state() == "CLONE":
+            raise Refusal(ACTION, "Cannot delete image. There are active clone operations.")
+        if self.shown_state().startswith("USED"):
+            count = len(self.users())
+            raise Refusal(ACTION, f"Cannot delete image. There are {count} VMs using it.")
         self.travel(f"DELETE {GONE}")
 
     def xml(self):
-        users, state = self.users(), self.state
-        if users and state == "READY":
-            state = "USED_PERS" if self.persistent else "USED"
+        users = self.users()
         return self.document(
             self.permissions(),
             id_list("VMS", users),
@@ -115,7 +123,7 @@ class Image(Thing):
             REGTIME=self.created,
             FORMAT=self.format,
             SIZE=self.size,
-            STATE=STATES[state],
+            STATE=STATES[self.shown_state()],
             RUNNING_VMS=len(users),
             DATASTORE_ID=self.datastore.id,
             DATASTORE=self.datastore.name,
@@ -133,6 +141,31 @@ def allocate(caller, source: str, datastore_id: int):
     if not (size := template.take("SIZE")).isdigit():
         raise Invalid("Cannot parse image SIZE: Wrong number or missing SIZE attribute.")
     return Image(caller, datastore, int(size), template).create()
+
+
+@method("image.clone", invalid=ACTION)
+def clone(caller, number: int, name: str, datastore_id: int = -1):
+    """The copy has all the attributes of the original."""
+    original = Image.find(caller, number)
+    datastore = original.datastore if datastore_id == -1 else Datastore.find(caller, datastore_id)
+    if datastore.kind != "IMAGE":
+        raise Invalid("Clone only supported for IMAGE_DS Datastores")
+    if (state := original.shown_state()) not in ("READY", "USED", "CLONE"):
+        cause = f"Cannot clone image in state: {state.removesuffix('_PERS')}"
+        raise Refusal(ALLOCATE, f"Error allocating a new image. {cause}")
+    own = Template.of(NAME=name, TYPE=original.kind, FORMAT=original.format)
+    copy = Image(caller, datastore, original.size, Template(original.template | own))
+    copy.original, copy.persistent = original, original.persistent
+    return copy.create()
+
+
+@method("image.persistent")
+def set_persistent(caller, number: int, persistent: bool):
+    image = Image.find(caller, number, "MANAGE")
+    if (state := image.shown_state()) != "READY":
+        raise Invalid(f"Could not change persistence: Image cannot be in state {state}.")
+    image.persistent = persistent
+    return number
 
 
 @method("datastorepool.info")

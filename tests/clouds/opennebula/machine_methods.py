@@ -5,7 +5,9 @@ import re
 from clouds.opennebula import lifecycle, pools
 from clouds.opennebula.images import Image
 from clouds.opennebula.machines import Machine, MachineTemplate
+from clouds.opennebula.networks import group_list, groups_in
 from clouds.opennebula.protocol import ACTION, ALLOCATE, INTERNAL, Invalid, Refusal, method
+from clouds.opennebula.security_groups import SecurityGroup
 from clouds.opennebula.templates import Template, element, parse
 
 NOT_DONE, ANY_STATE = -1, -2
@@ -18,12 +20,32 @@ def unrestricted(caller, source, called):
     return template
 
 
+def new_template(caller, name, template):
+    new = MachineTemplate(caller, name, template)
+    new.check_new("Template")
+    return new.enter_pool()
+
+
 @method("template.allocate")
 def allocate_template(caller, source: str):
     template = unrestricted(caller, source, "VM Template")
-    new = MachineTemplate(caller, template.take("NAME"), template)
-    new.check_new("Template")
-    return new.enter_pool()
+    return new_template(caller, template.take("NAME"), template)
+
+
+@method("template.clone")
+def clone_template(caller, number: int, name: str):
+    return new_template(caller, name, MachineTemplate.find(caller, number).template)
+
+
+@method("template.delete")
+def delete_template(caller, number: int, with_images: bool = False):
+    """The template goes even if an image then cannot."""
+    template = MachineTemplate.find(caller, number, "MANAGE")
+    template.delete()
+    for disk in template.template.sections("DISK") if with_images else ():
+        if "IMAGE_ID" in disk:
+            Image.find(caller, int(disk["IMAGE_ID"]), "MANAGE").delete()
+    return number
 
 
 @method("template.instantiate")
@@ -153,6 +175,58 @@ def resize_disk(caller, number: int, disk_id: int, size: str):
     return number
 
 
+@method("vm.disksaveas")
+def save_disk(caller, number: int, disk_id: int, name: str, kind: str, _snapshot: int):
+    """The new image is not persistent, and has none of the original's attributes."""
+    vm = Machine.find(caller, number, "MANAGE")
+    if vm.state not in lifecycle.SAVE_DISK:
+        raise Refusal(
+            INTERNAL, "VM has to be RUNNING, POWEROFF or SUSPENDED to save disks.", number
+        )
+    if "IMAGE_ID" not in (disk := vm.device("DISK", disk_id) or {}):
+        raise Refusal(INTERNAL, "Cannot use DISK. DISK does not exist.", number)
+    original = Image.find(caller, int(disk["IMAGE_ID"]))
+    own = {"NAME": name, "TYPE": kind or original.kind, "FORMAT": original.format}
+    origin = {"SAVED_VM_ID": number, "SAVED_DISK_ID": disk_id, "SAVED_IMAGE_ID": original.id}
+    image = Image(caller, original.datastore, int(disk["SIZE"]), Template.of(**own, **origin))
+    try:
+        image.create("LOCKED")
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.message, number) from None
+    path = lifecycle.SAVE_DISK[vm.state]
+    vm.travel(path, done=lambda: image.travel("READY"), failed=lambda: image.travel("ERROR"))
+    return image.id
+
+
+def nic_to_guard(caller, number, nic_id, code_if_missing):
+    vm = Machine.find(caller, number, "MANAGE")
+    if not (nic := vm.device("NIC", nic_id)):
+        raise Refusal(code_if_missing, f"VM {number} doesn't have NIC id {nic_id}")
+    if vm.state.startswith("BOOT") or vm.state == "HOTPLUG_NIC":
+        raise Invalid(f"VM {number} is in wrong state {vm.state}")
+    return nic, groups_in(nic["SECURITY_GROUPS"])
+
+
+@method("vm.attachsg", invalid=ACTION)
+def attach_group(caller, number: int, nic_id: int, group: int):
+    nic, groups = nic_to_guard(caller, number, nic_id, INTERNAL)
+    if group not in caller.daemon.pools[SecurityGroup]:
+        raise Invalid(f"Could not attach SG {group} to VM, SG does not exist")
+    if SecurityGroup.find(caller, group).id in groups:
+        raise Invalid(f"VM {number} SG {group} already in NIC {nic_id}")
+    nic["SECURITY_GROUPS"] = group_list(groups | {group})
+    return number
+
+
+@method("vm.detachsg", invalid=ACTION)
+def detach_group(caller, number: int, nic_id: int, group: int):
+    nic, groups = nic_to_guard(caller, number, nic_id, ACTION)
+    if group not in groups:
+        raise Invalid(f"VM {number} NIC {nic_id} doesn't contain SG {group}")
+    nic["SECURITY_GROUPS"] = group_list(groups - {group})
+    return number
+
+
 @method("vm.resize", invalid=ACTION)
 def resize(caller, number: int, source: str, _enforce: bool):
     """Of each value only the leading number counts, and a zero changes nothing."""
@@ -216,5 +290,5 @@ serve_machine_listing("info", Machine.listed)
 serve_machine_listing("infoextended", Machine.extended)
 for serve in (pools.serve_info, pools.serve_edits):
     serve("vm", Machine)
-for serve in (pools.serve_info, pools.serve_listing, pools.serve_delete):
+for serve in (pools.serve_info, pools.serve_listing, pools.serve_edits):
     serve("template", MachineTemplate)

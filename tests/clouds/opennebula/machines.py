@@ -11,6 +11,7 @@ from clouds.opennebula.images import Image
 from clouds.opennebula.networks import Network
 from clouds.opennebula.pools import Thing, check_name
 from clouds.opennebula.protocol import ACTION, Invalid
+from clouds.opennebula.security_groups import SecurityGroup
 from clouds.opennebula.templates import Template, expand
 
 # oned moves these to TEMPLATE, and leaves the rest in USER_TEMPLATE.
@@ -84,11 +85,16 @@ class Machine(Thing):
             disc = {"DISK_ID": self._next_id("DISK"), "TARGET": "hda"}
             self.hardware["CONTEXT"] = [self.expanded(context | disc)]
             self.describe_nics()
-        self.travel("HOLD" if hold else lifecycle.DEPLOY)
+        path = "HOLD" if hold else lifecycle.DEPLOY
+        self.travel(f"CLONING {path}" if self._awaits_an_image() else path)
         self.check_new("VM")
         if (stored := self.hardware.stored()) is None:
             raise Invalid("Error transforming the VM to XML.")
         self.hardware = stored
+
+    def _awaits_an_image(self):
+        images = self.daemon.pools[Image].values()
+        return any(image.state == "LOCKED" and self in image.users() for image in images)
 
     def check_quota(self, size):
         others = [vm for vm in self.daemon.machines() if vm.owner is self.owner and vm is not self]
@@ -112,7 +118,7 @@ class Machine(Thing):
         if given.get("TYPE", "").lower() in ("fs", "swap"):
             disk = {"DATASTORE": "system", "DATASTORE_ID": "0", "DEV_PREFIX": "sd"} | given
         else:
-            disk = given | self._source(Image, given, "IMAGE").lend(given)
+            disk = given | self._source(Image, given, "IMAGE").lend(given, bool(self.state))
         taken = {each["TARGET"] for each in self.hardware.sections("DISK")}
         if disk.get("TARGET") in taken:
             raise Invalid(f"Target {disk['TARGET']} is already in use.")
@@ -168,7 +174,7 @@ class Machine(Thing):
             self._note("SCHED_MESSAGE", "Cannot dispatch VM: No host meets SCHED_REQUIREMENTS")
             return True
         self.template.pop("SCHED_MESSAGE", None)
-        return super().is_held()
+        return super().is_held() or (self.state == "CLONING" and self._awaits_an_image())
 
     def fail(self, origin):
         """A failed hot-plug, resize or shutdown leaves no trace."""
@@ -181,8 +187,17 @@ class Machine(Thing):
         state = lifecycle.STATES.get(self.state, lifecycle.ACTIVE)
         return {"STATE": state, "LCM_STATE": lifecycle.LCM_STATES.get(self.state, 0)}
 
+    def _rules(self):
+        return [
+            rule | {"SECURITY_GROUP_ID": group.id, "SECURITY_GROUP_NAME": group.name}
+            for group in self.daemon.pools[SecurityGroup].values()
+            if group.guards(self)
+            for rule in group.template.sections("RULE")
+        ]
+
     def xml(self):
-        parts = self.permissions(), self.hardware.xml(), self.template.xml("USER_TEMPLATE")
+        hardware = Template(self.hardware, SECURITY_GROUP_RULE=self._rules())
+        parts = self.permissions(), hardware.xml(), self.template.xml("USER_TEMPLATE")
         return self.document(*parts, **self.numbers(), STIME=self.created)
 
     def extended(self):

@@ -22,6 +22,14 @@ def address_of(text):
         return None
 
 
+def groups_in(text):
+    return {int(each) for each in text.split(",") if each.strip().isdigit()}
+
+
+def group_list(groups):
+    return ",".join(map(str, sorted(groups)))
+
+
 @dataclass
 class Range:
     first: IPv4Address
@@ -58,7 +66,8 @@ class Network(Thing):
     RESTRICTED = ("BRIDGE", "PHYDEV", "VN_MAD", "FILTER", "CLUSTER_IDS", "AR/BRIDGE", "AR/VN_MAD")
 
     def __init__(self, owner, name, template, parent=None):
-        super().__init__(owner, name, Template(Template.of(SECURITY_GROUPS="0") | template))
+        groups = group_list({0} | groups_in(template.text("SECURITY_GROUPS")))
+        super().__init__(owner, name, Template(template | Template.of(SECURITY_GROUPS=groups)))
         self.parent, self.bridge, self.ranges = parent, template.text("BRIDGE"), []
         self.shared = not parent  # by the default access rules, all users may use the others
 
@@ -113,7 +122,9 @@ class Network(Thing):
         inherited = {n: self.template.text(n) for n in ("DNS", "GATEWAY") if n in self.template}
         if self.parent:
             inherited["PARENT_NETWORK_ID"] = str(self.parent.id)
-        groups = {"0", *nic.get("SECURITY_GROUPS", "0").split(",")}
+        groups = groups_in(
+            f"{self.template.text('SECURITY_GROUPS')},{nic.get('SECURITY_GROUPS', '')}"
+        )
         return inherited | {
             "AR_ID": str(number),
             "BRIDGE": self.bridge,
@@ -121,7 +132,7 @@ class Network(Thing):
             "MAC": mac(address),
             "NETWORK": self.name,
             "NETWORK_ID": str(self.id),
-            "SECURITY_GROUPS": ",".join(sorted(groups)),
+            "SECURITY_GROUPS": group_list(groups),
         }
 
     def free_block(self, size, wanted):

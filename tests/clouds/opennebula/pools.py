@@ -73,10 +73,14 @@ class Thing:
         others = self.pool.values() if self.UNIQUE_NAMES else ()
         return next((o for o in others if o.owner is self.owner and o.name == name), None)
 
-    def check_new(self, noun):
+    def check_template(self, template):
+        """Raises Invalid for attributes that this kind cannot have."""
+
+    def check_new(self, noun, called=None):
         check_name(self.name)
+        self.check_template(self.template)
         if other := self.namesake(self.name):
-            raise Invalid(f"NAME is already taken by {self.ACL} {other.id}.")
+            raise Invalid(f"NAME is already taken by {called or self.ACL} {other.id}.")
         if (stored := self.template.stored()) is None:
             raise Invalid(f"Error transforming the {noun} to XML.")
         self.template = stored
@@ -202,7 +206,11 @@ def serve_edits(prefix, kind):
         if name := given.restricted(kind.RESTRICTED):
             cause = f"User Template includes a restricted attribute {name}"
             raise Invalid(f"Cannot update template. {cause}")
-        stored = (Template(thing.template | given) if merge else given).stored()
-        if stored is not None:  # oned reports success either way
+        changed = Template(thing.template | given) if merge else given
+        try:
+            thing.check_template(changed)
+        except Invalid as cause:
+            raise Invalid(f"Cannot update template. {cause}") from None
+        if (stored := changed.stored()) is not None:  # oned reports success either way
             thing.template = stored
         return object_id

@@ -23,6 +23,10 @@ def element(tag, /, *children, **leaves):
     return f"<{tag}>{''.join(inside)}</{tag}>"
 
 
+def id_list(tag, things):
+    return element(tag, *(element("ID", str(thing.id)) for thing in things))
+
+
 def quoted(name, value):
     if isinstance(value, dict):
         return element(name, *(quoted(*member) for member in sorted(value.items())))
