@@ -73,6 +73,8 @@ class OpenNebulaAdapter(Adapter):
         return {"title": title(network), "address": str(ip_network(tuple(parts)))}
 
     def crowd(self, count):
+        """Only on the stand-in: a real oned takes minutes to place and remove so many."""
+        self.cloud.controls.pace = 0
         nic = f"NIC=[NETWORK_ID={number_of(self.cloud.add_network(size=count))}]"
         for _ in range(count):
             self.cloud.instantiate(nic)
