@@ -155,7 +155,8 @@ def test_a_failed_start_is_noticed_and_its_error_spoils_no_other(admin, cloud):
     cloud.controls.fail_next("BOOT_POWEROFF")
     with refused(502, "the driver failed"):
         admin.act(vm, "start")
-    assert admin.act(vm, "start")["state"] == "active"
+    admin.act(vm, "start")
+    assert cloud.state(vm) == "RUNNING"
 
 
 def test_an_unknown_state_is_listed_and_not_active(admin, cloud, proxy):
