@@ -2,7 +2,7 @@
 
 import base64
 
-from clouds.adapter import Adapter
+from clouds.adapter import ANYWHERE, Adapter, rule
 from clouds.moto import ARM_IMAGE, REGION, X86_IMAGE, tags
 from support.occi import native
 
@@ -20,18 +20,7 @@ def ec2_provider(endpoint, credentials):
 
 class Ec2Adapter(Adapter):
     name = "aws"
-    lacks = frozenset(
-        {
-            "suspend",
-            "ipreservation",
-            "securitygroup",
-            "public",
-            "snapshot",
-            "save",
-            "root size",
-            "boot log",
-        }
-    )
+    lacks = frozenset({"suspend"})
 
     def __init__(self, account, proxy):
         self.cloud, self.proxy = account, proxy
@@ -46,9 +35,20 @@ class Ec2Adapter(Adapter):
         reply = ec2.describe_instance_attribute(InstanceId=native(path), Attribute="userData")
         return base64.b64decode(reply.get("UserData", {}).get("Value", "")).decode() or None
 
+    def _rules(self, group):
+        return [
+            rule("all" if protocol == "-1" else protocol, *rest)
+            for protocol, *rest in self.cloud.admits(group)
+        ]
+
+    def _root_size(self, instance):
+        disks = {each["DeviceName"]: each["Ebs"] for each in instance["BlockDeviceMappings"]}
+        return self.cloud.volume(disks[instance["RootDeviceName"]]["VolumeId"])["Size"]
+
     def compute(self, path):
         instance = self.cloud.instance(path)
         cores, mib = self.cloud.size(path)
+        groups = self.cloud.groups(path)
         return {
             "title": tags(instance).get("Name"),
             "cores": cores,
@@ -62,16 +62,49 @@ class Ec2Adapter(Adapter):
                 if device["DeviceName"] != instance["RootDeviceName"]
             ],
             "networks": [interface["SubnetId"] for interface in instance["NetworkInterfaces"]],
+            "public_address": instance.get("PublicIpAddress"),
+            "groups": list(groups),
+            "admits": [each for group in groups for each in self._rules(group)],
+            "routed": self.cloud.is_routed(instance["SubnetId"]),
+            "origin": instance["ImageId"],
+            "root_size": self._root_size(instance),
         }
 
     def storage(self, path):
         volume = self.cloud.volume(path)
-        title = tags(volume).get("Name")
-        return {"title": title, "size": volume["Size"], "machines": self.cloud.holders(path)}
+        return {
+            "title": tags(volume).get("Name"),
+            "size": volume["Size"],
+            "machines": self.cloud.holders(path),
+            "origin": volume.get("SnapshotId") or None,
+        }
 
     def network(self, path):
         subnet = self.cloud.subnet(path)
         return {"title": tags(subnet).get("Name"), "address": subnet["CidrBlock"]}
+
+    def ipreservation(self, path):
+        address = self.cloud.address(path)
+        interface = address.get("NetworkInterfaceId")
+        holders = [self.cloud.interface(interface)["Attachment"]["InstanceId"]] if interface else []
+        return {"address": address["PublicIp"], "machines": holders}
+
+    def securitygroup(self, path):
+        lets_out = any(
+            each["IpProtocol"] == "-1" and {"CidrIp": ANYWHERE} in each["IpRanges"]
+            for each in self.cloud.group(path)["IpPermissionsEgress"]
+        )
+        return {"rules": self._rules(path), "lets_out": lets_out}
+
+    def snapshot(self, path):
+        snapshot = self.cloud.snapshot(path)
+        return {"ready": snapshot["State"] == "completed", "origin": snapshot["VolumeId"]}
+
+    def image(self, path):
+        return {"ready": self.cloud.image(path)["State"] == "available"}
+
+    def boot_log(self, path):
+        return self.cloud.ec2.get_console_output(InstanceId=native(path))["Output"]
 
     def crowd(self, count):
         self.cloud.ec2.run_instances(

@@ -33,6 +33,10 @@ INSTANCE = ResourceType("RunInstances", "DescribeInstances", "instanceId", "inst
 VOLUME = ResourceType("CreateVolume", "DescribeVolumes", "volumeId", "status",
                       "InvalidVolume.NotFound")
 VPC = ResourceType("CreateVpc", "DescribeVpcs", "vpcId", "state", "InvalidVpcID.NotFound")
+SNAPSHOT = ResourceType("CreateSnapshot", "DescribeSnapshots", "snapshotId", "status",
+                        "InvalidSnapshot.NotFound")
+IMAGE = ResourceType("CreateImage", "DescribeImages", "imageId", "imageState",
+                     "InvalidAMIID.NotFound")
 # fmt: on
 
 
@@ -41,7 +45,7 @@ class Call(proxy.Call):
         super().__init__(*request)
         self.parameters = dict(parse_qsl(self.body.decode(), keep_blank_values=True))
         self.action = self.parameters.get("Action", "")
-        self.is_read = self.action.startswith("Describe")
+        self.is_read = self.action.startswith(("Describe", "Get"))
 
 
 class Reply(proxy.Reply):

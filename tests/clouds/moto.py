@@ -55,6 +55,10 @@ def tags(resource):
     return {tag["Key"]: tag["Value"] for tag in resource.get("Tags", [])}
 
 
+def where(name, value):
+    return {"Filters": [{"Name": name, "Values": [value]}]}
+
+
 class Moto:
     """A moto server, running for the length of a `with` block."""
 
@@ -162,6 +166,58 @@ class Account:
         reply = self.ec2.describe_network_interfaces(NetworkInterfaceIds=[native(path)])
         return reply["NetworkInterfaces"][0]
 
+    def first_interface(self, machine):
+        interfaces = self.instance(machine)["NetworkInterfaces"]
+        return next(each for each in interfaces if each["Attachment"]["DeviceIndex"] == 0)
+
+    def interfaces(self, name, value):
+        """Those that fit a filter. EC2 deletes a first one with its machine; moto may not."""
+        found = self.ec2.describe_network_interfaces(**where(name, value))["NetworkInterfaces"]
+        living = {each["InstanceId"] for each in self.machines()}
+        return [
+            each
+            for each in found
+            if each.get("Attachment", {}).get("DeviceIndex") != 0
+            or each["Attachment"]["InstanceId"] in living
+        ]
+
+    def address(self, path):
+        return self.ec2.describe_addresses(PublicIps=[native(path)])["Addresses"][0]
+
+    def group(self, path):
+        return self.ec2.describe_security_groups(GroupIds=[native(path)])["SecurityGroups"][0]
+
+    def groups(self, machine):
+        return {each["GroupId"] for each in self.first_interface(machine)["Groups"]}
+
+    def admits(self, group):
+        """A group's inbound IPv4 rules, each as protocol, first port, last port and range."""
+        return {
+            (rule["IpProtocol"], rule.get("FromPort", -1), rule.get("ToPort", -1), block["CidrIp"])
+            for rule in self.group(group)["IpPermissions"]
+            for block in rule["IpRanges"]
+        }
+
+    def gateways(self, vpc):
+        reply = self.ec2.describe_internet_gateways(**where("attachment.vpc-id", vpc))
+        return [each["InternetGatewayId"] for each in reply["InternetGateways"]]
+
+    def routes(self, vpc):
+        """The gateway for each destination."""
+        tables = self.ec2.describe_route_tables(**where("vpc-id", vpc))["RouteTables"]
+        routes = [route for table in tables for route in table["Routes"]]
+        return {route["DestinationCidrBlock"]: route.get("GatewayId") for route in routes}
+
+    def is_routed(self, subnet):
+        vpc = self.subnet(subnet)["VpcId"]
+        return self.gateways(vpc) == [self.routes(vpc).get("0.0.0.0/0")]
+
+    def snapshot(self, path):
+        return self.ec2.describe_snapshots(SnapshotIds=[native(path)])["Snapshots"][0]
+
+    def image(self, path):
+        return self.ec2.describe_images(ImageIds=[native(path)])["Images"][0]
+
     def zone(self, path):
         if native(path).startswith("i-"):
             return self.instance(path)["Placement"]["AvailabilityZone"]
@@ -181,17 +237,23 @@ class Account:
             each["InstanceId"]: (each["State"]["Name"], each["InstanceType"], tags(each))
             for each in self.machines()
         }
-        for each in ec2.describe_network_interfaces()["NetworkInterfaces"]:
-            attachment = each.get("Attachment", {})
-            # EC2 deletes a primary interface with its machine; moto leaves it behind.
-            if attachment.get("DeviceIndex") != 0 or attachment.get("InstanceId") in found:
-                found[each["NetworkInterfaceId"]] = attachment.get("InstanceId")
+        for each in self.interfaces("network-interface-id", "*"):
+            groups = {group["GroupId"] for group in each["Groups"]}
+            found[each["NetworkInterfaceId"]] = each.get("Attachment", {}).get("InstanceId"), groups
+        for each in ec2.describe_addresses()["Addresses"]:
+            found[each["PublicIp"]] = each.get("NetworkInterfaceId"), tags(each)
+        for each in ec2.describe_security_groups()["SecurityGroups"]:
+            if each["GroupName"] != "default":  # which is part of its VPC
+                found[each["GroupId"]] = self.admits(each["GroupId"]), tags(each)
+        for each in ec2.describe_vpcs()["Vpcs"]:
+            found[each["VpcId"]] = self.routes(each["VpcId"]), tags(each)
         for each in ec2.describe_volumes()["Volumes"]:
             machines = [attachment["InstanceId"] for attachment in each.get("Attachments", [])]
             found[each["VolumeId"]] = (each["Size"], machines, tags(each))
         for name, resources in {
             "SubnetId": ec2.describe_subnets()["Subnets"],
-            "VpcId": ec2.describe_vpcs()["Vpcs"],
+            "SnapshotId": ec2.describe_snapshots()["Snapshots"],
+            "ImageId": ec2.describe_images(Owners=["self"])["Images"],
             "InternetGatewayId": ec2.describe_internet_gateways()["InternetGateways"],
             "KeyName": ec2.describe_key_pairs()["KeyPairs"],
         }.items():

@@ -39,7 +39,7 @@ def test_life_cycle(alice, cloud, proxy):
 
     alice.act(vm, "stop")
     assert (alice.get(vm)["state"], cloud.state(vm)) == ("inactive", "stopped")
-    assert alice.get(vm).actions == {"start"}
+    assert alice.get(vm).actions == {"start", "save"}
 
     alice.act(vm, "start")
     assert (alice.get(vm)["state"], cloud.state(vm)) == ("active", "running")
