@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter, defaultdict
 
-from clouds.opennebula import machine_methods  # noqa: F401 (importing it serves them)
+from clouds.opennebula import device_methods, machine_methods  # noqa: F401 (registers them)
 from clouds.opennebula.images import Datastore, Image
 from clouds.opennebula.machines import Machine, MachineTemplate
 from clouds.opennebula.networks import Network, NetworkTemplate

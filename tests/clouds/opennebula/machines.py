@@ -160,6 +160,11 @@ class Machine(Thing):
             return (known.section(name) or {}).get(member, "")
         return str(self.identity().get(name, known.text(name)))
 
+    def path_among(self, paths, attempt):
+        if self.state not in paths:
+            raise Invalid(f"Could not {attempt} VM {self.id}, wrong state {self.state}.")
+        return paths[self.state]
+
     def travel(self, path, **effects):
         """A machine whose document has become malformed can never be saved again."""
         if not self.state or None not in (self.template.stored(), self.hardware.stored()):
