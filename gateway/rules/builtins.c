@@ -72,6 +72,8 @@ static const dg_builtin BUILTINS[] = {
     {"makeSkolem", DG_BUILTIN, DG_GIVES_FIRST, 1, MANY, dg_run_skolem, 0, NULL},
     {"regex", DG_BUILTIN, DG_GIVES_GROUPS, 2, 2 + DG_MAX_GROUPS, dg_run_regex, 0, dg_prepare_regex},
     {"base64", DG_BUILTIN, DG_GIVES_EITHER, 2, 2, dg_run_base64, 0, NULL},
+    {"integer", DG_BUILTIN, DG_GIVES_LAST, 2, 2, dg_run_integer, 0, NULL},
+    {"inList", DG_BUILTIN, DG_GIVES_NOTHING, 2, 2, dg_run_in_list, 0, NULL},
     {"ipv4Block", DG_BUILTIN, DG_GIVES_LAST, 2, 2, dg_run_ipv4_block, 0, NULL},
     {"ipv4Host", DG_BUILTIN, DG_GIVES_LAST, 3, 3, dg_run_ipv4_host, 0, NULL},
     {"ipv4Size", DG_BUILTIN, DG_GIVES_LAST, 2, 2, dg_run_ipv4_size, 0, NULL},

@@ -1,5 +1,7 @@
 #include "rules/concatenation.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +11,8 @@ enum {
     SHORT_TEXT = 256,
     LABEL_SIZE = 34
 };
+
+static const char LIST_SEPARATORS[] = ", ";
 
 /* A blank node without a label is spelled as its id, which keeps it apart from others. */
 static dg_text text_of(const dg_terms *terms, dg_term term, char label[LABEL_SIZE])
@@ -106,4 +110,27 @@ bool dg_run_base64(const dg_invocation *call)
                               : decoded(call->terms, scratch, known);
     dg_arena_free(scratch);
     return dg_give(call, forwards ? 1 : 0, result);
+}
+
+bool dg_run_integer(const dg_invocation *call)
+{
+    const dg_value *text = dg_argument_value(call, 0);
+    char *end = NULL;
+    errno = 0;
+    int64_t number = strtoll(text->text.data, &end, 10);
+    return text->text.size && !isspace((unsigned char)*text->text.data) && !*end && !errno &&
+           dg_give(call, 1, dg_integer(call->terms, number));
+}
+
+bool dg_run_in_list(const dg_invocation *call)
+{
+    const char *item = dg_argument_value(call, 0)->text.data;
+    for (const char *rest = dg_argument_value(call, 1)->text.data; *rest;) {
+        rest += strspn(rest, LIST_SEPARATORS);
+        dg_text member = {rest, strcspn(rest, LIST_SEPARATORS)};
+        if (member.size && dg_text_is(member, item))
+            return true;
+        rest += member.size;
+    }
+    return false;
 }

@@ -15,5 +15,9 @@ bool dg_run_remainder(const dg_invocation *call);
 bool dg_run_skolem(const dg_invocation *call);
 
 bool dg_run_base64(const dg_invocation *call);
+/* integer(text, number) */
+bool dg_run_integer(const dg_invocation *call);
+/* inList(item, "a, b, c") */
+bool dg_run_in_list(const dg_invocation *call);
 
 #endif

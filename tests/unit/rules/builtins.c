@@ -111,6 +111,15 @@ TEST(base64_is_decoded_only_to_text)
     gives("base64(?x, '/w==')", "");
 }
 
+TEST(integers_and_lists_are_read_from_text)
+{
+    gives("integer('-42', ?x)", "-42");
+    gives("oneOf(?t, '', ' 1', '1.5', '1x', '9223372036854775808') integer(?t, ?x)", "");
+    decides("inList(10, '0, 10,100') inList('a', 'a')", true);
+    decides("inList(1, '0,10')", false);
+    decides("inList('', 'a,,b')", false);
+}
+
 /* Sends a value across an equivalence between ?a and ?b, in one direction and then in the other. */
 static void maps(const char *calls, const char *a, const char *forth, const char *b,
                  const char *back)
@@ -149,6 +158,7 @@ int main(void)
         IN_SCRATCH(ipv4_blocks_are_strict),
         IN_SCRATCH(ipv4_blocks_have_sizes_and_masks),
         IN_SCRATCH(base64_is_decoded_only_to_text),
+        IN_SCRATCH(integers_and_lists_are_read_from_text),
         IN_SCRATCH(equivalences_invert_their_built_ins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
