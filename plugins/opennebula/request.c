@@ -134,22 +134,31 @@ static bool add_page(const encoder *self, const dg_plugin_pair *input)
            refuse(self, input, "is not ", "an integer above 1");
 }
 
-static xmlNode *section_named(xmlNode *template, const char *name)
+/* The label is SECTION, or SECTION.N where a template has several. */
+static xmlNode *section_labelled(const encoder *self, xmlNode *template, char *label)
 {
-    xmlNode *each = xmlFirstElementChild(template);
-    while (each && !xmlStrEqual(each->name, (const xmlChar *)name))
-        each = xmlNextElementSibling(each);
-    return each ? each : add_element(template, name, NULL);
+    xmlNode *section = xmlFirstElementChild(template);
+    while (section && !xmlStrEqual(section->_private, (const xmlChar *)label))
+        section = xmlNextElementSibling(section);
+    if (!section) {
+        int size = (int)strcspn(label, ".");
+        section = add_element(template, DG_ONE_FORMAT(self->context, "%.*s", size, label), NULL);
+        section->_private = label;
+    }
+    return section;
 }
 
-/* The path is NAME or SECTION.NAME. */
 static bool add_attribute(const encoder *self, xmlNode *template, const dg_plugin_pair *input)
 {
-    const char *path = type_of(input) + strlen("template");
-    char *name = DG_ONE_FORMAT(self->context, "%s", *path ? path + 1 : "");
-    const char *section = strchr(name, '.') ? strsep(&name, ".") : NULL;
-    add_element(section ? section_named(template, section) : template, name, input->value);
-    bool expands = section && !strcasecmp(section, "CONTEXT");
+    const char *rest = type_of(input) + strlen("template");
+    char *path = DG_ONE_FORMAT(self->context, "%s", *rest ? rest + 1 : "");
+    char *dot = strrchr(path, '.');
+    if (dot)
+        *dot = '\0';
+    xmlNode *parent = dot ? section_labelled(self, template, path) : template;
+    if (*input->value)
+        add_element(parent, dot ? dot + 1 : path, input->value);
+    bool expands = !xmlStrcasecmp(parent->name, (const xmlChar *)"CONTEXT");
     return check_flaw(self, input,
                       expands ? dg_one_flaw_in_context(input->value)
                               : dg_one_flaw_in_value(input->value));

@@ -3,8 +3,8 @@
 import base64
 from ipaddress import ip_network
 
-from clouds.adapter import Adapter
-from clouds.opennebula.account import PROVIDER, number_of, state_name
+from clouds.adapter import ANYWHERE, Adapter, rule
+from clouds.opennebula.account import PROVIDER, READY, number_of, state_name
 from support.waiting import eventually
 
 STATES = {"RUNNING": "running", "POWEROFF": "stopped", "SUSPENDED": "suspended"}
@@ -22,20 +22,41 @@ def title(document, attributes="TEMPLATE"):
     return None if kept == "(none)" else base64.b64decode(kept).decode()
 
 
+def inbound(rules):
+    def written(each):
+        ports = [int(port) for port in each.findtext("RANGE", "").split(":") if port] or [None]
+        source = ANYWHERE
+        if first := each.findtext("IP"):
+            source = f"{first}/{33 - int(each.findtext('SIZE')).bit_length()}"
+        return rule(each.findtext("PROTOCOL").lower(), ports[0], ports[-1], source)
+
+    return [written(each) for each in rules if each.findtext("RULE_TYPE").lower() == "inbound"]
+
+
+def groups_of(nic):
+    return set(nic.findtext("SECURITY_GROUPS", "").split(",")) - {""}
+
+
+def firewall(vm):
+    """A group counts if it is on every NIC. What the default group admits is not the gateway's."""
+    nics = [groups_of(nic) for nic in vm.findall("TEMPLATE/NIC")]
+    groups = set.intersection(*nics) if nics else set()
+    rules = vm.findall("TEMPLATE/SECURITY_GROUP_RULE")
+    chosen = [each for each in rules if each.findtext("SECURITY_GROUP_ID") in groups - {"0"}]
+    return {"groups": groups, "admits": set(inbound(chosen))}
+
+
+def public_address(vm):
+    for nic in vm.findall("TEMPLATE/NIC"):
+        if nic.findtext("DRAGOMAN_PUBLIC") or nic.findtext("NETWORK").endswith(" address"):
+            return nic.findtext("IP")
+    return None
+
+
 class OpenNebulaAdapter(Adapter):
     name = PROVIDER
-    lacks = frozenset(
-        {
-            "detached growth",
-            "ipreservation",
-            "securitygroup",
-            "public",
-            "snapshot",
-            "save",
-            "root size",
-            "boot log",
-        }
-    )
+    lacks = frozenset({"detached growth", "boot log"})
+    hides = frozenset({"routed", "origin"})
 
     def __init__(self, account, proxy):
         self.cloud, self.proxy = account, proxy
@@ -45,6 +66,7 @@ class OpenNebulaAdapter(Adapter):
             "credentials": dict(account.credentials),
             "datastore": account.offer.datastore,
             "images": {"debian-12": account.offer.template},
+            "pool": account.offer.network,
             "networks": {"template": account.offer.network_template},
         }
 
@@ -60,7 +82,9 @@ class OpenNebulaAdapter(Adapter):
             "user_data": encoded and base64.b64decode(encoded).decode(),
             "volumes": texts(vm, "TEMPLATE/DISK[PERSISTENT='YES']/IMAGE_ID"),
             "networks": texts(vm, "TEMPLATE/NIC/NETWORK_ID"),
-        }
+            "public_address": public_address(vm),
+            "root_size": int(vm.findtext("TEMPLATE/DISK[DISK_ID='0']/SIZE")) / 1024,
+        } | firewall(vm)
 
     def storage(self, path):
         image = self.cloud.info("image", path)
@@ -71,6 +95,21 @@ class OpenNebulaAdapter(Adapter):
         network = self.cloud.info("vn", path)
         parts = (network.findtext(f"TEMPLATE/NETWORK_{part}") for part in ("ADDRESS", "MASK"))
         return {"title": title(network), "address": str(ip_network(tuple(parts)))}
+
+    def ipreservation(self, path):
+        addresses = self.cloud.info("vn", path).find("AR_POOL/AR")
+        return {"address": addresses.findtext("IP"), "machines": texts(addresses, "LEASES/*/VM")}
+
+    def securitygroup(self, path):
+        rules = self.cloud.info("secgroup", path).findall("TEMPLATE/RULE")
+        kinds = {(each.findtext("RULE_TYPE"), each.findtext("PROTOCOL").lower()) for each in rules}
+        return {"rules": inbound(rules), "lets_out": ("outbound", "all") in kinds}
+
+    def snapshot(self, path):
+        return {"ready": self.cloud.info("image", path).findtext("STATE") == READY}
+
+    def image(self, path):
+        return self.snapshot(self.cloud.info("template", path).findtext("TEMPLATE/DISK/IMAGE_ID"))
 
     def crowd(self, count):
         """Only on the stand-in: a real oned takes minutes to place and remove so many."""

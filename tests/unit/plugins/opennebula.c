@@ -169,6 +169,14 @@ TEST(escapes_text_once_for_the_template_and_once_for_the_call)
                     "&lt;NOTE&gt;Ž&amp;lt;/NOTE&amp;gt;&amp;amp;\"$X\\&lt;/NOTE&gt;");
 }
 
+TEST(numbers_tell_sections_apart_and_empty_values_are_left_out)
+{
+    assert_contains(body_of(CALL("m", {"t.template.R.1.A", "x"}, {"t.template.R.2.A", "y"},
+                                 {"t.template.R.1.B", "z"}, {"t.template.R.2.B", ""})),
+                    "&lt;R&gt;&lt;A&gt;x&lt;/A&gt;&lt;B&gt;z&lt;/B&gt;&lt;/R&gt;"
+                    "&lt;R&gt;&lt;A&gt;y&lt;/A&gt;&lt;/R&gt;");
+}
+
 TEST(sends_nothing_that_would_expand_or_spoil)
 {
     static const struct {
@@ -261,6 +269,7 @@ int main(void)
         IN_SCRATCH(tells_the_outcome_of_every_recorded_reply),
         IN_SCRATCH(unwraps_recorded_results),
         IN_SCRATCH(escapes_text_once_for_the_template_and_once_for_the_call),
+        IN_SCRATCH(numbers_tell_sections_apart_and_empty_values_are_left_out),
         IN_SCRATCH(sends_nothing_that_would_expand_or_spoil),
         IN_SCRATCH(pages_by_ranges_of_ids),
         IN_SCRATCH(takes_nothing_else_for_a_result),
