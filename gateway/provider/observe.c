@@ -12,6 +12,7 @@ enum {
 typedef struct {
     dg_observation order;
     size_t unfinished;
+    dg_queries postponed; /* with no values yet */
     dg_error *error; /* the first */
 } observer;
 
@@ -119,6 +120,7 @@ static bool take_result(fetch *self, const dg_call_result *result)
 }
 
 static void ask_for_page(fetch *self);
+static void follow_up(observer *self);
 
 static void on_page(void *context, const dg_call_result *result)
 {
@@ -128,7 +130,7 @@ static void on_page(void *context, const dg_call_result *result)
     if (more)
         ask_for_page(self);
     else if (!--self->parent->unfinished)
-        conclude(self->parent);
+        follow_up(self->parent);
 }
 
 static void ask_for_page(fetch *self)
@@ -156,32 +158,63 @@ static fetch *batch_for(observer *self, fetches *batches, const dg_selector *sel
     return &batches->items[batches->count - 1];
 }
 
+static void add_value(observer *self, fetches *batches, const dg_selector *selector, dg_term value)
+{
+    fetch *batch = batch_for(self, batches, selector, value);
+    if (value)
+        dg_terms_include(self->order.arena, &batch->values, value);
+}
+
+static void postpone(observer *self, const dg_selector *selector)
+{
+    dg_queries_include(self->order.arena, &self->postponed, (dg_query){selector, DG_NONE});
+}
+
 static void add_query(observer *self, fetches *batches, dg_query query)
 {
     const dg_terms *terms = dg_graph_terms(self->order.graph);
     const dg_strings *like = &query.selector->like;
     if (like->count && !dg_strings_match(like, dg_spelling(terms, query.value)))
         return;
-    for (const dg_selector *each = query.selector; each; each = each->companion) {
-        fetch *batch = batch_for(self, batches, each, query.value);
-        if (query.value)
-            dg_terms_include(self->order.arena, &batch->values, query.value);
+    for (const dg_selector *each = query.selector; each; each = each->companion)
+        if (each->read->after)
+            postpone(self, each);
+        else
+            add_value(self, batches, each, query.value);
+}
+
+/* False if there is nothing to wait for. */
+static bool start(observer *self, const fetches *batches)
+{
+    self->unfinished = batches->count;
+    DG_EACH (batch, *batches) {
+        dg_arena_defer(self->order.arena, end_page, batch);
+        ask_for_page(batch);
     }
+    return batches->count;
+}
+
+/* Makes the postponed reads that the replies so far call for, and then concludes. */
+static void follow_up(observer *self)
+{
+    fetches batches = {0};
+    DG_EACH (query, self->postponed) {
+        const dg_selector *selector = query->selector;
+        DG_EACH_MATCH (cue, self->order.graph, DG_NONE, selector->read->after, DG_NONE)
+            add_value(self, &batches, selector, selector->by ? cue.triple.object : DG_NONE);
+    }
+    self->postponed.count = 0;
+    if (self->error || !start(self, &batches))
+        conclude(self);
 }
 
 void dg_observe(const dg_observation *observation, const dg_queries *queries)
 {
-    dg_arena *arena = observation->arena;
-    observer *self = DG_NEW(arena, observer);
+    observer *self = DG_NEW(observation->arena, observer);
     self->order = *observation;
     fetches batches = {0};
     DG_EACH (query, *queries)
         add_query(self, &batches, *query);
-    self->unfinished = batches.count;
-    DG_EACH (batch, batches) {
-        dg_arena_defer(arena, end_page, batch);
-        ask_for_page(batch);
-    }
-    if (!batches.count)
-        dg_after_delay(arena, observation->account->loop, 0, conclude, self);
+    if (!start(self, &batches))
+        dg_after_delay(observation->arena, observation->account->loop, 0, conclude, self);
 }

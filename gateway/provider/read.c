@@ -7,6 +7,7 @@ static const dg_word READ_WORDS[] = {{"call", DG_TAKES_TEXT, DG_OPTIONAL},
                                      {"records", DG_TAKES_ENTRY, DG_REQUIRED},
                                      {"at", DG_TAKES_TEXT, DG_OPTIONAL},
                                      {"of", DG_TAKES_NAME, DG_OPTIONAL},
+                                     {"after", DG_TAKES_NAME, DG_OPTIONAL},
                                      {"nextLink", DG_TAKES_TEXT, DG_OPTIONAL},
                                      {0}};
 
@@ -105,6 +106,7 @@ static bool add_read(reader in, dg_entry entry)
     in.read = DG_NEW(entry.arena, dg_read);
     in.read->call = call ? call : dg_entry_name(entry);
     in.read->catalog = dg_entry_flag(entry, "catalog");
+    in.read->after = dg_entry_term(entry, "after");
     in.signature = dg_signature_of(in.conventions->service, in.read->call,
                                    dg_entry_place(entry, "call"), in.error);
     if (!in.signature || !read_reply(&in, entry) ||

@@ -10,6 +10,7 @@ typedef struct {
     const char *call;
     dg_term class;
     bool catalog;
+    dg_term after; /* if set, it waits for its companions, and takes their values of this */
     const dg_reading *reading;
     const char *page_input; /* NULL if its replies come whole */
     bool pages_by_link;     /* the next page's token is that parameter of a link */

@@ -25,6 +25,12 @@ static bool enter_root(dg_annotator *annotator, const char *name)
     return true;
 }
 
+static const dg_path_step *step_into(const dg_annotator *annotator, const char *name)
+{
+    const dg_path_step *parent = innermost(annotator)->step;
+    return parent->any_child ? parent->any_child : dg_path_step_child(parent, name);
+}
+
 bool dg_annotator_enter(dg_annotator *annotator, const char *name)
 {
     if (!annotator->depth)
@@ -32,8 +38,7 @@ bool dg_annotator_enter(dg_annotator *annotator, const char *name)
     if (annotator->depth + annotator->skipping == DG_MAX_REPLY_DEPTH)
         return dg_fail(annotator->error, DG_UPSTREAM, "the reply is nested more than %d deep",
                        DG_MAX_REPLY_DEPTH);
-    const dg_path_step *step =
-        annotator->skipping ? NULL : dg_path_step_child(innermost(annotator)->step, name);
+    const dg_path_step *step = annotator->skipping ? NULL : step_into(annotator, name);
     if (step)
         open_element(annotator, step);
     else

@@ -44,6 +44,8 @@ static dg_path_step *take_step(parser *in, dg_path_step *parent)
         step->shape = shape;
         step->next_in_bucket = *bucket;
         *bucket = step;
+        if (dg_same(shape->name, "*"))
+            parent->any_child = step;
     }
     return step;
 }

@@ -13,6 +13,7 @@ typedef struct dg_path_step {
     const dg_shape *shape;
     bool gathers; /* its element is kept whole, and read when it ends */
     struct dg_path_step *next_in_bucket;
+    struct dg_path_step *any_child; /* the one named *, which takes members of any name */
     struct dg_path_step *children[DG_STEP_BUCKETS]; /* by dg_path_bucket */
 } dg_path_step;
 

@@ -106,11 +106,22 @@ static void append_query(dg_buffer *target, const dg_strings *names, json_t *val
     }
 }
 
+static json_t *blank_of(const dg_shape *shape)
+{
+    if (!shape->members || !shape->members->count)
+        return json_null();
+    json_t *object = json_object();
+    DG_EACH (member, *shape->members)
+        if (member->required)
+            json_object_set_new(object, member->name, json_null());
+    return object;
+}
+
 static const char *body_of(dg_arena *arena, const dg_shapes *members, json_t *values)
 {
     DG_EACH (member, *members)
         if (member->required && !json_object_get(values, member->name))
-            json_object_set_new(values, member->name, json_null());
+            json_object_set_new(values, member->name, blank_of(member));
     return text_of(arena, values);
 }
 

@@ -96,10 +96,7 @@ def test_a_resize_that_nova_accepts_and_drops_is_a_failure(admin, cloud, proxy):
 def test_a_flavor_fits_the_image_and_is_special_only_by_name(serve, config, cloud, proxy):
     def add_flavors(body):
         tiny = body["flavors"][0] | {"ram": 600, "disk": 5}
-        body["flavors"] += [
-            tiny | {"name": "gpu", "extra_specs": {"pci_passthrough:alias": "a100:1"}},
-            tiny | {"name": "diskless", "disk": 0},
-        ]
+        body["flavors"] += [tiny | {"name": "gpu", "extra_specs": {"pci_passthrough:alias": "a:1"}}]
 
     proxy.edit_reply("GET nova/flavors/detail", add_flavors)
     config["providers"]["stack"]["images"]["big"] = add_image(cloud, name="big", min_disk=2)

@@ -14,9 +14,6 @@ STATES = {"ACTIVE": "running", "SHUTOFF": "stopped", "SUSPENDED": "suspended"}
 
 class OpenStackAdapter(Adapter):
     name = PROVIDER
-    lacks = frozenset(
-        {"ipreservation", "securitygroup", "public", "snapshot", "save", "root size", "boot log"}
-    )
 
     def __init__(self, project, proxy):
         self.cloud, self.proxy = project, proxy

@@ -55,6 +55,19 @@ TEST(reads_the_same_from_chunks_of_any_size)
     }
 }
 
+TEST(takes_members_of_any_name_for_a_star)
+{
+    const dg_reading *reading = compile(
+        rest_service(), "ShowServer",
+        "[ a e:Server ; dg:at 'server' ; dg:key 'id' ; e:ip 'addresses/*[OS-EXT-IPS:type=x]/addr' ]");
+    assert_true(read_in_chunks(reading,
+                               "{\"server\": {\"id\": \"a\", \"addresses\": {"
+                               "\"lan\": [{\"addr\": \"1\"}, {\"addr\": \"2\", \"OS-EXT-IPS:type\": \"x\"}],"
+                               "\"\": [{\"addr\": \"3\", \"OS-EXT-IPS:type\": \"x\"}]}}}",
+                               SIZE_MAX));
+    assert_string_equal(values_of("ip"), "a=2 a=3 ");
+}
+
 TEST(refuses_by_name)
 {
     const dg_pair CASES[] = {
@@ -96,6 +109,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(reads_the_same_from_chunks_of_any_size),
+        IN_SCRATCH(takes_members_of_any_name_for_a_star),
         IN_SCRATCH(refuses_by_name),
         IN_SCRATCH(takes_any_body_where_none_is_described),
     };

@@ -43,6 +43,12 @@ TEST(keeps_a_value_within_its_segment)
     assert_contains(SPELLED("DetachVolume", {"server_id", "a"}), "volume_id is absent");
 }
 
+TEST(writes_null_for_what_an_absent_structure_requires)
+{
+    assert_string_equal(SPELLED("UpdateFloatingIp", {"floatingip_id", "a"}),
+                        "network PUT /floatingips/a {\"floatingip\":{\"port_id\":null}}");
+}
+
 TEST(writes_lists_and_structures_in_a_query)
 {
     assert_string_equal(SPELLED("ListPorts", {"marker", "m"}, {"id.1", "a&b"}, {"id.2", "c"}),
@@ -66,6 +72,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(types_a_body_by_its_shape),
         IN_SCRATCH(keeps_a_value_within_its_segment),
+        IN_SCRATCH(writes_null_for_what_an_absent_structure_requires),
         IN_SCRATCH(writes_lists_and_structures_in_a_query),
         IN_SCRATCH(takes_a_parameter_from_a_link),
     };

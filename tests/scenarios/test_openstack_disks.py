@@ -1,0 +1,111 @@
+"""Root volumes, snapshots and saved images."""
+
+import uuid
+
+import pytest
+
+from clouds.openstack.seed import IMAGE, add_image
+from support.occi import image, mixin, native, refused
+
+pytestmark = pytest.mark.cloud("openstack")
+
+
+def volumes(cloud):
+    return cloud.cinder.get("/volumes/detail")["volumes"]
+
+
+@pytest.fixture
+def diskless(cloud):
+    """A flavor that only this project sees, and the mixin that names it."""
+    nova, name = cloud.admin.nova, f"diskless-{uuid.uuid4().hex[:8]}"
+    sizes = {"vcpus": 3, "ram": 512, "disk": 0, "os-flavor-access:is_public": False}
+    flavor = nova.create("flavor", name=name, **sizes)
+    nova.post(f"/flavors/{flavor}/action", {"addTenantAccess": {"tenant": cloud.project_id}})
+    yield mixin(name, "urn:dragoman:stack:resource_tpl#")
+    nova.delete(f"/flavors/{flavor}")
+
+
+def test_a_root_volume_is_part_of_its_machine(admin, cloud):
+    before = cloud.inventory()
+    vm = admin.create("compute", root_size=2.5)
+    assert [(volume["size"], volume["status"]) for volume in volumes(cloud)] == [(3, "in-use")]
+    shown = admin.get(vm)
+    assert "urn:dragoman:os_tpl#debian-12" in shown.categories
+    assert not shown.links("storagelink")
+    assert admin.list("storage") == admin.list("storagelink") == []
+    admin.delete(vm)
+    assert cloud.inventory() == before
+
+
+def test_a_diskless_flavor_gets_a_root_volume_unasked(diskless, serve, config, cloud):
+    config["providers"]["stack"]["images"]["big"] = add_image(cloud, name="big", min_disk=12)
+    alice = serve().client("alice")
+    alice.create("compute", diskless)
+    alice.create("compute", image("big"), cores=3, memory=0.5)
+    assert sorted(volume["size"] for volume in volumes(cloud)) == [10, 12]
+
+
+def test_a_machine_on_a_volume_may_take_a_flavor_with_less_disk(alice, cloud):
+    vm = alice.create("compute", memory=2, root_size=5)
+    alice.update(vm, memory=0.5)
+    assert cloud.server(vm)["flavor"]["original_name"] == "m1.tiny"
+
+
+@pytest.mark.parametrize("kind", ["volume", "server"])
+def test_a_failure_leaves_no_root_volume(alice, cloud, proxy, kind):
+    before = cloud.inventory()
+    proxy.doom(kind)
+    if kind == "volume":  # the fake driver fails only blank ones
+        proxy.edit_request("POST cinder/volumes", lambda body: body["volume"].pop("imageRef"))
+    with refused(502, "was accepted, but failed"):
+        alice.create("compute", root_size=2)
+    assert cloud.inventory() == before
+
+
+def test_a_machine_on_a_volume_is_not_saved(alice, proxy):
+    vm = alice.create("compute", root_size=2)
+    proxy.calls.clear()
+    with refused(400, "boots from a volume"):
+        alice.act(vm, "save")
+    assert proxy.changes() == []
+
+
+def test_an_attached_volume_is_copied_and_kept_for_its_snapshot(admin, cloud):
+    volume = cloud.add_volume(size=2)
+    attachment = admin.create("storagelink", source=cloud.launch(), target=volume)
+    admin.act(volume, "snapshot", name="nightly")
+    admin.delete(attachment)
+    with refused(409, "snapshots"):
+        admin.delete(volume)
+    [snapshot] = admin.list("snapshot")
+    assert admin.update(snapshot, title="weekly")["title"] == "weekly"
+    assert cloud.volume(admin.create("storage", origin=snapshot, size=3))["size"] == 3
+
+
+def test_no_lost_reply_doubles_a_copy(admin, cloud, proxy):
+    vm, volume = cloud.launch(), cloud.add_volume()
+    proxy.drop_reply("POST cinder/snapshots", times=1)
+    proxy.drop_reply("POST nova/servers/ID/action createImage", times=1)
+    admin.act(volume, "snapshot")
+    admin.act(vm, "save")
+    kinds = [kind for kind, _ in cloud.inventory().values()]
+    assert (kinds.count("snapshots"), kinds.count("images")) == (1, 1)
+
+
+def test_a_save_whose_image_vanishes_has_failed(admin, cloud, proxy):
+    vm = cloud.launch()
+
+    def spoil(body):
+        cloud.settle(vm)
+        cloud.glance.delete(f"/images/{body['image_id']}")
+
+    proxy.edit_reply("POST nova/servers/ID/action createImage", spoil)
+    with refused(502, "CreateImage was accepted, but failed"):
+        admin.act(vm, "save")
+
+
+def test_a_public_image_is_no_saved_one(admin, cloud):
+    own = add_image(cloud, name="own", visibility="private")
+    assert [native(path) for path in admin.list("image")] == [own]
+    with refused(404):
+        admin.delete(f"/image/stack_{IMAGE}")
