@@ -19,8 +19,8 @@ class Adapter(ABC):
     The account's default image must be called `debian-12`, and a machine that names no network
     must be possible. Where sizes are fixed, there must be ones of 2 GiB, and of 2 cores and 4 GiB.
 
-    A cloud may lack `suspend`, `detached growth` (of volumes), and the features below. For each
-    that it has, the adapter gives these further facts, of a machine or by a method of that name.
+    A cloud may lack `suspend`, `fixed sizes`, `detached growth` (of volumes), and the features
+    below. For each of those that it has, the adapter gives further facts, some by new methods.
 
     ipreservation  machine: public_address (or None)
                    ipreservation(): address, machines

@@ -55,7 +55,7 @@ def public_address(vm):
 
 class OpenNebulaAdapter(Adapter):
     name = PROVIDER
-    lacks = frozenset({"detached growth", "boot log"})
+    lacks = frozenset({"detached growth", "boot log", "fixed sizes"})
     hides = frozenset({"routed", "origin"})
 
     def __init__(self, account, proxy):
