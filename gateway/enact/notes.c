@@ -105,8 +105,25 @@ static void add_keepsakes(const dg_operation *operation, const dg_view *view, dg
             set_attribute(view->arena, note, keepsake->attribute);
 }
 
+/* What was made for a deleted entity and has to stay is now its owner's to see and to delete. */
+static void bequeath_auxiliaries(const dg_operation *operation)
+{
+    dg_view view = dg_own_view(operation);
+    const char *owner = dg_copy(view.arena, own_note(operation).row.owner);
+    DG_EACH (node, operation->goal.auxiliaries)
+        DG_EACH (kind, operation->site->engine->hub->categories) {
+            if ((*kind)->source || !dg_view_shows(&view, *kind, *node))
+                continue;
+            dg_note note =
+                dg_overlay_draft(overlay_of(operation), *kind, dg_view_id(&view, *kind, *node));
+            note.row.owner = note.row.owner ? note.row.owner : owner;
+            dg_overlay_put(overlay_of(operation), *kind, &note);
+        }
+}
+
 static void drop_notes(const dg_operation *operation)
 {
+    bequeath_auxiliaries(operation);
     dg_overlay_drop(overlay_of(operation), kind_of(operation), operation->entity_id);
     DG_EACH (name, operation->doomed)
         dg_overlay_drop(overlay_of(operation), name->kind, name->id);

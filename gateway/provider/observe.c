@@ -13,7 +13,7 @@ typedef struct {
     dg_observation order;
     size_t unfinished;
     dg_queries postponed; /* with no values yet */
-    dg_error *error; /* the first */
+    dg_error *error;      /* the first */
 } observer;
 
 /* One batch of queries, followed through its pages. */

@@ -1,15 +1,11 @@
 #include "provider/read.h"
 
-static const dg_word READ_WORDS[] = {{"call", DG_TAKES_TEXT, DG_OPTIONAL},
-                                     {"catalog", DG_TAKES_BOOLEAN, DG_OPTIONAL},
-                                     {"all", DG_TAKES_TEXT, DG_OPTIONAL},
-                                     {"select", DG_TAKES_ENTRY, DG_REPEATED},
-                                     {"records", DG_TAKES_ENTRY, DG_REQUIRED},
-                                     {"at", DG_TAKES_TEXT, DG_OPTIONAL},
-                                     {"of", DG_TAKES_NAME, DG_OPTIONAL},
-                                     {"after", DG_TAKES_NAME, DG_OPTIONAL},
-                                     {"nextLink", DG_TAKES_TEXT, DG_OPTIONAL},
-                                     {0}};
+static const dg_word READ_WORDS[] = {
+    {"call", DG_TAKES_TEXT, DG_OPTIONAL},     {"catalog", DG_TAKES_BOOLEAN, DG_OPTIONAL},
+    {"all", DG_TAKES_TEXT, DG_OPTIONAL},      {"select", DG_TAKES_ENTRY, DG_REPEATED},
+    {"records", DG_TAKES_ENTRY, DG_REQUIRED}, {"at", DG_TAKES_TEXT, DG_OPTIONAL},
+    {"of", DG_TAKES_NAME, DG_OPTIONAL},       {"after", DG_TAKES_NAME, DG_OPTIONAL},
+    {"nextLink", DG_TAKES_TEXT, DG_OPTIONAL}, {0}};
 
 static const dg_word SELECTOR_WORDS[] = {{"by", DG_TAKES_NAME, DG_REQUIRED},
                                          {"input", DG_TAKES_TEXT, DG_REQUIRED},

@@ -9,8 +9,8 @@
 /* The inputs' names have passed dg_input_check, and each list's positions first appear in order.
  *
  * A structure in the query is written as JSON. A required top-level member of the body that no
- * input gives is null, or if it has members, an object whose required ones are null. A value that is
- * not of its type, or would change the path's form, is DG_INVALID. */
+ * input gives is null, or if it has members, an object whose required ones are null. A value that
+ * is not of its type, or would change the path's form, is DG_INVALID. */
 bool dg_rest_spell(dg_arena *arena, const dg_signature *operation, const dg_pairs *inputs,
                    dg_plugin_rest *request, dg_error *error);
 

@@ -218,3 +218,18 @@ def test_a_failed_delete_gives_the_address_back(alice, cloud, proxy):
     with refused(403, CAUSE):
         alice.delete(vm)
     assert cloud.inventory() == before
+
+
+def test_an_address_that_outlives_its_machine_passes_to_the_owner(alice, admin, cloud):
+    before = cloud.inventory()
+    vm, other = alice.create("compute", PUBLIC), admin.create("compute")
+    groups = set(admin.get(vm).links("securitygrouplink").values())
+    (own,) = groups - set(admin.get(other).links("securitygrouplink").values())
+    admin.create("securitygrouplink", source=other, target=own)
+    alice.delete(vm)
+    (address,) = alice.list("ipreservation")
+    assert alice.list("securitygroup") == [own]
+    alice.delete(address)
+    admin.delete(other)
+    alice.delete(own)
+    assert cloud.inventory() == before

@@ -57,14 +57,15 @@ TEST(reads_the_same_from_chunks_of_any_size)
 
 TEST(takes_members_of_any_name_for_a_star)
 {
-    const dg_reading *reading = compile(
-        rest_service(), "ShowServer",
-        "[ a e:Server ; dg:at 'server' ; dg:key 'id' ; e:ip 'addresses/*[OS-EXT-IPS:type=x]/addr' ]");
-    assert_true(read_in_chunks(reading,
-                               "{\"server\": {\"id\": \"a\", \"addresses\": {"
-                               "\"lan\": [{\"addr\": \"1\"}, {\"addr\": \"2\", \"OS-EXT-IPS:type\": \"x\"}],"
-                               "\"\": [{\"addr\": \"3\", \"OS-EXT-IPS:type\": \"x\"}]}}}",
-                               SIZE_MAX));
+    const dg_reading *reading = compile(rest_service(), "ShowServer",
+                                        "[ a e:Server ; dg:at 'server' ; dg:key 'id' ; e:ip "
+                                        "'addresses/*[OS-EXT-IPS:type=x]/addr' ]");
+    assert_true(read_in_chunks(
+        reading,
+        "{\"server\": {\"id\": \"a\", \"addresses\": {"
+        "\"lan\": [{\"addr\": \"1\"}, {\"addr\": \"2\", \"OS-EXT-IPS:type\": \"x\"}],"
+        "\"\": [{\"addr\": \"3\", \"OS-EXT-IPS:type\": \"x\"}]}}}",
+        SIZE_MAX));
     assert_string_equal(values_of("ip"), "a=2 a=3 ");
 }
 
