@@ -9,10 +9,10 @@ bool dg_visit_sites(const dg_visit *visit, const char *named, dg_sites *sites)
         if (!named || dg_same(named, *name))
             DG_PUSH(visit->exchange->arena, *sites,
                     dg_engine_site(visit->engine, visit->user, dg_text_of(*name)));
-    if (!sites->count)
-        dg_reply_text(visit->exchange, 404, "there is no provider %s",
-                      named ? named : "for this user");
-    return sites->count;
+    if (sites->count)
+        return true;
+    dg_reply_text(visit->exchange, 404, "there is no provider %s", named ? named : "for this user");
+    return false;
 }
 
 static void reply_missing(const dg_visit *visit)
