@@ -78,7 +78,13 @@ void dg_serve_model(dg_visit *visit)
         const dg_site *site = self->sites.items[i];
         part *each = DG_NEW(arena, part);
         *each = (part){self, i};
-        dg_catalogs_get(site->catalogs, site->account, arena, on_catalog, each);
+        if (!dg_catalogs_are_failing(site->catalogs)) {
+            dg_catalogs_get(site->catalogs, site->account, arena, on_catalog, each);
+            continue;
+        }
+        /* Clients fetch the model first, and must not wait for a provider that is down. */
+        dg_catalogs_renew(site->catalogs, site->account);
+        self->unfinished--;
     }
     finish_one(self);
 }

@@ -178,3 +178,8 @@ void dg_catalogs_outdate(dg_catalogs *catalogs, const dg_account *account)
     catalogs->loads_due = catalogs->loading ? 2 : 1;
     dg_catalogs_renew(catalogs, account);
 }
+
+bool dg_catalogs_are_failing(const dg_catalogs *catalogs)
+{
+    return !catalogs->current && catalogs->renew_at > 0;
+}

@@ -37,4 +37,7 @@ void dg_catalogs_renew(dg_catalogs *catalogs, const dg_account *account);
 /* After a change to what the catalog lists: its users wait for a new one. */
 void dg_catalogs_outdate(dg_catalogs *catalogs, const dg_account *account);
 
+/* Whether loading has been tried, and has never worked. */
+bool dg_catalogs_are_failing(const dg_catalogs *catalogs);
+
 #endif

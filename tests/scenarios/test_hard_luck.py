@@ -161,3 +161,15 @@ def test_a_late_double_is_removed(mapping, serve, cloud, proxy):
     volume = alice.create("storage", size=1)
     assert proxy.changes() == ["CreateVolume", "CreateVolume", "DeleteVolume"]
     assert (alice.list("storage"), len(cloud.inventory().keys() - before)) == ([volume], 1)
+
+
+def test_the_model_does_not_wait_for_a_provider_that_has_failed(serve, proxy):
+    proxy.refuse("DescribeImages", "UnauthorizedOperation", status=403)
+    alice = serve().client("alice")
+    image = "urn:dragoman:os_tpl#debian-12"
+    assert image not in alice.get("/-/").categories
+    proxy.heal()
+    gate = proxy.gate("DescribeImages")
+    assert image not in alice.get("/-/").categories
+    gate.open()
+    eventually(lambda: image in alice.get("/-/").categories)
