@@ -51,11 +51,12 @@ def test_a_later_address_opens_no_more_than_the_machines_groups(alice, cloud):
     assert groups_by_nic(cloud, vm) == [{native(group)}] * 2
 
 
-def test_the_last_group_stays(alice, cloud):
-    vm = alice.create("compute", occi.link(alice.create("securitygroup")))
-    (link,) = alice.get(vm).links("securitygrouplink")
-    with refused(409, "not filtered"):
-        alice.delete(link)
+def test_the_last_group_stays_and_so_does_its_last_interface(alice):
+    shown = alice.get(alice.create("compute", occi.link(alice.create("securitygroup"))))
+    for kind, cause in {"securitygrouplink": "not filtered", "networkinterface": "lose"}.items():
+        (link,) = shown.links(kind)
+        with refused(409, cause):
+            alice.delete(link)
 
 
 def test_the_configured_group_serves_a_machine_without_one(serve, config, cloud):
