@@ -62,12 +62,20 @@ def test_a_failure_leaves_no_root_volume(alice, cloud, proxy, kind):
     assert cloud.inventory() == before
 
 
-def test_a_machine_on_a_volume_is_not_saved(alice, proxy):
+def test_the_image_of_a_machine_on_a_volume_outlives_it(alice, cloud, proxy):
+    before = cloud.inventory()
     vm = alice.create("compute", root_size=2)
-    proxy.calls.clear()
-    with refused(400, "boots from a volume"):
-        alice.act(vm, "save")
-    assert proxy.changes() == []
+    proxy.drop_reply("POST cinder/volumes/ID/action os-volume_upload_image", times=1)
+    [template] = alice.act(vm, "save", name="golden").categories
+    alice.delete(vm)
+    [saved] = alice.list("image")
+    assert (alice.get(saved)["title"], len(volumes(cloud))) == ("golden", 1)
+    scheme, term = template.split("#")
+    clone = alice.create("compute", mixin(term, f"{scheme}#"))
+    assert cloud.server(clone)["image"]["id"] == native(saved)
+    alice.delete(clone)
+    alice.delete(saved)
+    assert cloud.inventory() == before
 
 
 def test_an_attached_volume_is_copied_and_kept_for_its_snapshot(admin, cloud):

@@ -1,5 +1,7 @@
 """A storage back end for Cinder that stores nothing."""
 
+import io
+
 from cinder.volume import driver
 
 
@@ -18,6 +20,9 @@ class VolumeDriver(driver.VolumeDriver):
 
     def clone_image(self, *args, **options):
         return None, True
+
+    def copy_volume_to_image(self, context, volume, image_service, image):
+        image_service.update(context, image["id"], {}, io.BytesIO(bytes(1024)), purge_props=False)
 
     def initialize_connection(self, volume, connector, **options):
         return {"driver_volume_type": "fake", "data": {}}
