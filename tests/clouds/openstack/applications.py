@@ -3,6 +3,7 @@
 The imports are local because no two services can share a process.
 """
 
+import importlib
 import multiprocessing
 import os
 import sys
@@ -81,6 +82,9 @@ def neutron(layout):
     config.init([], default_config_files=[layout.settings("neutron")], default_config_dirs=[])
     config.setup_logging()
     config.set_config_defaults()
+
+    # Only the models that are loaded by the time of the plugins' code show their descriptions.
+    importlib.import_module("neutron.db.models.securitygroup")
 
     from neutron.db.migration.models import head
     from neutron_lib.db import api
