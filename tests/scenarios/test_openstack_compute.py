@@ -107,6 +107,12 @@ def test_a_flavor_fits_the_image_and_is_special_only_by_name(serve, config, clou
     assert "urn:dragoman:stack:resource_tpl#gpu" in alice.get("/-/").categories
 
 
+def test_a_flavor_that_is_not_allowed_is_passed_over(serve, config, cloud):
+    config["providers"]["stack"]["allowed_sizes"] = ["m1-medium"]
+    vm = serve().client("alice").create("compute", memory=0.5)
+    assert cloud.server(vm)["flavor"]["original_name"] == "m1.medium"
+
+
 def test_a_server_in_error_shows_its_fault(admin, cloud):
     vm = cloud.launch(metadata={"fake_fail": "1"})
     shown = admin.get(vm)
