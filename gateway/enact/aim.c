@@ -123,6 +123,7 @@ static bool aim_at_change(dg_operation *operation, const dg_view *view, dg_entit
             dg_footprint_consult(operation, need->object, need->subject);
     DG_EACH (node, asked.removed)
         DG_PUSH(operation->arena, operation->goal.gone, *node);
+    operation->goal.losses_last = asked.removed.count;
     if (lowering.refusal)
         return dg_fail(error, DG_INVALID, "%s: %s", account->name, lowering.refusal);
     DG_EACH (fact, lowering.wanted)

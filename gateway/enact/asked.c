@@ -180,6 +180,9 @@ bool dg_annotate_request(const dg_operation *operation, const dg_view *view, dg_
     if (!operation->mapping->support[entity.kind->index].class)
         return dg_fail(error, DG_INVALID, "%s cannot make that: its mapping lacks the kind %s",
                        operation->site->account->name, entity.kind->rendered.term);
+    if (request->intent == DG_CREATE && !dg_may_create(operation->site, entity.kind))
+        return dg_fail(error, DG_FORBIDDEN, "%s has allowed_images set, so no image can be saved",
+                       operation->site->account->name);
     if (request->intent == DG_CREATE)
         add_newcomer(&self, entity.kind->node, entity.kind->id, entity.node);
     DG_EACH (flag, request->flags)

@@ -34,8 +34,9 @@ static json_t *gone_json(const dg_operation *operation, dg_arena *scratch,
 static json_t *goal_json(const dg_operation *operation, dg_arena *scratch)
 {
     const dg_goal *goal = &operation->goal;
-    return json_pack("{so so so so so}", "wanted", graph_json(operation, scratch, &goal->wanted),
-                     "kept", graph_json(operation, scratch, &goal->kept), "remembered",
+    return json_pack("{sb so so so so so}", "losses_last", goal->losses_last, "wanted",
+                     graph_json(operation, scratch, &goal->wanted), "kept",
+                     graph_json(operation, scratch, &goal->kept), "remembered",
                      graph_json(operation, scratch, &goal->remembered), "gone",
                      gone_json(operation, scratch, &goal->gone), "auxiliaries",
                      gone_json(operation, scratch, &goal->auxiliaries));

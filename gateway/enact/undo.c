@@ -16,8 +16,9 @@ static dg_term_list spared_by(const dg_operation *operation)
     if (!operation->acknowledged || operation->superseded || !(shown || unseen))
         return spared;
     DG_PUSH(operation->arena, spared, operation->subject);
-    dg_add_links_of(operation, operation->subject, &spared);
     dg_add_auxiliaries_of(operation, operation->subject, &spared);
+    for (size_t i = 0; i < spared.count; i++)
+        dg_add_links_of(operation, spared.items[i], &spared);
     return spared;
 }
 

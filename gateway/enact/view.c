@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "enact/ids.h"
 #include "occi/value.h"
+#include "provider/templates.h"
 
 dg_view dg_view_over(dg_arena *arena, const dg_site *site, const dg_user *user,
                      const dg_graph *observed)
@@ -212,6 +213,22 @@ static void name_ends(const dg_view *view, dg_entity entity)
     }
 }
 
+static void name_template(const dg_view *view, dg_entity entity)
+{
+    const dg_value node = *dg_value_of(dg_graph_terms(view->graph), entity.node);
+    if (!entity.kind->listed_as || node.kind != DG_RESOURCE)
+        return;
+    dg_occi_category name =
+        dg_template_name(view->arena, view->site->account, entity.kind->listed_as, node.text.data);
+    add_text(view, entity.node, OCCI_TERM, name.term);
+    add_text(view, entity.node, OCCI_SCHEME, name.scheme);
+}
+
+bool dg_may_create(const dg_site *site, const dg_category *kind)
+{
+    return !kind || !kind->listed_as || !site->account->config->allowed_images.count;
+}
+
 void dg_view_dress(const dg_view *view, dg_entity entity)
 {
     const dg_note *note = note_on(view, entity.kind, entity.id);
@@ -220,10 +237,11 @@ void dg_view_dress(const dg_view *view, dg_entity entity)
     if (note)
         add_noted(view, entity, note);
     name_ends(view, entity);
+    name_template(view, entity);
     dg_term state = dg_graph_object(view->graph, entity.node, OCCI_STATE);
     DG_EACH (action, entity.kind->actions)
         if (view->site->account->mapping->support[(*action)->index].offered &&
-            dg_terms_have(&(*action)->from, state))
+            dg_may_create(view->site, (*action)->creates) && dg_terms_have(&(*action)->from, state))
             dg_graph_add(view->graph, entity.node, OCCI_OFFERS, (*action)->node);
     dg_entities links = dg_view_links(view, entity);
     DG_EACH (link, links)

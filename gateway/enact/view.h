@@ -53,6 +53,9 @@ const char *dg_view_id(const dg_view *view, const dg_category *kind, dg_term nod
 /* Adds to the view's graph all that it takes to describe the entity and its links. */
 void dg_view_dress(const dg_view *view, dg_entity entity);
 
+/* False for images where the configuration allows only some. Accepts NULL. */
+bool dg_may_create(const dg_site *site, const dg_category *kind);
+
 /* A template that a user made through the gateway is that user's alone. */
 bool dg_may_use_template(const dg_site *site, const dg_user *user, dg_arena *arena,
                          const dg_catalog *catalog, const dg_template *template);

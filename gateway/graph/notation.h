@@ -7,7 +7,7 @@
 /* One N-Triples line, with its newline. A resource is the IRI CLASS/ID. */
 void dg_write_ntriple(dg_buffer *out, const dg_terms *terms, dg_triple triple);
 
-/* For people, in the manner of a rule: ec2:state, 'text', 2, 0.5, _:7; a resource as its bare id.
+/* For people, in the manner of a rule: occi:state, 'text', 2, 0.5, _:7; a resource as its bare id.
  */
 void dg_write_term(dg_buffer *out, const dg_terms *terms, const dg_pairs *prefixes, dg_term term);
 

@@ -24,6 +24,7 @@
     X(DG_RANK, DG_NAMESPACE "rank")                                                                \
     X(DG_CONSULTS, DG_NAMESPACE "consults")                                                        \
     X(DG_FORBIDDEN_TEMPLATE, DG_NAMESPACE "forbidden")                                             \
+    X(OCCI_SIZE_TEMPLATE, DG_HUB "ResourceTemplate")                                               \
     X(OCCI_RULE, DG_HUB "Rule")                                                                    \
     X(OCCI_PART_OF, DG_HUB "partOf")                                                               \
     X(OCCI_PROTOCOL, DG_HUB "protocol")                                                            \

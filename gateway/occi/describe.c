@@ -111,6 +111,9 @@ void dg_describe(const dg_describer *describer, const dg_category *kind, dg_term
             add_category(describer, mixin->rendered.term, mixin->rendered.scheme, DG_OCCI_MIXIN,
                          message);
     }
+    if (kind->listed_as)
+        add_category(describer, text_of(describer, node, OCCI_TERM),
+                     text_of(describer, node, OCCI_SCHEME), DG_OCCI_MIXIN, message);
     add_category(describer, text_of(describer, node, OCCI_PROVIDER), DG_PROVIDER_SCHEME,
                  DG_OCCI_MIXIN, message);
     add_links(describer, kind, node, message);

@@ -69,7 +69,7 @@ static bool read_rule(dg_arena *arena, json_t *item, dg_firewall_rules *rules, d
 bool dg_firewall_parse(dg_arena *arena, const char *json, dg_firewall_rules *rules, dg_error *error)
 {
     json_error_t problem;
-    json_t *array = json_loads(json, JSON_REJECT_DUPLICATES, &problem);
+    json_t *array = json_loads(*json ? json : "[]", JSON_REJECT_DUPLICATES, &problem);
     bool parsed = json_is_array(array) || REFUSE(error, "a JSON array is expected%s%s",
                                                  array ? "" : ": ", array ? "" : problem.text);
     if (json_array_size(array) > DG_MAX_FIREWALL_RULES)

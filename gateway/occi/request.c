@@ -76,7 +76,9 @@ static bool add_own_mixin(const filler *self, const char *id)
     dg_request *request = self->request;
     const char *provider = dg_after(id, DG_PROVIDER_SCHEME);
     if (!provider) {
-        DG_PUSH(self->arena, request->templates, id);
+        /* An image is rendered with its own template, which a PUT may echo. */
+        if (request->intent != DG_REPLACE || !request->entity.kind->listed_as)
+            DG_PUSH(self->arena, request->templates, id);
         return true;
     }
     if (request->provider && !dg_same(request->provider, provider))

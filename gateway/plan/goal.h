@@ -14,6 +14,7 @@ typedef struct {
     dg_triples remembered;    /* effects that no read shows, of calls already accepted */
     dg_term_list gone;        /* the only nodes that may be lost */
     dg_term_list auxiliaries; /* gone too, if they all can be */
+    bool losses_last;         /* they are being replaced, and go only once all else is done */
     bool best_effort;         /* reach what can be reached */
 } dg_goal;
 

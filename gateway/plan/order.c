@@ -35,6 +35,8 @@ static bool could_violate(const dg_triples *facts, const dg_triples *absence)
 
 static bool must_follow(const dg_step *later, const dg_step *earlier)
 {
+    if (later->comes_last && !earlier->comes_last)
+        return true;
     DG_EACH (lock, later->locks)
         if (dg_terms_have(&earlier->locks, *lock))
             return true;

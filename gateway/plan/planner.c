@@ -12,6 +12,7 @@ typedef struct {
     dg_term_list visited;
     dg_buffer reason;
     dg_plan plan;
+    bool in_last_stage;
 } planning;
 
 static void take_steps(planning *self, const dg_steps *steps)
@@ -20,6 +21,7 @@ static void take_steps(planning *self, const dg_steps *steps)
     DG_EACH (step, *steps) {
         dg_step_keep(step, self->world.domain, arena, &self->goal);
         self->state = dg_state_with(arena, self->state, &step->writes);
+        step->comes_last = self->in_last_stage;
         DG_PUSH(arena, self->plan.steps, *step);
     }
 }
@@ -107,12 +109,22 @@ static void verify(planning *self)
     }
 }
 
-static void work_through_agenda(planning *self)
+static void solve_losses(planning *self)
 {
     DG_EACH (node, self->goal.gone)
         solve_fact(self, (dg_triple){*node, DG_GONE, DG_TRUE});
+}
+
+static void work_through_agenda(planning *self)
+{
+    if (!self->goal.losses_last)
+        solve_losses(self);
     DG_EACH (fact, self->goal.wanted)
         solve_after_referents(self, fact->subject);
+    if (self->goal.losses_last) {
+        self->in_last_stage = true;
+        solve_losses(self);
+    }
     DG_EACH (node, self->visited) {
         dg_item item = wanted_of(self, *node, true);
         solve_wanted(self, &item);

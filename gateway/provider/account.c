@@ -22,6 +22,11 @@ dg_account *dg_account_open(dg_arena *arena, dg_transport *transport, const dg_m
                        setting->name);
             return NULL;
         }
+    if (config->allowed_sizes.count && !mapping->has_sizes) {
+        dg_fail_at(error, config->place, "%s has no named sizes for allowed_sizes to limit",
+                   mapping->title);
+        return NULL;
+    }
     dg_channel *channel = dg_channel_open(transport, mapping->plugin, config, error);
     if (!channel)
         return NULL;

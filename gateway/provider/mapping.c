@@ -171,17 +171,28 @@ static bool compile(const loader *self, const dg_rule_list *rules, const dg_rule
     return *compiled;
 }
 
+static bool concludes(const dg_rule_list *rules, dg_term term)
+{
+    DG_EACH (rule, *rules)
+        DG_EACH (clause, rule->head)
+            DG_EACH (operand, clause->operands)
+                if (operand->constant == term)
+                    return true;
+    return false;
+}
+
 static bool read_rules(const loader *self)
 {
     dg_mapping *mapping = self->mapping;
     dg_rule_list up = {0};
     dg_rule_list down = {0};
     dg_rule_list catalog = {0};
-    return read_rule_file(self, "both.rules", &down, &up) &&
-           read_rule_file(self, "up.rules", &up, NULL) &&
-           read_rule_file(self, "down.rules", &down, NULL) &&
-           read_rule_file(self, "catalog.rules", &catalog, NULL) &&
-           compile(self, &up, &mapping->up) && compile(self, &down, &mapping->down) &&
+    bool read = read_rule_file(self, "both.rules", &down, &up) &&
+                read_rule_file(self, "up.rules", &up, NULL) &&
+                read_rule_file(self, "down.rules", &down, NULL) &&
+                read_rule_file(self, "catalog.rules", &catalog, NULL);
+    mapping->has_sizes = concludes(&catalog, OCCI_SIZE_TEMPLATE);
+    return read && compile(self, &up, &mapping->up) && compile(self, &down, &mapping->down) &&
            compile(self, &catalog, &mapping->catalog);
 }
 

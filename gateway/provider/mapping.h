@@ -37,6 +37,7 @@ typedef struct {
     dg_rates rates;
     DG_VECTOR(dg_mapping_setting) settings;
     dg_term image_class;
+    bool has_sizes;      /* named ones */
     double settle;       /* seconds in which what was just made may still be out of sight */
     dg_support *support; /* by the index of the category */
 } dg_mapping;

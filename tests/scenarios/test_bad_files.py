@@ -1,5 +1,6 @@
 """A bad file stops `check` and `serve` alike, with its name, the line and the cause."""
 
+import json
 import re
 import subprocess
 
@@ -98,3 +99,11 @@ def test_an_unfit_plugin(complaint, mapping, prefix, source, cause):
     subprocess.run(command, input=source, text=True, cwd=mapping, check=True)
     use_plugin(mapping, "./unfit.so")
     assert re.search(rf"mapping.ttl:\d+: .*unfit.so.*{cause}", complaint())
+
+
+def test_allowed_sizes_where_sizes_are_free(config, cli, tmp_path):
+    config["providers"]["aws"] = {"mapping": "opennebula", "allowed_sizes": ["small"]}
+    (tmp_path / "free.yaml").write_text(json.dumps(config))
+    result = cli("check", "-c", "free.yaml")
+    assert result.returncode == 1
+    assert "free.yaml:1: OpenNebula has no named sizes" in result.stderr

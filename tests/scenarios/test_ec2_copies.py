@@ -67,3 +67,10 @@ def test_a_boot_log_may_be_empty(alice, proxy):
     vm = alice.create("compute")
     proxy.rewrite("GetConsoleOutput", "<output>[^<]*</output>", "")
     assert alice.get(f"{vm}?boot-log").text == ""
+
+
+def test_an_image_is_shown_with_its_template(alice):
+    image = location(alice.act(alice.create("compute"), "save"))
+    described = alice.get(image)
+    assert f"urn:dragoman:aws:os_tpl#{native(image)}" in described.categories
+    assert alice.request("PUT", image, described.text).status == 200

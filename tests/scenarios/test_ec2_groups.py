@@ -135,3 +135,21 @@ def test_the_configured_network_must_lie_in_the_configured_zone(config, serve, c
     config["providers"]["aws"] |= {"network": native(subnet), "zone": f"{REGION}b"}
     with refused(400, f"{REGION}b", f"{REGION}c"):
         serve().client("alice").create("compute")
+
+
+def test_a_refused_update_of_rules_leaves_the_old_ones(alice, cloud, proxy):
+    group = alice.create("securitygroup", rules=inbound({"protocol": "tcp", "port": "22"}))
+    proxy.refuse("AuthorizeSecurityGroupIngress", "RulesPerSecurityGroupLimitExceeded")
+    with refused(403, "LimitExceeded"):
+        alice.update(group, rules=inbound({"protocol": "tcp", "port": "443"}))
+    assert cloud.admits(group) == {("tcp", 22, 22, "0.0.0.0/0")}
+    alice.update(group, rules="")
+    assert cloud.admits(group) == set()
+
+
+def test_the_configured_pool_and_volume_type(config, serve, cloud, proxy):
+    config["providers"]["aws"] |= {"pool": "ipv4pool-ec2-0123", "datastore": "st1"}
+    alice = serve().client("alice")
+    assert cloud.volume(alice.create("storage", size=500))["VolumeType"] == "st1"
+    alice.create("ipreservation")
+    assert proxy.calls_to("AllocateAddress")[0]["PublicIpv4Pool"] == "ipv4pool-ec2-0123"
