@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support.occi import PUBLIC, category, link, native, refused
+from support.waiting import eventually
 
 pytestmark = pytest.mark.cloud("openstack")
 
@@ -78,7 +79,16 @@ def test_a_public_machine_that_fails_is_undone_with_its_router(alice, cloud, pro
     proxy.doom("server")
     with refused(502, "CreateServer was accepted, but failed"):
         alice.create("compute", PUBLIC)
-    assert cloud.inventory() == before
+    eventually(lambda: cloud.inventory() == before)
+
+
+def test_the_parts_of_a_server_that_is_deleted_elsewhere_come_to_light(admin, cloud):
+    groups = admin.list("securitygroup")
+    vm = admin.create("compute", PUBLIC)
+    cloud.nova.delete(f"/servers/{native(vm)}")
+    eventually(lambda: not cloud.ports(vm))
+    assert len(admin.list("ipreservation")) == 1
+    assert len(admin.list("securitygroup")) == len(groups) + 1
 
 
 def test_no_lost_reply_doubles_a_part_of_a_public_machine(admin, cloud, proxy):

@@ -3,13 +3,14 @@
 import pytest
 
 from clouds.openstack.seed import add_image
-from support.occi import category, image, link, mixin, native, refused, ssh_key
+from support.occi import category, image, link, mixin, native, refused, ssh_key, user_data
 from support.waiting import eventually
 
 pytestmark = pytest.mark.cloud("openstack")
 
 SHOW = "GET nova/servers/ID"
 CREATE = "POST nova/servers"
+DELETE = "DELETE nova/servers/ID"
 
 
 def actions(proxy):
@@ -162,6 +163,35 @@ def test_a_configured_image_that_is_gone_spoils_no_other(serve, config):
     categories = serve().client("alice").get("/-/").categories
     assert "urn:dragoman:os_tpl#debian-12" in categories
     assert "urn:dragoman:os_tpl#gone" not in categories
+
+
+@pytest.mark.parametrize(("action", "status"), [("shelve", "SHELVED"), ("rescue", "RESCUE")])
+def test_a_server_that_is_set_aside_says_so_and_can_be_deleted(admin, cloud, action, status):
+    vm = cloud.launch()
+    cloud.act(vm, action)
+    shown = admin.get(vm)
+    assert shown["state"] == "inactive"
+    assert status in shown["state.message"]
+    with refused(409):
+        admin.act(vm, "start")
+    admin.delete(vm)
+    assert native(vm) not in cloud.inventory()
+
+
+def test_a_deleted_server_that_still_shows_active_is_waited_for(admin, cloud, proxy):
+    vm = cloud.launch()
+    ghost = {"server": cloud.server(vm)}
+    proxy.refuse(SHOW, 200, ghost, times=3, when=lambda _: DELETE in proxy.changes())
+    admin.delete(vm)
+    assert proxy.changes() == [DELETE]
+    assert native(vm) not in cloud.inventory()
+
+
+def test_user_data_beyond_novas_limit_is_refused_and_leaves_nothing(alice, cloud):
+    before = cloud.inventory()
+    with refused(400, "user_data"):
+        alice.create("compute", *ssh_key(), *user_data("#" * 49_200))
+    assert cloud.inventory() == before
 
 
 def test_an_unknown_status_is_not_called_active(admin, cloud, proxy):

@@ -78,6 +78,25 @@ def test_the_image_of_a_machine_on_a_volume_outlives_it(alice, cloud, proxy):
     assert cloud.inventory() == before
 
 
+def test_a_clone_is_hidden_only_while_its_image_lasts(admin, cloud):
+    admin.act(admin.create("compute", root_size=2), "save")
+    [saved] = admin.list("image")
+    assert admin.list("storage") == []
+    cloud.glance.delete(f"/images/{native(saved)}")
+    [clone] = admin.list("storage")
+    assert admin.get(clone)["size"] == 2
+
+
+def test_the_datastore_is_the_type_of_new_volumes(serve, config, cloud):
+    name = f"fast-{uuid.uuid4().hex[:8]}"
+    cloud.admin.cinder.post("/types", {"volume_type": {"name": name}})
+    config["providers"]["stack"]["datastore"] = name
+    alice = serve().client("alice")
+    alice.create("storage", size=1)
+    alice.create("compute", root_size=2)
+    assert [volume["volume_type"] for volume in volumes(cloud)] == [name, name]
+
+
 def test_an_attached_volume_is_copied_and_kept_for_its_snapshot(admin, cloud):
     volume = cloud.add_volume(size=2)
     attachment = admin.create("storagelink", source=cloud.launch(), target=volume)

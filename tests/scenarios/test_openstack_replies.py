@@ -99,6 +99,16 @@ def test_each_service_has_its_own_way_to_be_over_quota(alice, cloud):
             alice.create(kind, **values)
 
 
+def test_a_release_that_is_too_old_is_not_the_clients_fault(admin, proxy):
+    def ask_too_much(call, proceed):
+        call.headers["OpenStack-API-Version"] = "compute 2.999"
+        return proceed(call)
+
+    proxy.add(SERVERS, ask_too_much)
+    with refused(502, "is not supported by the API"):
+        admin.list("compute")
+
+
 def test_a_policy_is_told_from_a_quota(alice, proxy):
     proxy.refuse("POST nova/servers", 403, {"forbidden": {"message": "Policy doesn't allow it."}})
     with refused(403, "Policy doesn't allow it."):
