@@ -16,6 +16,30 @@ def test_a_quota_is_told_from_a_permission(admin, cloud):
         admin.update(f"/network/one_{cloud.offer.network}", title="mine")
 
 
+def test_a_locked_object_is_neither_a_quota_nor_tried_again(admin, cloud, proxy):
+    volume = cloud.add_image()
+    proxy.refuse("image.delete", 512, message := "IMAGE is locked.")
+    with refused(403, "AUTHORIZATION", message):
+        admin.delete(volume)
+    assert proxy.changes() == ["image.delete"]
+
+
+def test_a_restricted_attribute_is_named_and_nothing_is_left(alice, cloud, proxy):
+    proxy.refuse("vm.attachnic", 512, message := "NIC includes a restricted attribute IP.")
+    with refused(403, "AUTHORIZATION", message):
+        alice.create("compute", occi.PUBLIC)
+    assert cloud.inventory() == {}
+
+
+def test_an_image_with_snapshots_cannot_be_cloned(admin, cloud, proxy):
+    volume = cloud.add_image()
+    before = cloud.inventory()
+    proxy.refuse("image.clone", 2048, message := "Cannot clone images with snapshots")
+    with refused(409, message):
+        admin.act(volume, "snapshot")
+    assert cloud.inventory() == before
+
+
 def test_a_resize_past_the_quota_leaves_the_machine_running(admin, cloud):
     vm = cloud.launch()
     before = cloud.inventory()

@@ -5,9 +5,10 @@ import json
 import pytest
 
 from clouds.opennebula.account import number_of
-from clouds.opennebula.adapter import groups_of
+from clouds.opennebula.adapter import firewall, groups_of, public_nics
 from support import occi
 from support.occi import native, refused
+from support.waiting import eventually
 
 pytestmark = pytest.mark.cloud("opennebula")
 
@@ -17,6 +18,21 @@ HTTPS = json.dumps([{"type": "inbound", "protocol": "tcp", "port": "443"}])
 
 def groups_by_nic(cloud, vm):
     return [groups_of(nic) for nic in cloud.info("vm", vm).findall("TEMPLATE/NIC")]
+
+
+def admitted(cloud, vm):
+    return firewall(cloud.info("vm", vm))["admits"]
+
+
+def operators_group(cloud):
+    rules = "RULE=[PROTOCOL=ALL,RULE_TYPE=outbound] RULE=[PROTOCOL=TCP,RULE_TYPE=inbound,RANGE=25]"
+    return str(cloud.call("secgroup.allocate", f"NAME=usual {rules}"))
+
+
+@pytest.fixture
+def unwired(cloud):
+    """A template without a NIC. Only a gateway that starts later knows it."""
+    return occi.mixin(cloud.add_template("CPU=0.1 MEMORY=64"), "urn:dragoman:one:os_tpl#")
 
 
 def test_a_link_covers_every_interface(admin, cloud):
@@ -48,7 +64,96 @@ def test_a_later_address_opens_no_more_than_the_machines_groups(alice, cloud):
     group = alice.create("securitygroup", rules=HTTPS)
     vm = alice.create("compute", occi.link(group))
     alice.create("networkinterface", source=vm, target=alice.create("ipreservation"))
-    assert groups_by_nic(cloud, vm) == [{native(group)}] * 2
+    assert admitted(cloud, vm) == {"tcp 443 0.0.0.0/0"}
+
+
+def test_an_address_opens_nothing_on_a_machine_without_groups(alice, cloud, proxy):
+    vm, address = alice.create("compute"), alice.create("ipreservation")
+    proxy.calls.clear()
+    alice.create("networkinterface", source=vm, target=address)
+    assert proxy.changes() == ["vm.attachnic"], "it must be closed as it is plugged in"
+    assert admitted(cloud, vm) == set()
+    group = alice.create("securitygroup", rules=HTTPS)
+    link = alice.create("securitygrouplink", source=vm, target=group)
+    assert admitted(cloud, vm) == {"tcp 443 0.0.0.0/0"}
+    alice.delete(link)
+    assert admitted(cloud, vm) == set()
+    for each in (vm, address, group):
+        alice.delete(each)
+    assert cloud.inventory() == {}
+
+
+def test_a_machine_that_boots_on_an_address_is_closed(unwired, alice, cloud):
+    vm = alice.create("compute", unwired, occi.link(alice.create("ipreservation")))
+    assert admitted(cloud, vm) == set()
+    assert not alice.get(vm).links("securitygrouplink")
+
+
+def test_an_address_that_lost_its_group_is_not_plugged_in(unwired, alice, cloud):
+    vm, address = alice.create("compute"), alice.create("ipreservation")
+    (closed,) = cloud.owned("secgroup")
+    cloud.call("secgroup.delete", int(closed.findtext("ID")))
+    with refused(409, "closed group"):
+        alice.create("networkinterface", source=vm, target=address)
+    with refused(409):
+        alice.create("compute", unwired, occi.link(address))
+
+
+def test_an_address_that_cannot_be_closed_is_given_back(alice, cloud, proxy):
+    proxy.refuse("vn.update", 512)
+    with refused(403):
+        alice.create("ipreservation")
+    assert cloud.inventory() == {}
+
+
+def test_an_operators_group_follows_to_later_interfaces(admin, cloud):
+    number = operators_group(cloud)
+    vm = admin.create("compute", occi.link(f"/securitygroup/one_{number}"))
+    admin.create("networkinterface", source=vm, target=cloud.add_network())
+    assert groups_by_nic(cloud, vm) == [{number}] * 2
+    admin.create("networkinterface", source=vm, target=admin.create("ipreservation"))
+    assert admitted(cloud, vm) == {"tcp 25 0.0.0.0/0"}
+
+
+def test_the_configured_group_waits_for_a_first_interface(unwired, serve, config, cloud):
+    number = config["providers"]["one"]["security_group"] = operators_group(cloud)
+    admin = serve().client("admin")
+    private, public = (admin.create("compute", unwired) for _ in range(2))
+    admin.create("networkinterface", source=private, target=cloud.add_network())
+    assert groups_by_nic(cloud, private) == [{number}]
+    admin.create("networkinterface", source=public, target=admin.create("ipreservation"))
+    assert admitted(cloud, public) == {"tcp 25 0.0.0.0/0"}
+
+
+@pytest.mark.parametrize("wired", [True, False])
+def test_a_public_machine_takes_no_address_besides_its_reserved_one(unwired, alice, cloud, wired):
+    address = alice.create("ipreservation")
+    vm = alice.create("compute", *([] if wired else [unwired]), occi.PUBLIC, occi.link(address))
+    (nic,) = public_nics(cloud.info("vm", vm))
+    assert nic.findtext("IP") == alice.get(vm)["public_address"] == alice.get(address)["address"]
+    assert nic.findtext("DRAGOMAN_PUBLIC") == "YES"
+    assert admitted(cloud, vm) == {"tcp 22 0.0.0.0/0"}
+
+
+def test_an_interface_that_is_undone_leaves_nothing_to_report(admin, cloud, proxy):
+    vm = admin.create("compute", occi.link(admin.create("securitygroup")))
+    network, before = cloud.add_network(), groups_by_nic(cloud, vm)
+    proxy.refuse("vm.detachsg", 512)
+    with pytest.raises(occi.Refusal, match="Refused by the test") as refusal:
+        admin.create("networkinterface", source=vm, target=network)
+    assert "not restored" not in str(refusal.value)
+    assert groups_by_nic(cloud, vm) == before
+
+
+def test_a_public_interface_that_is_left_open_says_so(serve, cloud, proxy):
+    proxy.refuse("vm.detachsg", 512, when=lambda _: "vm.attachnic" in proxy.changes())
+    admin = serve(reply_within=0.05).client("admin")
+    vm = admin.create("compute", occi.PUBLIC)
+    eventually(lambda: "Refused by the test" in (admin.get(vm).get("state.message") or ""))
+    (made,) = cloud.owned("vm")
+    assert "all 0.0.0.0/0" in firewall(made)["admits"]
+    messages = [admin.get(nic).get("state.message") for nic in admin.list("networkinterface")]
+    assert sum("admits everything" in (each or "") for each in messages) == 1
 
 
 def test_the_last_group_stays_and_so_does_its_last_interface(alice):
@@ -60,9 +165,8 @@ def test_the_last_group_stays_and_so_does_its_last_interface(alice):
 
 
 def test_the_configured_group_serves_a_machine_without_one(serve, config, cloud):
-    number = cloud.call("secgroup.allocate", "NAME=usual RULE=[PROTOCOL=ALL,RULE_TYPE=outbound]")
-    config["providers"]["one"]["security_group"] = number
-    assert groups_by_nic(cloud, serve().client("alice").create("compute")) == [{str(number)}]
+    number = config["providers"]["one"]["security_group"] = operators_group(cloud)
+    assert groups_by_nic(cloud, serve().client("alice").create("compute")) == [{number}]
 
 
 def test_rules_from_elsewhere_are_shown_and_never_dropped(admin, cloud):
@@ -93,12 +197,10 @@ def test_a_public_machine_admits_only_ssh(alice, cloud):
     assert cloud.inventory() == {}
 
 
-def test_a_template_without_a_nic_boots_public(serve, cloud, proxy):
-    template = occi.mixin(cloud.add_template("CPU=0.1 MEMORY=64"), "urn:dragoman:one:os_tpl#")
-    alice = serve().client("alice")
+def test_a_template_without_a_nic_boots_public(unwired, alice, cloud, proxy):
     with refused(400, "has none"):
-        alice.create("compute", template, occi.link(alice.create("securitygroup")))
-    vm = alice.create("compute", template, occi.PUBLIC)
+        alice.create("compute", unwired, occi.link(alice.create("securitygroup")))
+    vm = alice.create("compute", unwired, occi.PUBLIC)
     nic = cloud.info("vm", vm).find("TEMPLATE/NIC")
     assert number_of(nic.findtext("NETWORK_ID")) == cloud.offer.network
     assert alice.get(vm)["public_address"] == nic.findtext("IP")

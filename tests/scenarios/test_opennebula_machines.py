@@ -206,3 +206,24 @@ def test_links_cost_no_call_of_their_own(admin, cloud, proxy):
     proxy.calls.clear()
     assert len(admin.list("networkinterface")) == 5
     assert [call.action for call in proxy.calls] == ["vmpool.infoextended"]
+
+
+@pytest.mark.parametrize(
+    ("own", "expected"),
+    [
+        ("", "CLUSTER_ID = 0"),
+        (r'SCHED_REQUIREMENTS="ID=\"0\" | ID=1"', '(ID="0" | ID=1) & CLUSTER_ID = 0'),
+    ],
+)
+def test_the_zone_adds_to_the_templates_requirements(serve, config, cloud, own, expected):
+    template = cloud.add_template(f"CPU=0.1 MEMORY=64 {own}")
+    config["providers"]["one"] |= {"zone": 0, "images": {"own": template}}
+    vm = serve().client("alice").create("compute")
+    assert cloud.info("vm", vm).findtext("USER_TEMPLATE/SCHED_REQUIREMENTS") == expected
+    assert cloud.state(vm) == "RUNNING"
+
+
+def test_a_zone_goes_by_its_number(serve, config):
+    config["providers"]["one"]["zone"] = "default"
+    with refused(400, "`zone`"):
+        serve().client("alice").create("compute")

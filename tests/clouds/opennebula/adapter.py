@@ -37,20 +37,32 @@ def groups_of(nic):
     return set(nic.findtext("SECURITY_GROUPS", "").split(",")) - {""}
 
 
+def public_nics(vm):
+    return [
+        nic
+        for nic in vm.findall("TEMPLATE/NIC")
+        if nic.findtext("DRAGOMAN_PUBLIC") or nic.findtext("NETWORK").endswith(" address")
+    ]
+
+
 def firewall(vm):
-    """A group counts if it is on every NIC. What the default group admits is not the gateway's."""
+    """A machine's groups are those on every NIC.
+
+    It admits all that gets in at any public address, by whatever group. With no such address, it
+    admits what its groups do, less the default one, which opens only the operator's own networks.
+    """
     nics = [groups_of(nic) for nic in vm.findall("TEMPLATE/NIC")]
     groups = set.intersection(*nics) if nics else set()
+    exposed = [groups_of(nic) for nic in public_nics(vm)]
+    deciding = set.union(*exposed) if exposed else groups - {"0"}
     rules = vm.findall("TEMPLATE/SECURITY_GROUP_RULE")
-    chosen = [each for each in rules if each.findtext("SECURITY_GROUP_ID") in groups - {"0"}]
-    return {"groups": groups, "admits": set(inbound(chosen))}
+    chosen = [each for each in rules if each.findtext("SECURITY_GROUP_ID") in deciding]
+    unfiltered = set() if all(exposed) else {rule("all")}
+    return {"groups": groups, "admits": set(inbound(chosen)) | unfiltered}
 
 
 def public_address(vm):
-    for nic in vm.findall("TEMPLATE/NIC"):
-        if nic.findtext("DRAGOMAN_PUBLIC") or nic.findtext("NETWORK").endswith(" address"):
-            return nic.findtext("IP")
-    return None
+    return next((nic.findtext("IP") for nic in public_nics(vm)), None)
 
 
 class OpenNebulaAdapter(Adapter):
