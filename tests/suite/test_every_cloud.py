@@ -16,9 +16,10 @@ def applies(adapter_type, steps, if_cloud_has=None, if_cloud_lacks=None):
 
 
 def cases():
-    for cloud, adapter_type in CLOUDS.items():
-        for path in sorted(Path(__file__).parent.glob("*.yaml")):
-            for title, scenario in yaml.safe_load(path.read_bytes()).items():
+    """The clouds take turns, so that the slowest one's cases are spread over the processes."""
+    for path in sorted(Path(__file__).parent.glob("*.yaml")):
+        for title, scenario in yaml.safe_load(path.read_bytes()).items():
+            for cloud, adapter_type in CLOUDS.items():
                 if applies(adapter_type, **scenario):
                     name = f"{cloud}: {path.stem}: {title}"
                     yield pytest.param(scenario["steps"], id=name, marks=pytest.mark.cloud(cloud))
