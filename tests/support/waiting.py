@@ -2,7 +2,7 @@
 
 import time
 
-PATIENCE = 30  # seconds
+PATIENCE = 90  # seconds; on a busy machine, one change on OpenStack can take over 30
 
 
 def eventually(probe):
