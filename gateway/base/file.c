@@ -15,7 +15,8 @@ static bool read_stream(FILE *stream, dg_buffer *contents)
 char *dg_read_file(dg_arena *arena, const char *path, dg_error *error)
 {
     dg_place place = {path, 0};
-    dg_buffer contents = {.arena = arena};
+    dg_buffer contents = {.arena = dg_arena_new()};
+    char *whole = NULL;
     FILE *stream = fopen(path, "rbe");
     bool complete = stream && read_stream(stream, &contents);
     int reason = errno;
@@ -30,8 +31,9 @@ char *dg_read_file(dg_arena *arena, const char *path, dg_error *error)
     else if (!dg_is_text((dg_text){text, contents.size}))
         dg_fail_at(error, place, "is not UTF-8 text; save it as UTF-8");
     else
-        return contents.data + (dg_after(text, "\xEF\xBB\xBF") ? 3 : 0);
-    return NULL;
+        whole = dg_copy(arena, text + (dg_after(text, "\xEF\xBB\xBF") ? 3 : 0));
+    dg_arena_free(contents.arena);
+    return whole;
 }
 
 char *dg_path_beside(dg_arena *arena, const char *beside, const char *path)

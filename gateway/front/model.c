@@ -37,12 +37,13 @@ static void reply(const survey *self)
         if (!catalog)
             continue;
         DG_EACH (template, catalog->templates) {
-            if ((template->portable && dg_strings_have(&portable, template->term)) ||
+            const char *term = dg_spelling(catalog->terms, template->term);
+            if ((template->portable && dg_strings_have(&portable, term)) ||
                 !dg_may_use_template(self->sites.items[i], self->visit->user, arena, catalog,
                                      template))
                 continue;
             if (template->portable)
-                DG_PUSH(arena, portable, template->term);
+                DG_PUSH(arena, portable, term);
             DG_PUSH(arena, model.categories,
                     dg_template_category(arena, account, catalog, template));
         }

@@ -1,5 +1,11 @@
 #include "graph/entry.h"
 
+#include <stdio.h>
+
+enum {
+    LONGEST_WORD = 32
+};
+
 static dg_terms *terms_of(dg_entry entry)
 {
     return dg_graph_terms(entry.document->graph);
@@ -7,7 +13,9 @@ static dg_terms *terms_of(dg_entry entry)
 
 static dg_term word_term(dg_entry entry, const char *word)
 {
-    return dg_iri(terms_of(entry), dg_format(entry.arena, DG_NAMESPACE "%s", word));
+    char iri[sizeof DG_NAMESPACE + LONGEST_WORD];
+    (void)snprintf(iri, sizeof iri, DG_NAMESPACE "%s", word);
+    return dg_iri(terms_of(entry), iri);
 }
 
 dg_entries dg_entries_of(dg_arena *arena, const dg_turtle *document, const char *class)

@@ -94,9 +94,9 @@ bool dg_graph_add(dg_graph *graph, dg_term subject, dg_term predicate, dg_term o
     return true;
 }
 
-dg_graph *dg_graph_copy(dg_arena *arena, const dg_graph *original)
+dg_graph *dg_graph_copy(dg_arena *arena, const dg_graph *original, dg_terms *terms)
 {
-    dg_graph *graph = dg_graph_new(arena, original->terms, original->below);
+    dg_graph *graph = dg_graph_new(arena, terms, original->below);
     DG_EACH (relation, original->relations)
         DG_PUSH(arena, graph->relations, dg_relation_copy(arena, *relation));
     graph->size = original->size;

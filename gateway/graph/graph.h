@@ -18,8 +18,9 @@ typedef struct dg_graph dg_graph;
 /* `below` may be NULL. Its terms must be valid in `terms`. */
 dg_graph *dg_graph_new(dg_arena *arena, dg_terms *terms, const dg_graph *below);
 dg_terms *dg_graph_terms(const dg_graph *graph);
-/* The same triples over the same layer, in no more memory than they need. */
-dg_graph *dg_graph_copy(dg_arena *arena, const dg_graph *original);
+/* The same triples over the same layer, in no more memory than they need. `terms` is its table or a
+ * copy of it. */
+dg_graph *dg_graph_copy(dg_arena *arena, const dg_graph *original, dg_terms *terms);
 
 /* False if the triple was already there, in any layer. */
 bool dg_graph_add(dg_graph *graph, dg_term subject, dg_term predicate, dg_term object);

@@ -163,6 +163,18 @@ dg_terms *dg_terms_new(dg_arena *arena)
     return terms;
 }
 
+static void pack_texts(dg_terms *terms)
+{
+    size_t size = 0;
+    DG_EACH (value, terms->values)
+        size += value->text.size + 1;
+    char *vacant = dg_alloc_raw(terms->arena, size);
+    DG_EACH (value, terms->values) {
+        value->text.data = memcpy(vacant, value->text.data, value->text.size + 1);
+        vacant += value->text.size + 1;
+    }
+}
+
 dg_terms *dg_terms_copy(dg_arena *arena, const dg_terms *original)
 {
     assert(!original->frozen);
@@ -172,6 +184,7 @@ dg_terms *dg_terms_copy(dg_arena *arena, const dg_terms *original)
     terms->values.items =
         dg_duplicate(arena, original->values.items, terms->values.count * sizeof(dg_value));
     terms->slots = dg_duplicate(arena, original->slots, (terms->mask + 1) * sizeof(slot));
+    pack_texts(terms);
     return terms;
 }
 

@@ -39,7 +39,7 @@ typedef struct {
 
 /* A table holding just the vocabulary. */
 dg_terms *dg_terms_new(dg_arena *arena);
-/* A flat copy that can grow and be frozen in turn. It borrows the original's text. */
+/* A flat copy that can grow and be frozen in turn. It takes no more memory than it needs. */
 dg_terms *dg_terms_copy(dg_arena *arena, const dg_terms *original);
 /* An empty table over `frozen`, which is flat and gains no terms while this one lives. */
 dg_terms *dg_terms_over(dg_arena *arena, const dg_terms *frozen);

@@ -250,6 +250,14 @@ static dg_term_list members_of(dg_arena *arena, const dg_turtle *document, const
     return members;
 }
 
+static const dg_pairs *copy_of(dg_arena *arena, const dg_pairs *pairs)
+{
+    dg_pairs *copy = DG_NEW(arena, dg_pairs);
+    DG_EACH (pair, *pairs)
+        DG_PUSH(arena, *copy, {dg_copy(arena, pair->name), dg_copy(arena, pair->value)});
+    return copy;
+}
+
 const dg_domain *dg_domain_read(dg_arena *arena, const dg_turtle *document, dg_error *error)
 {
     dg_term_list identities = members_of(arena, document, "Identity");
@@ -259,7 +267,7 @@ const dg_domain *dg_domain_read(dg_arena *arena, const dg_turtle *document, dg_e
         return NULL;
     }
     dg_domain *domain = DG_NEW(arena, dg_domain);
-    *domain = (dg_domain){.prefixes = &document->prefixes,
+    *domain = (dg_domain){.prefixes = copy_of(arena, &document->prefixes),
                           .identity = identities.items[0],
                           .kept = members_of(arena, document, "Kept"),
                           .decisive = members_of(arena, document, "Kept"),

@@ -11,7 +11,7 @@ static const double PAUSE_AFTER_FAILURE = 30;
 typedef struct {
     dg_catalog catalog;
     dg_arena *arena;
-    dg_arena *draft_arena; /* holds the graph while it grows */
+    dg_arena *draft_arena; /* holds the terms and the graph while they grow */
     dg_graph *draft;
     const dg_account *account;
     size_t holders;
@@ -66,7 +66,9 @@ static void install(dg_catalogs *catalogs, snapshot *loaded)
 {
     dg_catalog *catalog = &loaded->catalog;
     dg_name_templates(loaded->draft_arena, loaded->account, loaded->draft, catalog);
-    catalog->graph = dg_graph_copy(loaded->arena, loaded->draft);
+    dg_terms *terms = dg_terms_copy(loaded->arena, catalog->terms);
+    catalog->terms = terms;
+    catalog->graph = dg_graph_copy(loaded->arena, loaded->draft, terms);
     if (catalog->templates.count)
         catalog->templates.items = dg_duplicate(loaded->arena, catalog->templates.items,
                                                 catalog->templates.count * sizeof(dg_template));
@@ -139,8 +141,8 @@ void dg_catalogs_renew(dg_catalogs *catalogs, const dg_account *account)
     if (catalogs->loading)
         return;
     dg_arena *arena = dg_arena_new();
-    dg_terms *terms = dg_terms_copy(arena, account->mapping->terms);
     dg_arena *scratch = dg_arena_new();
+    dg_terms *terms = dg_terms_copy(scratch, account->mapping->terms);
     dg_graph *graph = dg_graph_new(scratch, terms, NULL);
     catalogs->loading = DG_NEW(arena, snapshot);
     *catalogs->loading = (snapshot){{.terms = terms}, arena, scratch, graph, account, 1};

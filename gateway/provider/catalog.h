@@ -6,9 +6,9 @@
 #include "provider/account.h"
 
 typedef struct {
-    const char *scheme, *term;
+
     const dg_category *base; /* the mixin that it depends on */
-    dg_term node;
+    dg_term node, scheme, term;
     bool portable;
 } dg_template;
 

@@ -21,6 +21,7 @@ static const dg_word SETTING_WORDS[] = {
 
 typedef struct {
     dg_arena *arena;
+    dg_arena *scratch; /* for the documents, which nothing needs once they are read */
     dg_mapping *mapping;
     dg_read_conventions conventions;
     dg_error *error;
@@ -47,12 +48,13 @@ static bool check_classes(const dg_turtle *document, const char *allowed, dg_err
 
 static const dg_turtle *read_document(const loader *self, const char *file, const char *classes)
 {
-    dg_turtle *document =
-        dg_turtle_read(self->arena, self->mapping->terms, path_of(self, file), self->error);
+    const char *path = path_of(self, file);
+    dg_turtle *document = dg_turtle_read(self->scratch, self->mapping->terms, path, self->error);
     if (!document || !check_classes(document, classes, self->error))
         return NULL;
-    DG_PUSH(self->arena, document->prefixes, {"occi", DG_HUB});
-    DG_PUSH(self->arena, document->prefixes, {"rdf", DG_RDF});
+    document->path = path; /* the places of clauses outlast the document */
+    DG_PUSH(self->scratch, document->prefixes, {"occi", DG_HUB});
+    DG_PUSH(self->scratch, document->prefixes, {"rdf", DG_RDF});
     return document;
 }
 
@@ -210,7 +212,9 @@ const dg_mapping *dg_mapping_load(dg_arena *arena, const dg_hub *hub, const char
                    mapping->folder);
         return NULL;
     }
+    self.scratch = dg_arena_new();
     bool loaded = read_manifest(&self) && read_reads(&self) && read_actions(&self) &&
                   read_rules(&self) && dg_find_support(arena, mapping, error);
+    dg_arena_free(self.scratch);
     return loaded ? mapping : NULL;
 }

@@ -49,8 +49,7 @@ static void add_template(namer *self, const dg_category *base, dg_term node, boo
     dg_term scheme = dg_string(terms, dg_text_of(space));
     dg_graph_add(self->graph, node, OCCI_TERM, term);
     dg_graph_add(self->graph, node, OCCI_SCHEME, scheme);
-    DG_PUSH(self->arena, self->catalog->templates,
-            {dg_spelling(terms, scheme), dg_spelling(terms, term), base, node, portable});
+    DG_PUSH(self->arena, self->catalog->templates, {base, node, scheme, term, portable});
 }
 
 static void add_portable_images(namer *self, const dg_category *base)
@@ -102,7 +101,8 @@ void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *gra
 const dg_template *dg_template_find(const dg_catalog *catalog, const char *type_id)
 {
     DG_EACH (template, catalog->templates)
-        if (dg_same(dg_after(type_id, template->scheme), template->term))
+        if (dg_same(dg_after(type_id, dg_spelling(catalog->terms, template->scheme)),
+                    dg_spelling(catalog->terms, template->term)))
             return template;
     return NULL;
 }
@@ -111,13 +111,14 @@ dg_occi_category dg_template_category(dg_arena *arena, const dg_account *account
                                       const dg_catalog *catalog, const dg_template *template)
 {
     dg_term label = dg_graph_object(catalog->graph, template->node, OCCI_LABEL);
+    const char *term = dg_spelling(catalog->terms, template->term);
     const char *folder = template->base->rendered.location;
     if (!template->portable)
         folder = dg_concat(arena, folder, account->name, "/");
-    return (dg_occi_category){.term = template->term,
-                              .scheme = template->scheme,
+    return (dg_occi_category){.term = term,
+                              .scheme = dg_spelling(catalog->terms, template->scheme),
                               .class = DG_OCCI_MIXIN,
                               .title = dg_spelling(catalog->terms, label ? label : template->node),
                               .rel = template->base->id,
-                              .location = dg_concat(arena, folder, template->term, "/")};
+                              .location = dg_concat(arena, folder, term, "/")};
 }

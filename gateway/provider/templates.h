@@ -4,7 +4,7 @@
 
 #include "provider/catalog.h"
 
-/* Fills the catalog's templates, whose strings lie in its terms, and tells its graph each one's
+/* Fills the catalog's templates, and tells its graph each one's
  * occi:term and occi:scheme. An image that the configuration names goes by that portable name
  * first. */
 void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *graph,

@@ -64,7 +64,7 @@ static void fill_at_random(uint32_t nodes, uint32_t predicates)
             compare_with_list(graph, layers, pattern);
         }
         assert_int_equal(dg_graph_own(graph, arena).count, layers[layer].count);
-        graph = dg_graph_copy(arena, graph);
+        graph = dg_graph_copy(arena, graph, dg_graph_terms(graph));
     }
     assert_int_equal(dg_graph_size(graph), layers[0].count + layers[1].count + layers[2].count);
 }
