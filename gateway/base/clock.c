@@ -34,9 +34,15 @@ static void on_timer(evutil_socket_t socket, short events, void *argument)
     due->action(due->context);
 }
 
-static void free_timer(void *timer)
+static void free_event(void *event)
 {
-    event_free(timer);
+    event_free(event);
+}
+
+struct event *dg_event_keep(dg_arena *arena, struct event *event)
+{
+    dg_arena_defer(arena, free_event, dg_allocated(event));
+    return event;
 }
 
 struct event *dg_timer_new(dg_arena *arena, struct event_base *loop, void (*action)(void *),
@@ -44,9 +50,7 @@ struct event *dg_timer_new(dg_arena *arena, struct event_base *loop, void (*acti
 {
     appointment *due = DG_NEW(arena, appointment);
     *due = (appointment){action, context};
-    struct event *timer = dg_allocated(evtimer_new(loop, on_timer, due));
-    dg_arena_defer(arena, free_timer, timer);
-    return timer;
+    return dg_event_keep(arena, evtimer_new(loop, on_timer, due));
 }
 
 void dg_after_delay(dg_arena *arena, struct event_base *loop, double delay, void (*action)(void *),

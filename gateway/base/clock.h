@@ -12,6 +12,9 @@ double dg_now(void);
 /* Arms a timer, or moves it if it is already armed. */
 void dg_timer_set(struct event *timer, double delay);
 
+/* Returns a new event, which is now cancelled and freed with the arena. */
+struct event *dg_event_keep(dg_arena *arena, struct event *event);
+
 /* An unarmed timer that is cancelled and freed with the arena. `action` may free the arena. */
 struct event *dg_timer_new(dg_arena *arena, struct event_base *loop, void (*action)(void *),
                            void *context);

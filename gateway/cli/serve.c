@@ -71,11 +71,6 @@ static void on_signal(evutil_socket_t number, short events, void *context)
     }
 }
 
-static void free_event(void *event)
-{
-    event_free(event);
-}
-
 static void free_listener(void *listener)
 {
     dg_listener_free(listener);
@@ -86,8 +81,7 @@ static void watch_signals(dg_arena *arena, server *self)
     static const int SIGNALS[] = {SIGTERM, SIGINT, SIGHUP};
     for (size_t i = 0; i < DG_COUNT(SIGNALS); i++) {
         struct event *watch =
-            dg_allocated(evsignal_new(self->engine->loop, SIGNALS[i], on_signal, self));
-        dg_arena_defer(arena, free_event, watch);
+            dg_event_keep(arena, evsignal_new(self->engine->loop, SIGNALS[i], on_signal, self));
         event_add(watch, NULL);
     }
 }

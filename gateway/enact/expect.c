@@ -36,16 +36,21 @@ bool dg_is_expected(const dg_operation *operation, dg_term node)
     return false;
 }
 
-bool dg_note_absences(dg_operation *operation)
+void dg_note_absences(dg_operation *operation)
 {
-    bool missing = false;
-    DG_EACH (each, operation->expectations) {
-        bool seen = dg_graph_has(operation->sight, each->node, RDF_TYPE, DG_NONE);
-        if (seen || each->missed_at == 0)
-            each->missed_at = seen ? 0 : dg_now();
-        missing = missing || (!seen && dg_is_expected(operation, each->node));
-    }
-    return missing;
+    DG_EACH (each, operation->expectations)
+        if (dg_is_seen(operation, each->node))
+            each->missed_at = 0;
+        else if (each->missed_at == 0)
+            each->missed_at = dg_now();
+}
+
+bool dg_misses_expected(const dg_operation *operation)
+{
+    DG_EACH (each, operation->expectations)
+        if (!dg_is_seen(operation, each->node) && dg_is_expected(operation, each->node))
+            return true;
+    return false;
 }
 
 bool dg_looked_too_soon(const dg_operation *operation)

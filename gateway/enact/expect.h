@@ -12,8 +12,11 @@ void dg_expect(dg_operation *operation, dg_term node, double patience);
 /* Expects the existing entity that the operation is about. */
 void dg_expect_subject(dg_operation *operation);
 
-/* Notes what the newest observation lacks, and says whether any of that is still expected. */
-bool dg_note_absences(dg_operation *operation);
+/* Notes what the newest observation lacks. */
+void dg_note_absences(dg_operation *operation);
+
+/* Whether any of that is still expected. */
+bool dg_misses_expected(const dg_operation *operation);
 
 bool dg_is_expected(const dg_operation *operation, dg_term node);
 

@@ -82,7 +82,7 @@ void dg_footprint_consult(void *context, dg_term property, dg_term resource)
     dg_operation *operation = context;
     const dg_selectors *selectors = &operation->mapping->selectors;
     if (property == operation->mapping->domain->identity) {
-        if (!dg_graph_has(operation->sight, resource, RDF_TYPE, DG_NONE))
+        if (!dg_is_seen(operation, resource))
             dg_ask_about(operation, resource, &operation->footprint);
         return;
     }

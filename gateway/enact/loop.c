@@ -258,7 +258,7 @@ static void advance(dg_operation *operation)
         wait_for_wave(operation);
     else if (has_just_failed(operation))
         retreat(operation);
-    else if (aiming ? dg_looked_too_soon(operation) : dg_note_absences(operation))
+    else if (aiming ? dg_looked_too_soon(operation) : dg_misses_expected(operation))
         back_off(operation);
     else if (aiming)
         take_aim(operation);

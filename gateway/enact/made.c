@@ -79,7 +79,7 @@ void dg_report_strays(dg_operation *operation)
 {
     dg_term_list reported = {0};
     DG_EACH (stray, operation->strays)
-        if (!dg_graph_has(operation->sight, stray->step.node, RDF_TYPE, DG_NONE) &&
+        if (!dg_is_seen(operation, stray->step.node) &&
             !dg_terms_have(&operation->destroyed, stray->step.node) &&
             dg_terms_include(operation->sight_arena, &reported, stray->stamp))
             dg_appendf(dg_record_remainder(operation),

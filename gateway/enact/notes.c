@@ -165,7 +165,7 @@ static bool may_yet_appear(const dg_operation *operation)
     return operation->request->intent == DG_CREATE && operation->remains.size &&
            dg_is_resource(operation, operation->subject) &&
            !dg_terms_have(&operation->destroyed, operation->subject) &&
-           !dg_graph_has(operation->sight, operation->subject, RDF_TYPE, DG_NONE);
+           !dg_is_seen(operation, operation->subject);
 }
 
 /* A cause stays until a change that was asked for after it came up. */

@@ -12,7 +12,7 @@ static dg_term_list spared_by(const dg_operation *operation)
     /* One that is merely out of sight may be there all the same. */
     bool unseen = !operation->request->entity.kind->source &&
                   dg_is_resource(operation, operation->subject) &&
-                  !dg_graph_has(operation->sight, operation->subject, RDF_TYPE, DG_NONE);
+                  !dg_is_seen(operation, operation->subject);
     if (!operation->acknowledged || operation->superseded || !(shown || unseen))
         return spared;
     DG_PUSH(operation->arena, spared, operation->subject);

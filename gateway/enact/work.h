@@ -154,6 +154,12 @@ static inline bool dg_subject_is_shown(const dg_operation *operation)
            dg_view_shows(&view, operation->request->entity.kind, operation->subject);
 }
 
+/* Whether the newest observation has a record of the node, even as gone. */
+static inline bool dg_is_seen(const dg_operation *operation, dg_term node)
+{
+    return dg_graph_has(operation->sight, node, RDF_TYPE, DG_NONE);
+}
+
 static inline bool dg_is_resource(const dg_operation *operation, dg_term node)
 {
     return dg_kind_of(operation->terms, node) == DG_RESOURCE;

@@ -163,11 +163,6 @@ dg_term dg_graph_object(const dg_graph *graph, dg_term subject, dg_term predicat
     return first_match(graph, (dg_triple){subject, predicate, DG_NONE}).object;
 }
 
-dg_term dg_graph_subject(const dg_graph *graph, dg_term predicate, dg_term object)
-{
-    return first_match(graph, (dg_triple){DG_NONE, predicate, object}).subject;
-}
-
 dg_triples dg_graph_own(const dg_graph *graph, dg_arena *arena)
 {
     dg_triples triples = {0};

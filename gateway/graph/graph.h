@@ -27,9 +27,8 @@ bool dg_graph_add(dg_graph *graph, dg_term subject, dg_term predicate, dg_term o
 
 /* In all that follows DG_NONE matches anything. */
 bool dg_graph_has(const dg_graph *graph, dg_term subject, dg_term predicate, dg_term object);
-/* The first match's object or subject, or DG_NONE. */
+/* The first match's object, or DG_NONE. */
 dg_term dg_graph_object(const dg_graph *graph, dg_term subject, dg_term predicate);
-dg_term dg_graph_subject(const dg_graph *graph, dg_term predicate, dg_term object);
 
 /* The triples of the top layer alone, grouped by predicate. */
 dg_triples dg_graph_own(const dg_graph *graph, dg_arena *arena);
