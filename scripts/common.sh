@@ -65,9 +65,9 @@ need_build_packages() {
         say "libraptor2-dev requires libcurl4-gnutls-dev, which replaces libcurl4-openssl-dev"
     fi
     # libcurl's headers come with libraptor2-dev; naming the OpenSSL flavour would conflict.
-    need_packages autoconf automake gcc libc6-dev make pkgconf libevent-dev libinih-dev \
-        libjansson-dev libpcre2-dev libraptor2-dev libsqlite3-dev libssl-dev nettle-dev libxml2-dev \
-        libxxhash-dev libyajl-dev libyaml-dev
+    need_packages autoconf automake gcc libc6-dev make pkgconf libcjose-dev libcrypt-dev libevent-dev \
+        libinih-dev libjansson-dev libpcre2-dev libpq-dev libraptor2-dev libsqlite3-dev libssl-dev \
+        libxml2-dev libxxhash-dev libyajl-dev libyaml-dev nettle-dev
 }
 
 need_jena() {
