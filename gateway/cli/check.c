@@ -52,17 +52,21 @@ static bool check_mapping(dg_arena *arena, const char *folder, dg_error *error)
     return mapping;
 }
 
-int dg_check_command(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    dg_options options;
-    if (!dg_options_read(argc, argv, "c", &options))
+    const char *config = NULL;
+    dg_strings operands;
+    if (!dg_options_read(argc, argv, (dg_option[]){{"config", .value = &config}, {0}}, &operands))
         return DG_EXIT_USAGE;
-    if (options.operand_count != (options.config ? 0 : 1))
+    if (operands.count != (config ? 0 : 1))
         return dg_cli_misuse(argv[0], "give either -c FILE or a mapping's folder");
     dg_arena *arena = dg_arena_new();
     dg_error error;
-    bool sound = options.config ? check_configuration(arena, options.config, &error)
-                                : check_mapping(arena, options.operands[0], &error);
+    bool sound = config ? check_configuration(arena, config, &error)
+                        : check_mapping(arena, operands.items[0], &error);
     dg_arena_free(arena);
     return sound ? EXIT_SUCCESS : dg_cli_fail(&error);
 }
+
+const dg_subcommand dg_check_command = {"check", "(-c FILE | MAPPING_DIR)",
+                                        "validate the files, and print what they can do", run};

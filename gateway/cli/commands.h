@@ -1,4 +1,4 @@
-/* The subcommands. Each takes its own arguments, its name first, and returns the exit status. */
+/* The subcommands. */
 #ifndef DG_CLI_COMMANDS_H
 #define DG_CLI_COMMANDS_H
 
@@ -8,10 +8,20 @@ enum {
     DG_EXIT_USAGE = 2
 };
 
-int dg_serve_command(int argc, char **argv);
-int dg_check_command(int argc, char **argv);
-int dg_explain_command(int argc, char **argv);
-int dg_infer_command(int argc, char **argv);
+typedef struct {
+    const char *name;
+    const char *forms; /* of its arguments, one to a line */
+    const char *purpose;
+    /* Takes its own arguments, its name first, and returns the exit status. */
+    int (*run)(int argc, char **argv);
+} dg_subcommand;
+
+extern const dg_subcommand dg_serve_command, dg_check_command, dg_explain_command, dg_infer_command;
+extern const dg_subcommand dg_import_command __attribute__((weak));
+extern const dg_subcommand dg_user_command __attribute__((weak));
+extern const dg_subcommand dg_owner_command __attribute__((weak));
+extern const dg_subcommand dg_operations_command __attribute__((weak));
+extern const dg_subcommand dg_backup_command __attribute__((weak));
 
 /* Prints the error, and returns EXIT_FAILURE. */
 int dg_cli_fail(const dg_error *error);

@@ -31,11 +31,12 @@ static dg_user administrator_of(dg_arena *arena, const dg_config *config)
     return user;
 }
 
-static bool explain(dg_arena *arena, const dg_options *options, dg_error *error)
+static bool explain(dg_arena *arena, const char *config_path, const char *request_path,
+                    dg_error *error)
 {
-    const dg_config *config = dg_config_read(arena, options->config, error);
+    const dg_config *config = dg_config_read(arena, config_path, error);
     dg_engine *engine = config ? dg_engine_open(arena, config, DG_STORE_INSPECT, error) : NULL;
-    dg_exchange *exchange = engine ? dg_exchange_read(options->operands[0], error) : NULL;
+    dg_exchange *exchange = engine ? dg_exchange_read(request_path, error) : NULL;
     if (!exchange)
         return false;
     hearing self = {.trace.arena = arena};
@@ -51,17 +52,22 @@ static bool explain(dg_arena *arena, const dg_options *options, dg_error *error)
     return self.status < 400 || dg_fail(error, DG_INVALID, "the request would be refused");
 }
 
-int dg_explain_command(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    dg_options options;
-    if (!dg_options_read(argc, argv, "c", &options))
+    const char *config = NULL;
+    dg_strings operands;
+    if (!dg_options_read(argc, argv, (dg_option[]){{"config", .value = &config}, {0}}, &operands))
         return DG_EXIT_USAGE;
-    if (!options.config || options.operand_count != 1)
+    if (!config || operands.count != 1)
         return dg_cli_misuse(argv[0], "give -c FILE and a file that holds an HTTP request");
     (void)signal(SIGPIPE, SIG_IGN);
     dg_arena *arena = dg_arena_new();
     dg_error error;
-    bool served = explain(arena, &options, &error);
+    bool served = explain(arena, config, operands.items[0], &error);
     dg_arena_free(arena);
     return served ? EXIT_SUCCESS : dg_cli_fail(&error);
 }
+
+const dg_subcommand dg_explain_command = {
+    "explain", "-c FILE REQUEST.http",
+    "print a request's triples, rules fired, plan and calls; change nothing", run};

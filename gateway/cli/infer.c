@@ -77,24 +77,28 @@ static bool print_timing(const problem *given, long repeats, dg_error *error)
     return solved;
 }
 
-int dg_infer_command(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    dg_options options;
-    if (!dg_options_read(argc, argv, "r", &options))
+    const char *repeat = NULL;
+    dg_strings operands;
+    if (!dg_options_read(argc, argv, (dg_option[]){{"repeat", .value = &repeat}, {0}}, &operands))
         return DG_EXIT_USAGE;
     char *end = NULL;
-    long repeats = options.repeat ? strtol(options.repeat, &end, 10) : 0;
-    if (options.repeat && (repeats < 1 || repeats > MAX_REPEATS || *end))
+    long repeats = repeat ? strtol(repeat, &end, 10) : 0;
+    if (repeat && (repeats < 1 || repeats > MAX_REPEATS || *end))
         return dg_cli_misuse(argv[0], "--repeat takes a number from 1 to %d", MAX_REPEATS);
-    if (options.operand_count != 2)
+    if (operands.count != 2)
         return dg_cli_misuse(argv[0], "name a rule file and a data file");
 
     dg_arena *arena = dg_arena_new();
     dg_error error;
     problem given = {0};
-    bool done = load(arena, options.operands[0], options.operands[1], &given, &error) &&
+    bool done = load(arena, operands.items[0], operands.items[1], &given, &error) &&
                 print_deductions(arena, &given, &error) &&
                 (!repeats || print_timing(&given, repeats, &error));
     dg_arena_free(arena);
     return done ? EXIT_SUCCESS : dg_cli_fail(&error);
 }
+
+const dg_subcommand dg_infer_command = {"infer", "RULES DATA [--repeat N]",
+                                        "print what the rules deduce, as N-Triples", run};

@@ -3,36 +3,36 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-    const char *name, *arguments, *purpose;
-    int (*run)(int argc, char **argv);
-} command;
-
-static const command COMMANDS[] = {
-    {"serve", "(-c FILE | --demo) [--listen HOST:PORT]", "run the gateway", dg_serve_command},
-    {"check", "(-c FILE | MAPPING_DIR)", "validate the files, and print what they can do",
-     dg_check_command},
-    {"explain", "-c FILE REQUEST.http",
-     "print a request's triples, rules fired, plan and calls; change nothing", dg_explain_command},
-    {"infer", "RULES DATA [--repeat N]", "print what the rules deduce, as N-Triples",
-     dg_infer_command},
+static const dg_subcommand *const COMMANDS[] = {
+    &dg_serve_command, &dg_check_command,      &dg_explain_command,
+    &dg_infer_command, &dg_import_command,     &dg_user_command,
+    &dg_owner_command, &dg_operations_command, &dg_backup_command,
 };
 
-static const command *find_command(const char *name)
+static const dg_subcommand *find_command(const char *name)
 {
     for (size_t i = 0; i < DG_COUNT(COMMANDS); i++)
-        if (dg_same(COMMANDS[i].name, name))
-            return &COMMANDS[i];
+        if (COMMANDS[i] && dg_same(COMMANDS[i]->name, name))
+            return COMMANDS[i];
     return NULL;
 }
 
-static void print_usage(FILE *stream, const command *only)
+static void print_forms(FILE *stream, const dg_subcommand *command)
+{
+    for (const char *form = command->forms; *form; form += *form == '\n') {
+        int size = (int)strcspn(form, "\n");
+        (void)fprintf(stream, "  dragoman %s %.*s\n", command->name, size, form);
+        form += size;
+    }
+    (void)fprintf(stream, "      %s\n", command->purpose);
+}
+
+static void print_usage(FILE *stream, const dg_subcommand *only)
 {
     (void)fputs("Usage:\n", stream);
-    for (const command *each = COMMANDS; each < COMMANDS + DG_COUNT(COMMANDS); each++)
-        if (!only || each == only)
-            (void)fprintf(stream, "  dragoman %s %s\n      %s\n", each->name, each->arguments,
-                          each->purpose);
+    for (size_t i = 0; i < DG_COUNT(COMMANDS); i++)
+        if (COMMANDS[i] && (!only || COMMANDS[i] == only))
+            print_forms(stream, COMMANDS[i]);
     if (!only)
         (void)fputs("  dragoman --help | --version\n", stream);
 }
@@ -67,7 +67,7 @@ static int dispatch(int argc, char **argv)
 {
     if (argc < 2)
         return dg_cli_misuse(NULL, "name a command");
-    const command *chosen = find_command(argv[1]);
+    const dg_subcommand *chosen = find_command(argv[1]);
     if (asks_for_help(argc, argv))
         print_usage(stdout, chosen);
     else if (dg_same(argv[1], "--version"))

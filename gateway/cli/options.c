@@ -4,32 +4,43 @@
 
 #include <getopt.h>
 
-static const struct option OPTIONS[] = {{"config", required_argument, NULL, 'c'},
-                                        {"demo", no_argument, NULL, 'd'},
-                                        {"listen", required_argument, NULL, 'l'},
-                                        {"repeat", required_argument, NULL, 'r'},
-                                        {0}};
+enum {
+    MOST_OPTIONS = 16,
+    OPERAND = 1,
+    FIRST_CODE = 256 /* above every letter */
+};
 
-bool dg_options_read(int argc, char **argv, const char *allowed, dg_options *options)
+static const dg_option *option_for(const dg_option *options, int code)
 {
-    *options = (dg_options){0};
+    for (const dg_option *each = options; each->name; each++)
+        if (code == FIRST_CODE + (each - options) || (code == 'c' && dg_same(each->name, "config")))
+            return each;
+    return NULL;
+}
+
+bool dg_options_read(int argc, char **argv, const dg_option *options, dg_strings *operands)
+{
+    struct option known[MOST_OPTIONS + 1] = {0};
+    for (int i = 0; i < MOST_OPTIONS && options[i].name; i++)
+        known[i] = (struct option){options[i].name, options[i].value != NULL, NULL, FIRST_CODE + i};
+    *operands = (dg_strings){.items = (const char **)argv + 1};
     /* In order, so that the word just read is always the one at fault. */
-    char **operands = options->operands = argv + 1;
-    for (int word = 1, letter; (letter = getopt_long(argc, argv, "-:c:", OPTIONS, NULL)) != -1;
+    for (int word = 1, code; (code = getopt_long(argc, argv, "-:c:", known, NULL)) != -1;
          word = optind) {
-        if (letter == 1) {
-            operands[options->operand_count++] = optarg;
-        } else if (letter == ':' || !strchr(allowed, letter)) {
-            dg_cli_misuse(argv[0], letter == ':' ? "%s needs a value" : "there is no option %s",
+        const dg_option *option = option_for(options, code);
+        if (code == OPERAND) {
+            operands->items[operands->count++] = optarg;
+        } else if (!option) {
+            dg_cli_misuse(argv[0], code == ':' ? "%s needs a value" : "there is no option %s",
                           argv[word]);
             return false;
+        } else if (option->value) {
+            *option->value = optarg;
+        } else {
+            *option->flag = true;
         }
-        options->demo = options->demo || letter == 'd';
-        options->config = letter == 'c' ? optarg : options->config;
-        options->listen = letter == 'l' ? optarg : options->listen;
-        options->repeat = letter == 'r' ? optarg : options->repeat;
     }
     while (optind < argc)
-        operands[options->operand_count++] = argv[optind++];
+        operands->items[operands->count++] = argv[optind++];
     return true;
 }

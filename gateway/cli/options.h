@@ -2,17 +2,17 @@
 #ifndef DG_CLI_OPTIONS_H
 #define DG_CLI_OPTIONS_H
 
-#include <stdbool.h>
+#include "base/text.h"
 
+/* `--NAME VALUE` or, with no `value`, the flag `--NAME`. `-c` is short for `--config`. */
 typedef struct {
-    const char *config, *listen, *repeat; /* NULL if not given */
-    bool demo;
-    char **operands;
-    int operand_count;
-} dg_options;
+    const char *name;
+    const char **value;
+    bool *flag;
+} dg_option;
 
-/* `allowed` holds the first letter of each option that the command takes. False after saying what
- * is wrong. */
-bool dg_options_read(int argc, char **argv, const char *allowed, dg_options *options);
+/* `options` ends with a zeroed one, and what is not given is left as it is. The operands lie in
+ * `argv`. False after saying what is wrong. */
+bool dg_options_read(int argc, char **argv, const dg_option *options, dg_strings *operands);
 
 #endif

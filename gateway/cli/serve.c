@@ -123,20 +123,26 @@ static bool serve(dg_arena *arena, const dg_config *config, const char *address,
     return true;
 }
 
-int dg_serve_command(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    dg_options options;
-    if (!dg_options_read(argc, argv, "cdl", &options))
+    const char *path = NULL;
+    const char *address = NULL;
+    bool demo = false;
+    const dg_option options[] = {
+        {"config", .value = &path}, {"listen", .value = &address}, {"demo", .flag = &demo}, {0}};
+    dg_strings operands;
+    if (!dg_options_read(argc, argv, options, &operands))
         return DG_EXIT_USAGE;
-    if (options.operand_count || options.demo == (options.config != NULL))
+    if (operands.count || demo == (path != NULL))
         return dg_cli_misuse(argv[0], "give either -c FILE or --demo");
     (void)signal(SIGPIPE, SIG_IGN);
     dg_arena *arena = dg_arena_new();
     dg_error error;
-    const dg_config *config =
-        options.demo ? dg_config_demo(arena) : dg_config_read(arena, options.config, &error);
-    bool served =
-        config && serve(arena, config, options.listen ? options.listen : config->listen, &error);
+    const dg_config *config = demo ? dg_config_demo(arena) : dg_config_read(arena, path, &error);
+    bool served = config && serve(arena, config, address ? address : config->listen, &error);
     dg_arena_free(arena);
     return served ? EXIT_SUCCESS : dg_cli_fail(&error);
 }
+
+const dg_subcommand dg_serve_command = {"serve", "(-c FILE | --demo) [--listen HOST:PORT]",
+                                        "run the gateway", run};
