@@ -16,56 +16,64 @@ typedef enum {
 typedef struct dg_shape dg_shape;
 typedef DG_VECTOR(dg_shape) dg_shapes;
 
+/* What a description says of a type beyond its form. */
+typedef struct {
+    const char *space, *name; /* NULL for one without a name */
+    dg_strings values;        /* if it lists the only ones allowed */
+} dg_named_type;
+
+/* A member named * stands for members of any other name. */
 struct dg_shape {
-    const char *name; /* "*" is a member of any name */
+    const char *name;
     dg_shape_type type;
     bool repeated, required;
-    /* Of a structure, in the order that XML takes them; of a value, its XML attributes. All of one
-     * type share them, so cycles are possible. */
+    bool is_attribute; /* in XML. A member named "value" with `is_content` is its element's text. */
+    bool is_content;
+    /* Of a structure, in the order of its schema. All of one type share them, so cycles are
+     * possible. */
     const dg_shapes *members;
+    const char *space;             /* its XML namespace, or NULL if it is unqualified */
+    const dg_named_type *declared; /* may be NULL */
     /* The types that a reply may hold in its stead, each a shape with the type's name; or NULL. */
     const dg_shapes *variants;
-    const char *xml_namespace; /* NULL if it is unqualified */
-    bool is_attribute;
 };
 
-/* The sole, repeated member of a reply that is a bare list: a JSON array, or key-value records. */
-#define DG_LIST_ITEM "item"
-
 typedef enum {
-    DG_AS_XML,
-    DG_AS_JSON,
-    DG_AS_FORM,      /* application/x-www-form-urlencoded */
-    DG_AS_KEY_VALUE, /* text/plain: "key value" lines, and a blank line between records */
-} dg_encoding;
+    DG_IN_PATH,
+    DG_IN_QUERY,
+    DG_IN_HEADER,
+} dg_parameter_place;
 
-/* Where an operation of a REST service is, and where in the request each of its inputs goes. The
- * names and the body's members are all members of its input. */
 typedef struct {
-    const char *service; /* an address, a name that the plugin knows, or "" */
-    const char *method;  /* NULL if the operation has no such binding */
-    const char *path;    /* from its slash, with {variables} */
+    const char *name;  /* on the wire */
+    const char *input; /* the member of the operation's input that gives it; NULL if it is fixed */
+    const char *fixed;
+    dg_parameter_place place;
+    bool joined; /* a list is one value with commas, instead of the parameter repeated */
+} dg_parameter;
+
+typedef struct {
+    const char *media_type; /* NULL if there is no body */
+    /* The body is not an object but a list or a value: that of its sole member, "item". */
+    bool is_bare;
+} dg_payload;
+
+/* Where an operation of a REST service is, and where in the request each of its inputs goes. */
+typedef struct {
+    const char *service, *method;
+    const char *path; /* with {variables} */
     dg_strings query;
-    const dg_shapes *body; /* NULL if it has none */
-    dg_strings headers;
-    dg_encoding encoding;   /* of the body */
-    const char *media_type; /* of the body; NULL for its encoding's usual one */
-    const dg_shape *root;   /* of an XML body: the element that holds its members */
+    DG_VECTOR(dg_parameter) parameters;
+    const dg_shapes *body; /* NULL if it has none. In XML its root is named as the input. */
+    dg_payload request, reply;
 } dg_rest_binding;
 
-typedef enum {
-    DG_NO_SOAP,
-    DG_SOAP_1_1,
-    DG_SOAP_1_2,
-} dg_soap_version;
-
-/* An operation's input and output are the one element in the envelope's body. In the rpc style that
- * is the wrapper, with the parts for members. */
+/* In both styles the input and the output are the element in the envelope's body: for rpc the
+ * wrapper, whose members are the parts. */
 typedef struct {
-    dg_soap_version version;
+    int version; /* 11 or 12; 0 if the description has no SOAP binding */
     const char *address, *action; /* either may be NULL */
-    bool is_encoded;
-    bool is_bare; /* instead, the messages' members are the body's children; both are named Body */
+    bool is_rpc, is_encoded;
 } dg_soap_binding;
 
 typedef struct {
@@ -73,12 +81,11 @@ typedef struct {
     dg_shape input, output; /* named as the messages' root elements */
     dg_rest_binding rest;
     dg_soap_binding soap;
-    dg_encoding reply_encoding;
 } dg_signature;
 
 typedef struct {
     const char *path;
-    bool is_rest; /* its operations have bindings, and its replies are JSON instead of XML */
+    bool is_rest; /* its operations have REST bindings */
     DG_VECTOR(dg_signature) operations;
 } dg_service;
 
