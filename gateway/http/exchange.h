@@ -4,6 +4,7 @@
 #define DG_HTTP_EXCHANGE_H
 
 #include "base/error.h"
+#include "config/network.h"
 
 enum {
     DG_HTTP_MAX_BODY_SIZE = 1024 * 1024,
@@ -21,8 +22,10 @@ struct dg_exchange {
     dg_pairs query;   /* decoded; a name without a value has "" */
     dg_pairs headers; /* in order, repeats included */
     dg_text body;
-    const char *origin; /* "http://HOST", from a validated Host header */
-    bool on_loopback;   /* whether its listener is bound to a loopback address */
+    const char *origin;  /* SCHEME://HOST[:PORT], as clients know the gateway */
+    dg_ip client;        /* as seen by the gateway, or by its configured proxies */
+    const char *subject; /* of a verified client certificate, as in RFC 2253; or NULL */
+    bool on_loopback;    /* whether its listener is bound to a loopback address */
 
     dg_pairs reply_headers;
     dg_buffer reply_body;

@@ -44,6 +44,12 @@ static size_t on_body(const char *data, size_t one, size_t size, void *context)
     return taken ? size : 0;
 }
 
+static void trust_only(CURL *easy, const char *authorities)
+{
+    curl_easy_setopt(easy, CURLOPT_CAINFO, authorities);
+    curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+}
+
 /* Every TLS connection reads the trusted certificates anew, and the bundle costs a fraction of the
  * folder. Debian's GnuTLS build knows only the folder, which holds the bundle. */
 static void trust_bundle(CURL *easy)
@@ -55,13 +61,11 @@ static void trust_bundle(CURL *easy)
         (void)snprintf(path, sizeof path, "%s/ca-certificates.crt", folder);
         bundle = path;
     }
-    if (!bundle || access(bundle, R_OK))
-        return;
-    curl_easy_setopt(easy, CURLOPT_CAINFO, bundle);
-    curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+    if (bundle && !access(bundle, R_OK))
+        trust_only(easy, bundle);
 }
 
-dg_transfer *dg_transfer_new(dg_sockets *sockets)
+dg_transfer *dg_transfer_new(dg_sockets *sockets, const char *ca)
 {
     dg_transfer *transfer = dg_allocated(calloc(1, sizeof *transfer));
     CURL *easy = transfer->easy = dg_allocated(curl_easy_init());
@@ -82,7 +86,10 @@ dg_transfer *dg_transfer_new(dg_sockets *sockets)
 #if CURL_AT_LEAST_VERSION(7, 87, 0)
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* never wait for an abandoned DNS lookup */
 #endif
-    trust_bundle(easy);
+    if (ca)
+        trust_only(easy, ca);
+    else
+        trust_bundle(easy);
     dg_sockets_enrol(sockets, easy);
     return transfer;
 }

@@ -39,7 +39,7 @@ const char *dg_transfer_header(const dg_transfer *transfer, const char *name);
 
 /* The rest is for the transport. */
 
-dg_transfer *dg_transfer_new(dg_sockets *sockets);
+dg_transfer *dg_transfer_new(dg_sockets *sockets, const char *ca);
 void dg_transfer_free(dg_transfer *transfer);
 
 CURL *dg_transfer_handle(const dg_transfer *transfer);

@@ -1,6 +1,7 @@
 #include "provider/transport.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 
 enum {
     MAX_CONNECTIONS_PER_HOST = 64, /* further transfers wait their turn */
@@ -10,6 +11,7 @@ enum {
 
 struct dg_transport {
     dg_arena *arena;
+    const char *ca;
     CURLM *multi;
     dg_sockets *sockets;
     struct event *timer;
@@ -74,6 +76,30 @@ dg_transport *dg_transport_new(struct event_base *loop)
     return transport;
 }
 
+static void close_transport(void *transport)
+{
+    dg_transport_free(transport);
+}
+
+/* libcurl would find out only at the first call. */
+static bool check_authorities(dg_arena *arena, const char *path, dg_error *error)
+{
+    const char *text = dg_read_file(arena, path, error);
+    return text && (strstr(text, "-----BEGIN CERTIFICATE-----") ||
+                    dg_fail_at(error, (dg_place){path, 0}, "holds no PEM certificate"));
+}
+
+dg_transport *dg_transport_open(dg_arena *arena, struct event_base *loop, const char *ca,
+                                dg_error *error)
+{
+    if (ca && !check_authorities(arena, ca, error))
+        return NULL;
+    dg_transport *transport = dg_transport_new(loop);
+    transport->ca = dg_copy(arena, ca);
+    dg_arena_defer(arena, close_transport, transport);
+    return transport;
+}
+
 struct event_base *dg_transport_loop(const dg_transport *transport)
 {
     return event_get_base(transport->timer);
@@ -83,7 +109,7 @@ dg_transfer *dg_transport_start(dg_transport *transport, const dg_transfer_order
 {
     dg_transfer *transfer = transport->spares.count
                                 ? transport->spares.items[--transport->spares.count]
-                                : dg_transfer_new(transport->sockets);
+                                : dg_transfer_new(transport->sockets, transport->ca);
     dg_transfer_prepare(transfer, order);
     curl_multi_add_handle(transport->multi, dg_transfer_handle(transfer));
     return transfer;

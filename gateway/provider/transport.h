@@ -3,11 +3,17 @@
 #ifndef DG_PROVIDER_TRANSPORT_H
 #define DG_PROVIDER_TRANSPORT_H
 
+#include "base/error.h"
 #include "provider/transfer.h"
 
 #include <event2/event.h>
 
 typedef struct dg_transport dg_transport;
+
+/* Closed with the arena, which must be after its channels. `ca` is a PEM file of the only
+ * authorities to trust, or NULL for the system's. */
+dg_transport *dg_transport_open(dg_arena *arena, struct event_base *loop, const char *ca,
+                                dg_error *error);
 
 dg_transport *dg_transport_new(struct event_base *loop);
 
