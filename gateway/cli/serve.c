@@ -47,7 +47,7 @@ static void handle(void *context, dg_exchange *exchange)
 static void check_drained(void *context)
 {
     server *self = context;
-    if (dg_listener_idle(self->listener) && dg_engine_idle(self->engine))
+    if (dg_listener_idle(self->listener) && dg_core_idle(self->engine->core))
         event_base_loopbreak(self->engine->loop);
     else
         dg_timer_set(self->drain_check, DRAIN_CHECK_INTERVAL);
@@ -63,7 +63,7 @@ static void on_signal(evutil_socket_t number, short events, void *context)
         dg_log("stopping at once; open operations stay in the journal");
         _exit(EXIT_FAILURE);
     } else {
-        if (!dg_engine_idle(self->engine))
+        if (!dg_core_idle(self->engine->core))
             dg_log("finishing the open operations; a second signal stops at once");
         self->draining = true;
         dg_listener_drain(self->listener);

@@ -24,9 +24,9 @@ static const dg_mapping *mapping_for(dg_arena *arena, const dg_engine *engine,
     return dg_mapping_load(arena, engine->hub, name->value, name->place, error);
 }
 
-static bool add_site(dg_arena *arena, dg_engine *engine, dg_transport *transport,
-                     const dg_provider_config *config, dg_error *error)
+static bool add_site(dg_engine *engine, const dg_provider_config *config, dg_error *error)
 {
+    dg_arena *arena = engine->arena;
     const dg_mapping *mapping = mapping_for(arena, engine, &config->mapping, error);
     if (!mapping)
         return false;
@@ -37,33 +37,81 @@ static bool add_site(dg_arena *arena, dg_engine *engine, dg_transport *transport
     /* The account comes last, so that its calls are dropped before their callers are freed. */
     site->catalogs = dg_catalogs_new(arena);
     site->poller = dg_poller_new(arena, engine->loop);
-    site->account = dg_account_open(arena, transport, mapping, config, error);
+    site->account = dg_account_open(arena, engine->core->transport, mapping, config, error);
     DG_PUSH(arena, engine->sites, site);
     return site->account;
+}
+
+static void unlist(void *engine)
+{
+    LIST_REMOVE((dg_engine *)engine, peers);
+}
+
+dg_engine *dg_engine_add(dg_core *core, dg_arena *arena, const dg_config *config, dg_error *error)
+{
+    dg_engine *engine = DG_NEW(arena, dg_engine);
+    *engine = (dg_engine){.arena = arena,
+                          .core = core,
+                          .config = config,
+                          .hub = core->hub,
+                          .loop = core->loop,
+                          .store = core->store,
+                          .overlay = core->overlay};
+    LIST_INSERT_HEAD(&core->engines, engine, peers);
+    dg_arena_defer(arena, unlist, engine);
+    DG_EACH (provider, config->providers)
+        if (!add_site(engine, provider, error)) {
+            dg_arena_free(arena);
+            return NULL;
+        }
+    return engine;
+}
+
+static void free_engines(void *object)
+{
+    dg_core *core = object;
+    while (!LIST_EMPTY(&core->engines))
+        dg_arena_free(LIST_FIRST(&core->engines)->arena);
+}
+
+static bool open_store(dg_core *core, dg_store_mode mode, dg_error *error)
+{
+    dg_engine *engine = core->current;
+    engine->store = core->store = dg_store_open(core->loop, engine->config->state, mode, error);
+    if (!core->store)
+        return false;
+    dg_arena_defer(core->arena, close_store, core->store);
+    engine->overlay = core->overlay = dg_overlay_load(core->arena, core->hub, core->store, error);
+    return core->overlay;
 }
 
 dg_engine *dg_engine_open(dg_arena *arena, const dg_config *config, dg_store_mode mode,
                           dg_error *error)
 {
-    dg_engine *engine = DG_NEW(arena, dg_engine);
-    engine->config = config;
-    engine->hub = dg_hub_read(arena, error);
-    if (!engine->hub)
+    dg_core *core = DG_NEW(arena, dg_core);
+    core->arena = arena;
+    core->hub = dg_hub_read(arena, error);
+    if (!core->hub)
         return NULL;
-    engine->loop = dg_allocated(event_base_new());
-    dg_arena_defer(arena, free_loop, engine->loop);
-    dg_transport *transport = dg_transport_new(engine->loop);
-    dg_arena_defer(arena, free_transport, transport);
-    DG_EACH (provider, config->providers)
-        if (!add_site(arena, engine, transport, provider, error))
-            return NULL;
+    core->loop = dg_allocated(event_base_new());
+    dg_arena_defer(arena, free_loop, core->loop);
+    core->transport = dg_transport_new(core->loop);
+    dg_arena_defer(arena, free_transport, core->transport);
+    dg_arena_defer(arena, free_engines, core);
+    /* The store comes last, so that bad files leave nothing on disk. */
+    core->current = dg_engine_add(core, dg_arena_new(), config, error);
+    return core->current && open_store(core, mode, error) ? core->current : NULL;
+}
 
-    engine->store = dg_store_open(engine->loop, config->state, mode, error);
-    if (!engine->store)
-        return NULL;
-    dg_arena_defer(arena, close_store, engine->store);
-    engine->overlay = dg_overlay_load(arena, engine->hub, engine->store, error);
-    return engine->overlay ? engine : NULL;
+static void release(void *engine)
+{
+    ((dg_engine *)engine)->holders--;
+}
+
+void dg_engine_hold(dg_engine *engine, dg_arena *holder)
+{
+    engine->holders++;
+    dg_arena_defer(holder, release, engine);
 }
 
 dg_site *dg_engine_site(const dg_engine *engine, const dg_user *user, dg_text name)
@@ -75,10 +123,28 @@ dg_site *dg_engine_site(const dg_engine *engine, const dg_user *user, dg_text na
     return NULL;
 }
 
-bool dg_engine_idle(const dg_engine *engine)
+static bool is_in_use(const dg_engine *engine)
 {
     DG_EACH (site, engine->sites)
-        if ((*site)->operation_count)
-            return false;
+        if ((*site)->operation_count || (*site)->account->health->calls)
+            return true;
+    return engine->holders;
+}
+
+void dg_core_sweep(dg_core *core)
+{
+    for (dg_engine *engine = LIST_FIRST(&core->engines), *next; engine; engine = next) {
+        next = LIST_NEXT(engine, peers);
+        if (engine != core->current && !is_in_use(engine))
+            dg_arena_free(engine->arena);
+    }
+}
+
+bool dg_core_idle(const dg_core *core)
+{
+    for (dg_engine *engine = LIST_FIRST(&core->engines); engine; engine = LIST_NEXT(engine, peers))
+        DG_EACH (site, engine->sites)
+            if ((*site)->operation_count)
+                return false;
     return true;
 }

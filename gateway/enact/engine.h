@@ -1,4 +1,5 @@
-/* The engine: a configuration made ready to serve, on one event loop. */
+/* The engine: a configuration made ready to serve. A reload makes a new one on the same core, and
+ * the old one lasts until nothing that began on it is under way. */
 #ifndef DG_ENACT_ENGINE_H
 #define DG_ENACT_ENGINE_H
 
@@ -10,6 +11,18 @@
 #include <sys/queue.h>
 
 typedef struct dg_engine dg_engine;
+
+/* What outlasts a reload. */
+typedef struct {
+    dg_arena *arena;
+    const dg_hub *hub;
+    struct event_base *loop;
+    dg_transport *transport;
+    dg_store *store;
+    dg_overlay *overlay;
+    dg_engine *current;             /* takes all new work */
+    LIST_HEAD(, dg_engine) engines; /* that one, and those not yet freed */
+} dg_core;
 
 /* An account, with all that the engine keeps for it. */
 typedef struct {
@@ -23,23 +36,36 @@ typedef struct {
 } dg_site;
 
 struct dg_engine {
+    LIST_ENTRY(dg_engine) peers;
+    dg_arena *arena;
+    dg_core *core;
     const dg_config *config;
     const dg_hub *hub;
     struct event_base *loop;
     dg_store *store;
     dg_overlay *overlay;
     DG_VECTOR(dg_site *) sites; /* in the configuration's order */
+    size_t holders;
 };
 
-/* Loads the mappings and opens the store; makes no call. Freeing the arena closes it all, and is
- * allowed once the engine is idle and no lookup is under way. */
+/* Loads the mappings and opens the store; makes no call. Freeing the arena closes the core and all
+ * its engines, and is allowed once it is idle and no lookup is under way. */
 dg_engine *dg_engine_open(dg_arena *arena, const dg_config *config, dg_store_mode mode,
                           dg_error *error);
+
+/* A further engine, which is not yet current. It takes over `arena`, even on failure. */
+dg_engine *dg_engine_add(dg_core *core, dg_arena *arena, const dg_config *config, dg_error *error);
+
+/* Keeps the engine, with its configuration, for as long as `holder`. */
+void dg_engine_hold(dg_engine *engine, dg_arena *holder);
 
 /* NULL unless the user has a provider of this name. */
 dg_site *dg_engine_site(const dg_engine *engine, const dg_user *user, dg_text name);
 
+/* Frees the engines that are neither current nor in use. Call it from the loop's top. */
+void dg_core_sweep(dg_core *core);
+
 /* Whether no operation is open. */
-bool dg_engine_idle(const dg_engine *engine);
+bool dg_core_idle(const dg_core *core);
 
 #endif

@@ -1,11 +1,28 @@
 #include "provider/account.h"
 
+#include <inttypes.h>
+#include <xxhash.h>
+
 static bool is_claimed(const dg_mapping *mapping, const char *name)
 {
     DG_EACH (setting, mapping->settings)
         if (dg_same(setting->name, name))
             return true;
     return dg_plugin_claims(mapping->plugin, name);
+}
+
+/* A sum, so that the order of the settings does not matter. */
+static const char *identity_of(dg_arena *arena, const dg_mapping *mapping,
+                               const dg_provider_config *config)
+{
+    uint64_t sum = 0;
+    DG_EACH (setting, config->settings)
+        if (dg_plugin_claims(mapping->plugin, setting->name) &&
+            !dg_after(setting->name, "credentials.")) {
+            const char *line = dg_concat(arena, setting->name, "=", setting->value);
+            sum += XXH3_64bits(line, strlen(line));
+        }
+    return dg_format(arena, "%s %016" PRIx64, mapping->title, sum);
 }
 
 static void close_channel(void *channel)
@@ -33,10 +50,12 @@ dg_account *dg_account_open(dg_arena *arena, dg_transport *transport, const dg_m
     dg_arena_defer(arena, close_channel, channel);
     dg_account *account = DG_NEW(arena, dg_account);
     *account = (dg_account){.name = config->name,
+                            .identity = identity_of(arena, mapping, config),
                             .config = config,
                             .mapping = mapping,
                             .loop = dg_transport_loop(transport),
                             .channel = channel,
+                            .health = DG_NEW(arena, dg_health),
                             .buckets = config->rate_limits ? dg_buckets_new(arena, &mapping->rates)
                                                            : NULL};
     return account;

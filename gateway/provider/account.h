@@ -3,14 +3,19 @@
 #define DG_PROVIDER_ACCOUNT_H
 
 #include "provider/channel.h"
+#include "provider/health.h"
 #include "provider/mapping.h"
 
 typedef struct {
     const char *name;
+    /* Tells which cloud it is: it changes with the mapping's title and the plugin's settings, other
+     * than credentials. */
+    const char *identity;
     const dg_provider_config *config;
     const dg_mapping *mapping;
     struct event_base *loop;
     dg_channel *channel;
+    dg_health *health;
     dg_buckets *buckets; /* NULL if rate limits are off */
     dg_buffer *trace;    /* if set, gains an account of all that is done; see trace.h */
 } dg_account;

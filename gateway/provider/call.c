@@ -9,20 +9,25 @@
 
 enum {
     TRIES = 3,
-    THROTTLED_TRIES = 6
+    THROTTLED_TRIES = 6,
+    MOST_CALLS = 6000 /* of one account, so that a slow one cannot hold every client's connection */
 };
 
 /* How long a call may wait for its turn, or because the provider says so. */
 static const double PATIENCE = 20;
+static const double PROBE_CHECK_INTERVAL = 0.02;
 
 typedef struct {
     const dg_account *account;
     dg_arena *scratch;
     dg_call call;
+    bool (*may_send)(void *context);
     dg_channel_call carried;
     void *reader;            /* of XML or JSON, from the first byte of the payload */
     dg_call_result *refusal; /* if it is not to be sent at all */
     unsigned tries;
+    dg_admission admission;
+    double sent_at;
 } attempt;
 
 static void take_turn(void *context);
@@ -78,12 +83,19 @@ static void judge(attempt *self, const dg_outcome *outcome, dg_call_result *resu
 
 static bool may_repeat(const attempt *self, const dg_outcome *outcome, const dg_call_result *result)
 {
-    if (self->reader || outcome->timed_out || outcome->retry_after > PATIENCE)
+    if (self->reader || outcome->timed_out || outcome->retry_after > PATIENCE ||
+        dg_health_is_down(self->account->health))
         return false;
     if (result->error.cause == DG_THROTTLED)
         return self->tries < THROTTLED_TRIES;
     return self->tries < TRIES &&
            (outcome->delivery == DG_CALL_UNSENT || (result->uncertain && !self->carried.changes));
+}
+
+static void finish(const attempt *self, const dg_call_result *result)
+{
+    self->account->health->calls--;
+    self->call.done(self->call.context, result);
 }
 
 static void on_outcome(void *context, const dg_outcome *outcome)
@@ -92,26 +104,22 @@ static void on_outcome(void *context, const dg_outcome *outcome)
     dg_call_result result;
     result.error.cause = DG_OK;
     result.captured = NULL;
+    bool replied =
+        outcome->delivery == DG_CALL_ANSWERED || outcome->delivery == DG_CALL_FAULT || self->reader;
+    dg_health_record(self->account->health, self->admission, replied, dg_now() - self->sent_at);
     judge(self, outcome, &result);
     if (may_repeat(self, outcome, &result))
         dg_after_delay(self->scratch, self->account->loop,
-                       fmax(dg_backoff(self->tries - 1), outcome->retry_after), take_turn, self);
+                       outcome->retry_after + dg_backoff(self->tries - 1), take_turn, self);
     else
-        self->call.done(self->call.context, &result);
-}
-
-static void send_now(void *context)
-{
-    attempt *self = context;
-    self->tries++;
-    dg_channel_send(self->account->channel, &self->carried);
+        finish(self, &result);
 }
 
 static void report_refusal(void *context)
 {
     attempt *self = context;
     dg_call_result result = *self->refusal;
-    self->call.done(self->call.context, &result);
+    finish(self, &result);
 }
 
 static void turn_away(attempt *self, dg_cause cause, const char *message)
@@ -119,6 +127,25 @@ static void turn_away(attempt *self, dg_cause cause, const char *message)
     self->refusal = DG_NEW(self->scratch, dg_call_result);
     fail(self, self->refusal, cause, "", message);
     dg_after_delay(self->scratch, self->account->loop, 0, report_refusal, self);
+}
+
+static void send_now(void *context)
+{
+    attempt *self = context;
+    if (self->may_send && !self->may_send(self->call.context)) {
+        turn_away(self, DG_UNAVAILABLE, "it was withdrawn before it was sent");
+        return;
+    }
+    self->admission = dg_health_admit(self->account->health);
+    if (self->admission == DG_FAIL_FAST) {
+        turn_away(self, DG_UNAVAILABLE, "it has stopped answering, and is being tried again");
+    } else if (self->admission == DG_AWAIT_PROBE) {
+        dg_after_delay(self->scratch, self->account->loop, PROBE_CHECK_INTERVAL, send_now, self);
+    } else {
+        self->tries++;
+        self->sent_at = dg_now();
+        dg_channel_send(self->account->channel, &self->carried);
+    }
 }
 
 static void take_turn(void *context)
@@ -137,10 +164,17 @@ static void take_turn(void *context)
 
 void dg_call_start(const dg_account *account, dg_arena *scratch, const dg_call *call)
 {
+    dg_call_start_if(account, scratch, call, NULL);
+}
+
+void dg_call_start_if(const dg_account *account, dg_arena *scratch, const dg_call *call,
+                      bool (*may_send)(void *context))
+{
     attempt *self = DG_NEW(scratch, attempt);
     *self = (attempt){.account = account,
                       .scratch = scratch,
                       .call = *call,
+                      .may_send = may_send,
                       .carried = {.operation = call->operation,
                                   .inputs = call->inputs,
                                   .changes = !call->graph,
@@ -148,9 +182,11 @@ void dg_call_start(const dg_account *account, dg_arena *scratch, const dg_call *
                                   .done = on_outcome,
                                   .context = self}};
     dg_error error;
-    if (is_rest(self) &&
-        !dg_rest_spell(scratch, dg_service_find(account->mapping->service, call->operation),
-                       &call->inputs, &self->carried.rest, &error))
+    if (++account->health->calls > MOST_CALLS)
+        turn_away(self, DG_UNAVAILABLE, "too many calls are waiting for it");
+    else if (is_rest(self) &&
+             !dg_rest_spell(scratch, dg_service_find(account->mapping->service, call->operation),
+                            &call->inputs, &self->carried.rest, &error))
         turn_away(self, error.cause, error.message);
     else
         take_turn(self);

@@ -24,4 +24,8 @@ typedef struct {
 /* The call lives in `scratch`, which `done` may free. `done` never runs before this returns. */
 void dg_call_start(const dg_account *account, dg_arena *scratch, const dg_call *call);
 
+/* The same, but each try first asks `may_send`, with the call's context. False ends it unsent. */
+void dg_call_start_if(const dg_account *account, dg_arena *scratch, const dg_call *call,
+                      bool (*may_send)(void *context));
+
 #endif
