@@ -1,0 +1,21 @@
+/* JSON documents, by jansson, among arenas and buffers. */
+#ifndef DG_BASE_JSON_H
+#define DG_BASE_JSON_H
+
+#include "base/text.h"
+
+#include <jansson.h>
+
+/* Takes over a reference, which is released with the arena, and returns it. Accepts NULL. */
+json_t *dg_json_keep(dg_arena *arena, json_t *document);
+
+/* The document as text in the arena. `flags` are jansson's. */
+const char *dg_json_spell(dg_arena *arena, const json_t *document, size_t flags);
+
+/* An object's member if it is a string, or NULL. Accepts NULL. */
+static inline const char *dg_json_string(const json_t *object, const char *name)
+{
+    return json_string_value(json_object_get(object, name));
+}
+
+#endif

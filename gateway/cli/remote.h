@@ -1,0 +1,20 @@
+/* The running gateway, as subcommands reach it: at DRAGOMAN_URL, with DRAGOMAN_TOKEN. DRAGOMAN_CA
+ * may name a file of certificates to trust in place of the system's. */
+#ifndef DG_CLI_REMOTE_H
+#define DG_CLI_REMOTE_H
+
+#include "base/error.h"
+#include "base/json.h"
+
+/* Without a trailing slash. */
+const char *dg_remote_url(dg_arena *arena);
+
+/* Text made safe for a path segment or a query's value. */
+const char *dg_remote_escape(dg_arena *arena, const char *text);
+
+/* Calls /dragoman/PATH. Takes over `body`, which may be NULL. The reply lasts as long as the arena.
+ * A refusal gives NULL, with the gateway's own words. */
+json_t *dg_remote_call(dg_arena *arena, const char *method, const char *path, json_t *body,
+                       dg_error *error);
+
+#endif
