@@ -36,6 +36,8 @@ static dg_occi_attribute attribute_of(const dg_describer *self, const dg_categor
         rendered.value = held->text.data;
     if (held->kind == DG_INTEGER || held->kind == DG_REAL || held->kind == DG_BOOLEAN)
         rendered.type = held->kind == DG_BOOLEAN ? DG_OCCI_BOOLEAN : DG_OCCI_NUMBER;
+    if (attribute->type == DG_RULES_VALUE)
+        rendered.type = DG_OCCI_ARRAY;
     return rendered;
 }
 
@@ -80,11 +82,11 @@ static void add_links(const dg_describer *self, const dg_category *kind, dg_term
                 dg_graph_has(self->graph, link.triple.subject, OCCI_ID, DG_NONE))
                 add_link(self, *link_kind, link.triple.subject, message);
     }
-    const char *path = path_of(self, kind, node);
     DG_EACH (action, kind->actions)
         if (dg_graph_has(self->graph, node, OCCI_OFFERS, (*action)->node))
             DG_PUSH(self->arena, message->links,
-                    {.target = dg_concat(self->arena, path, "?action=", (*action)->rendered.term),
+                    {.target = dg_concat(self->arena, message->self,
+                                         "?action=", (*action)->rendered.term),
                      .rel = (*action)->id});
 }
 
@@ -98,6 +100,12 @@ static void add_category(const dg_describer *self, const char *term, const char 
 void dg_describe(const dg_describer *describer, const dg_category *kind, dg_term node,
                  dg_occi_message *message)
 {
+    message->form = DG_OCCI_ENTITY;
+    message->self = path_of(describer, kind, node);
+    if (kind->source) {
+        message->source_kind = kind->source->id;
+        message->target_kind = dg_end_kind(describer->graph, kind, node, OCCI_TARGET)->id;
+    }
     add_category(describer, kind->rendered.term, kind->rendered.scheme, DG_OCCI_KIND, message);
     add_attributes(describer, kind, node, kind, &message->attributes);
     DG_EACH (each, kind->mixins) {
@@ -117,4 +125,12 @@ void dg_describe(const dg_describer *describer, const dg_category *kind, dg_term
     add_category(describer, text_of(describer, node, OCCI_PROVIDER), DG_PROVIDER_SCHEME,
                  DG_OCCI_MIXIN, message);
     add_links(describer, kind, node, message);
+}
+
+void dg_describe_member(const dg_describer *describer, const dg_category *kind, dg_term node,
+                        dg_occi_message *collection)
+{
+    dg_occi_message member = {0};
+    dg_describe(describer, kind, node, &member);
+    DG_PUSH(describer->arena, collection->members, member);
 }

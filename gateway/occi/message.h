@@ -9,6 +9,7 @@ typedef enum {
     DG_OCCI_STRING,
     DG_OCCI_NUMBER,
     DG_OCCI_BOOLEAN,
+    DG_OCCI_ARRAY, /* its value is JSON text, which renderings without arrays carry as a string */
 } dg_occi_type;
 
 typedef struct {
@@ -42,10 +43,11 @@ typedef struct {
 typedef struct {
     const char *term, *scheme;
     dg_occi_class class;
-    /* The rest is rendered in the model, and ignored in requests. */
-    const char *title, *rel, *location;
+    /* The rest is the category's definition, which only the model and a user's new mixin need. */
+    const char *title, *location;
+    const char *rel; /* a kind's parent, or what a mixin depends on */
     DG_VECTOR(dg_occi_declaration) attributes;
-    dg_strings actions;
+    dg_strings actions, applies; /* type identifiers */
 } dg_occi_category;
 
 /* A link to an entity, or with only `target` and `rel` to an action. */
@@ -55,11 +57,26 @@ typedef struct {
     dg_occi_attributes attributes;
 } dg_occi_link;
 
-typedef struct {
+/* What a reply is. A request leaves it to its method and path. */
+typedef enum {
+    DG_OCCI_DEFINITIONS, /* categories: the model, a new template, or none after a change */
+    DG_OCCI_ENTITY,      /* categories, links and attributes */
+    DG_OCCI_COLLECTION,  /* locations, and their members */
+    DG_OCCI_CREATED,     /* one location, and its member */
+} dg_occi_form;
+
+typedef struct dg_occi_message dg_occi_message;
+
+struct dg_occi_message {
+    dg_occi_form form;
     DG_VECTOR(dg_occi_category) categories;
     DG_VECTOR(dg_occi_link) links;
     dg_occi_attributes attributes;
     dg_strings locations;
-} dg_occi_message;
+    DG_VECTOR(dg_occi_message) members; /* whole entities, for the renderings that show them */
+
+    /* Of an entity in a reply: its path and, if it is a link, the kinds of its ends. */
+    const char *self, *source_kind, *target_kind;
+};
 
 #endif

@@ -2,13 +2,7 @@
 #ifndef DG_OCCI_TEXT_H
 #define DG_OCCI_TEXT_H
 
-#include "base/error.h"
-#include "occi/message.h"
-
-/* A request may hold this many of each: categories, links, attributes, locations. */
-enum {
-    DG_OCCI_MAX_ITEMS = 128
-};
+#include "occi/rendering.h"
 
 /* Adds the OCCI headers among `headers`, and ignores the others. */
 bool dg_occi_parse_headers(dg_arena *arena, const dg_pairs *headers, dg_occi_message *message,
@@ -17,11 +11,9 @@ bool dg_occi_parse_headers(dg_arena *arena, const dg_pairs *headers, dg_occi_mes
 /* Adds the lines of a text/plain body. Errors name the line. */
 bool dg_occi_parse_body(dg_arena *arena, dg_text body, dg_occi_message *message, dg_error *error);
 
-typedef enum {
-    DG_TEXT_PLAIN,
-    DG_TEXT_OCCI,
-    DG_TEXT_URI_LIST,
-} dg_rendering;
+/* Adds the locations of a text/uri-list body. */
+bool dg_occi_parse_uri_list(dg_arena *arena, dg_text body, dg_occi_message *message,
+                            dg_error *error);
 
 /* The rendering that an Accept header (or NULL) prefers; false if it allows none. A URI list is
  * chosen for a `collection`, and otherwise only if nothing else is allowed. */

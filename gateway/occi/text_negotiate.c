@@ -72,6 +72,8 @@ bool dg_occi_negotiate(const char *accept, bool collection, dg_rendering *render
         return true;
     preference best = {UNMATCHED, 0, accept};
     for (dg_rendering each = DG_TEXT_PLAIN; each <= DG_TEXT_URI_LIST; each++) {
+        if (dg_occi_shows_members(each))
+            continue;
         preference candidate = preference_for(accept, each);
         bool competes = each != DG_TEXT_URI_LIST || collection || best.precision == UNMATCHED;
         if (competes && candidate.quality > 0 && outranks(candidate, best)) {

@@ -75,15 +75,6 @@ static bool parse_attribute(dg_scanner *scanner, dg_occi_message *message)
     return add_attribute(scanner, &message->attributes, attribute);
 }
 
-static bool is_model_parameter(const char *name)
-{
-    static const char *const NAMES[] = {"title", "rel", "location", "attributes", "actions"};
-    for (size_t i = 0; i < DG_COUNT(NAMES); i++)
-        if (!strcasecmp(name, NAMES[i]))
-            return true;
-    return false;
-}
-
 static bool set_class(dg_scanner *scanner, dg_occi_category *category, const char *name)
 {
     for (dg_occi_class each = DG_OCCI_KIND; each <= DG_OCCI_ACTION; each++)
@@ -94,23 +85,68 @@ static bool set_class(dg_scanner *scanner, dg_occi_category *category, const cha
                    category->term);
 }
 
+static bool add_identifiers(dg_scanner *scanner, dg_strings *identifiers, const char *text,
+                            const char *what)
+{
+    dg_scanner list = {scanner->arena, text ? text : "", scanner->error};
+    while (dg_scan_peek(&list)) {
+        if (!has_room(scanner, identifiers->count, what))
+            return false;
+        DG_PUSH(scanner->arena, *identifiers, dg_scan_bare(&list, "", "a category"));
+    }
+    return true;
+}
+
+/* NAME or NAME{FLAG FLAG}, separated by blanks. */
+static bool add_declarations(dg_scanner *scanner, dg_occi_category *category, const char *text)
+{
+    dg_scanner list = {scanner->arena, text ? text : "", scanner->error};
+    while (dg_scan_peek(&list)) {
+        dg_occi_declaration declared = {.name = dg_scan_bare(&list, "{", "an attribute's name")};
+        if (!declared.name || !has_room(scanner, category->attributes.count, "attributes"))
+            return false;
+        for (bool open = dg_scan_mark(&list, '{'); open && !dg_scan_mark(&list, '}');) {
+            const char *flag = dg_scan_bare(&list, "}", "required, immutable or '}'");
+            if (!flag)
+                return false;
+            declared.required = declared.required || dg_same(flag, "required");
+            declared.immutable = declared.immutable || dg_same(flag, "immutable");
+        }
+        DG_PUSH(scanner->arena, category->attributes, declared);
+    }
+    return true;
+}
+
 static bool parse_category_parameters(dg_scanner *scanner, dg_occi_category *category)
 {
     const char *class = NULL;
+    const char *attributes = NULL;
+    const char *actions = NULL;
+    const struct {
+        const char *name, **slot;
+    } known[] = {{"scheme", &category->scheme},
+                 {"class", &class},
+                 {"title", &category->title},
+                 {"rel", &category->rel},
+                 {"location", &category->location},
+                 {"attributes", &attributes},
+                 {"actions", &actions}};
     while (has_parameter(scanner)) {
         dg_occi_attribute parameter;
         if (!scan_parameter(scanner, &parameter))
             return false;
-        const char **slot = !strcasecmp(parameter.name, "scheme")  ? &category->scheme
-                            : !strcasecmp(parameter.name, "class") ? &class
-                                                                   : NULL;
-        if (slot && !set_once(scanner, slot, parameter))
-            return false;
-        if (!slot && !is_model_parameter(parameter.name))
+        size_t index = 0;
+        while (index < DG_COUNT(known) && strcasecmp(parameter.name, known[index].name) != 0)
+            index++;
+        if (index == DG_COUNT(known))
             return dg_fail(scanner->error, DG_INVALID, "category %s has the unknown parameter %s",
                            category->term, parameter.name);
+        if (!set_once(scanner, known[index].slot, parameter))
+            return false;
     }
-    return !class || set_class(scanner, category, class);
+    return (!class || set_class(scanner, category, class)) &&
+           add_declarations(scanner, category, attributes) &&
+           add_identifiers(scanner, &category->actions, actions, "actions");
 }
 
 static bool parse_category(dg_scanner *scanner, dg_occi_message *message)
@@ -127,17 +163,6 @@ static bool parse_category(dg_scanner *scanner, dg_occi_message *message)
     return true;
 }
 
-static bool add_link_categories(dg_scanner *scanner, dg_occi_link *link, const char *identifiers)
-{
-    dg_scanner list = {scanner->arena, identifiers, scanner->error};
-    while (dg_scan_peek(&list)) {
-        if (!has_room(scanner, link->categories.count, "categories in a link"))
-            return false;
-        DG_PUSH(scanner->arena, link->categories, dg_scan_bare(&list, "", "a category"));
-    }
-    return true;
-}
-
 static bool add_link_parameter(dg_scanner *scanner, dg_occi_link *link, dg_occi_attribute parameter)
 {
     if (!strcasecmp(parameter.name, "rel"))
@@ -145,7 +170,7 @@ static bool add_link_parameter(dg_scanner *scanner, dg_occi_link *link, dg_occi_
     if (!strcasecmp(parameter.name, "self"))
         return set_once(scanner, &link->self, parameter);
     if (!strcasecmp(parameter.name, "category"))
-        return add_link_categories(scanner, link, parameter.value);
+        return add_identifiers(scanner, &link->categories, parameter.value, "categories in a link");
     return add_attribute(scanner, &link->attributes, parameter);
 }
 
@@ -243,28 +268,43 @@ static dg_text trim(dg_text line)
     return line;
 }
 
-static bool parse_line(dg_arena *arena, dg_text line, dg_occi_message *message, dg_error *error)
+static bool parse_field(dg_scanner start, dg_occi_message *message)
 {
     static const char FIELDS[] = "Category:, Link:, X-OCCI-Attribute: or X-OCCI-Location:";
-    if (!check_encoding(line, error))
-        return false;
-    dg_scanner start = {arena, dg_copy_text(arena, line), error};
     dg_scanner scanner = start;
     const char *field = dg_scan_name(&scanner, FIELDS);
     item_parser *parse = field && dg_scan_mark(&scanner, ':') ? parser_for(field) : NULL;
     return parse ? parse_items(&scanner, parse, message) : dg_scan_expected(&start, FIELDS);
 }
 
-bool dg_occi_parse_body(dg_arena *arena, dg_text body, dg_occi_message *message, dg_error *error)
+static bool parse_uri(dg_scanner line, dg_occi_message *message)
+{
+    return dg_scan_peek(&line) == '#' || parse_items(&line, parse_location, message);
+}
+
+static bool parse_lines(dg_arena *arena, dg_text body, bool (*parse)(dg_scanner, dg_occi_message *),
+                        dg_occi_message *message, dg_error *error)
 {
     size_t start = body.size >= 3 && !memcmp(body.data, "\xEF\xBB\xBF", 3) ? 3 : 0;
     for (size_t number = 1; start < body.size; number++) {
         const char *newline = memchr(body.data + start, '\n', body.size - start);
         size_t end = newline ? (size_t)(newline - body.data) : body.size;
         dg_text line = trim((dg_text){body.data + start, end - start});
-        if (line.size && !parse_line(arena, line, message, error))
+        if (line.size && !(check_encoding(line, error) &&
+                           parse((dg_scanner){arena, dg_copy_text(arena, line), error}, message)))
             return dg_fail(error, error->cause, "line %zu: %s", number, error->message);
         start = end + 1;
     }
     return true;
+}
+
+bool dg_occi_parse_body(dg_arena *arena, dg_text body, dg_occi_message *message, dg_error *error)
+{
+    return parse_lines(arena, body, parse_field, message, error);
+}
+
+bool dg_occi_parse_uri_list(dg_arena *arena, dg_text body, dg_occi_message *message,
+                            dg_error *error)
+{
+    return parse_lines(arena, body, parse_uri, message, error);
 }
