@@ -103,6 +103,33 @@ dg_engine *dg_engine_open(dg_arena *arena, const dg_config *config, dg_store_mod
     return core->current && open_store(core, mode, error) ? core->current : NULL;
 }
 
+void dg_engine_load_catalogs(const dg_engine *engine)
+{
+    DG_EACH (site, engine->sites)
+        dg_catalogs_renew((*site)->catalogs, (*site)->account);
+}
+
+static bool has_account(const dg_engine *engine, const dg_account *account)
+{
+    DG_EACH (site, engine->sites)
+        if (dg_same((*site)->account->name, account->name) &&
+            dg_same((*site)->account->identity, account->identity))
+            return true;
+    return false;
+}
+
+bool dg_engine_may_take_over(const dg_engine *engine, dg_error *error)
+{
+    for (dg_engine *old = LIST_FIRST(&engine->core->engines); old; old = LIST_NEXT(old, peers))
+        DG_EACH (site, old->sites)
+            if ((*site)->operation_count && !has_account(engine, (*site)->account))
+                return dg_fail(error, DG_CONFLICT,
+                               "the provider %s has open operations, so it cannot be removed or "
+                               "pointed elsewhere yet",
+                               (*site)->account->name);
+    return true;
+}
+
 static void release(void *engine)
 {
     ((dg_engine *)engine)->holders--;

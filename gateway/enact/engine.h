@@ -56,6 +56,12 @@ dg_engine *dg_engine_open(dg_arena *arena, const dg_config *config, dg_store_mod
 /* A further engine, which is not yet current. It takes over `arena`, even on failure. */
 dg_engine *dg_engine_add(dg_core *core, dg_arena *arena, const dg_config *config, dg_error *error);
 
+/* Starts loading the catalogs, so that the first requests need not wait for them. */
+void dg_engine_load_catalogs(const dg_engine *engine);
+
+/* False if it lacks, or points elsewhere, an account on which an operation is open. */
+bool dg_engine_may_take_over(const dg_engine *engine, dg_error *error);
+
 /* Keeps the engine, with its configuration, for as long as `holder`. */
 void dg_engine_hold(dg_engine *engine, dg_arena *holder);
 

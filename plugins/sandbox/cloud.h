@@ -6,6 +6,7 @@
 #include "plugin.h"
 
 #include <stdint.h>
+#include <sys/queue.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -66,7 +67,10 @@ struct sandbox_thing {
     };
 };
 
-typedef struct {
+typedef struct sandbox_cloud {
+    LIST_ENTRY(sandbox_cloud) peers;
+    char *name;
+    unsigned accounts; /* that are open on it */
     const dg_plugin_host *host;
     double delay, now;
     unsigned long capacity;

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 
 enum {
     MAX_DELAY = 3600,
@@ -20,34 +19,61 @@ static bool parse_delay(const char *text, double *delay)
     return end != text && !*end && *delay >= 0 && *delay <= MAX_DELAY;
 }
 
+/* A reload opens an account again before it closes the old one, and must find the same things. */
+static LIST_HEAD(, sandbox_cloud) clouds;
+
+static sandbox_cloud *cloud_named(const char *name)
+{
+    for (sandbox_cloud *cloud = LIST_FIRST(&clouds); cloud; cloud = LIST_NEXT(cloud, peers))
+        if (name && cloud->name && !strcmp(cloud->name, name))
+            return cloud;
+    sandbox_cloud *cloud = calloc(1, sizeof *cloud);
+    if (!cloud)
+        abort();
+    sandbox_set_text(&cloud->name, name);
+    /* The gateway may remember ids from an earlier run, so each run starts somewhere else. */
+    cloud->id_offset = arc4random();
+    LIST_INSERT_HEAD(&clouds, cloud, peers);
+    return cloud;
+}
+
 static void *open_cloud(const dg_plugin_host *host, dg_plugin_scope *scope,
                         dg_plugin_pairs settings, dg_plugin_refusal *refusal)
 {
-    sandbox_cloud *cloud = host->alloc(scope, sizeof *cloud);
-    *cloud = (sandbox_cloud){.host = host, .delay = DEFAULT_DELAY, .capacity = DEFAULT_CAPACITY};
+    double seconds = DEFAULT_DELAY;
+    unsigned long servers = DEFAULT_CAPACITY;
     const char *delay = host->find(settings, "delay");
     const char *capacity = host->find(settings, "capacity");
-    if (delay && !parse_delay(delay, &cloud->delay))
+    if (delay && !parse_delay(delay, &seconds)) {
         *refusal = (dg_plugin_refusal){
             host->format(scope, "delay must be from 0 to %d seconds", MAX_DELAY), "delay"};
-    else if (capacity && !sandbox_parse_count(capacity, 0, MAX_CAPACITY, &cloud->capacity))
+        return NULL;
+    }
+    if (capacity && !sandbox_parse_count(capacity, 0, MAX_CAPACITY, &servers)) {
         *refusal = (dg_plugin_refusal){
             host->format(scope, "capacity must be a whole number from 0 to %d", MAX_CAPACITY),
             "capacity"};
-    /* The gateway may remember ids from an earlier run, so each run starts somewhere else. */
-    else if (getrandom(&cloud->id_offset, sizeof cloud->id_offset, 0) < 0)
-        *refusal = (dg_plugin_refusal){"the system gives no random numbers", NULL};
-    else
-        return cloud;
-    return NULL;
+        return NULL;
+    }
+    sandbox_cloud *cloud = cloud_named(host->find(settings, "provider.name"));
+    cloud->host = host;
+    cloud->delay = seconds;
+    cloud->capacity = servers;
+    cloud->accounts++;
+    return cloud;
 }
 
 static void close_cloud(void *account)
 {
     sandbox_cloud *cloud = account;
+    if (--cloud->accounts)
+        return;
     for (sandbox_kind kind = SERVER; kind < KINDS; kind++)
         while (cloud->things[kind])
             sandbox_remove(cloud, cloud->things[kind]);
+    LIST_REMOVE(cloud, peers);
+    free(cloud->name);
+    free(cloud);
 }
 
 static const sandbox_operation *find_operation(const char *name)
@@ -111,7 +137,7 @@ static void begin(void *account, dg_plugin_scope *scope, const dg_plugin_call *r
 const dg_plugin_descriptor dragoman_plugin = {
     .abi_major = DG_PLUGIN_ABI_MAJOR,
     .abi_minor = DG_PLUGIN_ABI_MINOR,
-    .settings = (const char *const[]){"delay", "capacity", NULL},
+    .settings = (const char *const[]){"delay", "capacity", "provider.name", NULL},
     .open = open_cloud,
     .close = close_cloud,
     .begin = begin,

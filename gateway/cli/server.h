@@ -1,0 +1,22 @@
+/* A running gateway: its listener, and the way of each request to the current engine. */
+#ifndef DG_CLI_SERVER_H
+#define DG_CLI_SERVER_H
+
+#include "enact/engine.h"
+#include "http/listener.h"
+
+typedef struct {
+    dg_core *core;
+    dg_listener *listener;
+    struct event *tidy_check;
+    bool visited; /* since the last tidy check */
+} dg_server;
+
+/* Listens, and starts loading the catalogs. It all ends with the arena. */
+dg_server *dg_server_open(dg_arena *arena, const dg_config *config, const char *address,
+                          dg_error *error);
+
+/* Whether no request or operation is under way. */
+bool dg_server_idle(const dg_server *server);
+
+#endif
