@@ -3,16 +3,18 @@
 import os
 import re
 import select
+import signal
 import subprocess
 from urllib.parse import urlsplit
 
 import yaml
 
 from support.occi import Client
-from support.waiting import PATIENCE
+from support.waiting import PATIENCE, eventually
 
 ROLES = {"admin": "admin", "alice": "write", "bob": "write", "reader": "read"}
 INHERITED = ("PATH", "DRAGOMAN_DATA_DIR", "DRAGOMAN_PLUGIN_DIR", "ASAN_OPTIONS")
+RELOAD_VERDICT = re.compile(r"(?:not )?reloaded.*")
 SANITIZER_REPORT = re.compile(r"\w+Sanitizer|runtime error:")
 
 
@@ -65,7 +67,10 @@ def run(command, folder, env=None):
 class Gateway:
     """A command that serves, running in `folder` for the length of a `with` block."""
 
+    _has_crashed = False
+
     def __init__(self, command, folder, env=None):
+        self.folder = folder
         self._log = folder / "dragoman.log"
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
@@ -81,7 +86,7 @@ class Gateway:
     def __enter__(self):
         spoke = select.select([self.process.stdout], [], [], PATIENCE)[0]
         line = self.process.stdout.readline() if spoke else ""
-        ready = re.fullmatch(r"Dragoman is listening on (http://\S+)\n", line)
+        ready = re.fullmatch(r"Dragoman is listening on (https?://\S+)\n", line)
         if not ready:
             self._kill()
             raise AssertionError(f"the gateway did not start: {line}\n{self.log}")
@@ -98,6 +103,19 @@ class Gateway:
     def client(self, user=None):
         return Client(self.url, {"Authorization": f"Bearer {token_of(user)}"} if user else {})
 
+    def reload(self, config=None):
+        """Sends SIGHUP, after writing `config` if one is given. Returns the log's verdict."""
+        if config:
+            write_configuration(self.folder, config)
+        earlier = len(RELOAD_VERDICT.findall(self.log))
+        self.process.send_signal(signal.SIGHUP)
+        return eventually(lambda: RELOAD_VERDICT.findall(self.log)[earlier:])[0]
+
+    def crash(self):
+        """Ends it with `kill -9`."""
+        self._kill()
+        self._has_crashed = True
+
     def stop(self):
         self.process.terminate()
         try:
@@ -105,7 +123,7 @@ class Gateway:
         finally:
             self._kill()
             print(self.log, end="")  # pytest shows it beside a failure
-        assert status == 0, f"the gateway exited with status {status}"
+        assert status == 0 or self._has_crashed, f"the gateway exited with status {status}"
         assert not SANITIZER_REPORT.search(self.log), "the gateway's log has a sanitizer's report"
 
     def _kill(self):
