@@ -20,6 +20,7 @@ typedef struct {
     dg_transport *transport;
     dg_store *store;
     dg_overlay *overlay;
+    struct dg_locks *locks;
     dg_engine *current;             /* takes all new work */
     LIST_HEAD(, dg_engine) engines; /* that one, and those not yet freed */
 } dg_core;

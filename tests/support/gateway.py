@@ -36,7 +36,7 @@ def configuration(**providers):
 def write_configuration(folder, config):
     for name, provider in config["providers"].items():
         host = urlsplit(provider.get("endpoint", "")).hostname
-        is_local = host == "127.0.0.1" or provider.get("mapping") == "sandbox"
+        is_local = host == "127.0.0.1" or provider.get("mapping", "").endswith("sandbox")
         assert is_local, f"the provider {name} needs an endpoint on loopback"
     path = folder / "dragoman.yaml"
     path.write_text(yaml.safe_dump(config, sort_keys=False))
