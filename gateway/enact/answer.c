@@ -10,6 +10,7 @@ static void answer_clients(dg_operation *operation, const dg_error *error, const
     bool traceless = operation->phase == DG_CLOSING && !operation->remains.size &&
                      !operation->superseded && !operation->acknowledged;
     dg_answer answer = {.error = error, .traceless = traceless, .plan = plan};
+    answer.operation = operation->accepted ? operation->id : NULL;
     dg_view view;
     if (!error && !plan) {
         view = dg_own_view(operation);

@@ -99,6 +99,7 @@ void dg_operation_start(dg_arena *arena, const dg_order *order)
         dg_arena_free(arena);
         return;
     }
+    dg_engine_hold(site->engine, arena);
     dg_operation *operation = DG_NEW(arena, dg_operation);
     *operation = (dg_operation){.arena = arena,
                                 .site = site,

@@ -12,7 +12,8 @@ typedef struct {
     bool traceless;        /* with an error: all is as it was */
     const char *plan;      /* of a dry run */
     const dg_view *view;
-    dg_entity entity; /* as it is now; dressed, unless it has no node */
+    dg_entity entity;      /* as it is now; dressed, unless it has no node */
+    const char *operation; /* its id; NULL if the journal has nothing of it */
 } dg_answer;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     /* Runs once: when the operation ends or, if sooner, after the configuration's reply_within. */
     void (*answer)(void *context, const dg_answer *answer);
     void *context;
+    const char *key; /* if set, orders with this key and an equal request share one operation */
 } dg_order;
 
 /* Takes over `arena`, which holds the request. `answer` may run before this returns. */

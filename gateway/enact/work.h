@@ -81,6 +81,7 @@ struct dg_operation {
     dg_watch watch;
     DG_VECTOR(dg_client) clients; /* not yet answered */
     DG_VECTOR(dg_lock) locks;
+    struct dg_ticket *ticket; /* its place in the queues for its locks */
 
     bool dry_run;
     bool waiting;  /* nothing but the alarm or the watch is pending */
