@@ -48,3 +48,16 @@ bool dg_address_is_loopback(const dg_address *address)
         return IN6_IS_ADDR_LOOPBACK(&ip6);
     return !strcasecmp(address->host, "localhost");
 }
+
+bool dg_url_is_protected(dg_arena *arena, const char *url)
+{
+    const char *encrypted = dg_after(url, "https://");
+    const char *host = encrypted ? encrypted : dg_after(url, "http://");
+    for (const char *each = url; *each; each++)
+        if (!isgraph((unsigned char)*each))
+            return false;
+    dg_address address;
+    return host &&
+           dg_address_parse(dg_copy_text(arena, (dg_text){host, strcspn(host, "/")}), &address) &&
+           (encrypted || dg_address_is_loopback(&address));
+}

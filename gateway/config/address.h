@@ -15,4 +15,7 @@ bool dg_address_parse(const char *text, dg_address *address);
 /* Whether the host can only be this machine. No name is looked up. */
 bool dg_address_is_loopback(const dg_address *address);
 
+/* Whether the URL is https, or http to a loopback host, and has no user, space or control in it. */
+bool dg_url_is_protected(dg_arena *arena, const char *url);
+
 #endif

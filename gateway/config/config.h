@@ -3,48 +3,51 @@
 #ifndef DG_CONFIG_CONFIG_H
 #define DG_CONFIG_CONFIG_H
 
-#include "base/error.h"
+#include "config/user.h"
 
-typedef enum {
-    DG_ROLE_READ,
-    DG_ROLE_WRITE,
-    DG_ROLE_ADMIN,
-} dg_role;
+/* A user of the file. At least one of the credentials is set. */
+typedef struct {
+    dg_user user;
+    const char *token, *password_hash, *certificate;
+} dg_user_config;
+
+/* Rights, each for whoever a source knows by that name. */
+typedef DG_VECTOR(dg_user) dg_grants;
+
+/* An outside service that vouches for users. */
+typedef struct {
+    const char *name; /* starts its users' names */
+    const char *url;
+    dg_setting ca_file;
+    double recheck_after; /* seconds for which its word on a token or on its keys is trusted */
+    dg_grants users;
+    dg_grants teams; /* Keystone's projects, or an issuer's groups */
+} dg_source_config;
 
 typedef struct {
-    const char *name;
-    const char *token;
-    dg_role role;
-    dg_strings providers; /* in the order of the file's providers; all of them by default */
-} dg_user;
+    dg_source_config source;
+    bool challenge; /* whether a 401 sends clients there */
+} dg_keystone_config;
 
 typedef struct {
-    const char *name; /* nested keys are joined by dots: "credentials.access_key" */
-    const char *value;
-    dg_place place;
-} dg_setting;
-
-typedef DG_VECTOR(dg_setting) dg_settings;
+    dg_source_config source;
+    const char *audience, *groups_claim;
+    dg_strings algorithms;
+} dg_issuer_config;
 
 typedef struct {
-    const char *name; /* [a-z0-9][a-z0-9-]*, since it starts ids and is an OCCI term */
-    dg_place place;
-    dg_setting mapping; /* an installed mapping's name, or with a slash a folder's path */
-    dg_settings images; /* portable names and native ids; the first is the default */
-    dg_strings allowed_images, allowed_sizes; /* shell patterns; none allows all */
-    bool rate_limits;     /* whether the mapping's limits apply; true by default */
-    double call_timeout;  /* seconds */
-    dg_settings settings; /* all other keys, for the plugin and the mapping to claim */
-} dg_provider_config;
-
-typedef struct {
-    const char *listen;   /* HOST:PORT */
-    const char *state;    /* a folder; NULL keeps the journal in memory */
+    const char *listen; /* HOST:PORT */
+    /* A folder, or a postgresql:// URL, which is a secret. NULL keeps the journal in memory. */
+    const char *state;
     double reply_within;  /* seconds */
     double finish_within; /* an operation's deadline, in seconds */
     bool open;            /* the demo: no authentication, and everyone is the first user */
-    DG_VECTOR(dg_user) users;
+    DG_VECTOR(dg_user_config) users;
+    const dg_keystone_config *keystone; /* or NULL */
+    DG_VECTOR(dg_issuer_config) issuers;
     DG_VECTOR(dg_provider_config) providers;
+    DG_VECTOR(dg_provider_config) accounts; /* those to open: the shared ones, then users' own */
+    dg_strings shared_providers;
 } dg_config;
 
 /* Relative paths in the file are taken from its folder. */
@@ -52,5 +55,13 @@ dg_config *dg_config_read(dg_arena *arena, const char *path, dg_error *error);
 
 /* Two sandbox clouds, open to all, with nothing on disk. */
 dg_config *dg_config_demo(dg_arena *arena);
+
+/* NULL if there is none of this name. */
+const dg_provider_config *dg_config_provider(const dg_config *config, const char *name);
+
+/* Sets the user's providers to those `named`, or with NULL to all that have an account for them.
+ * Fails for a name that has none, but sets the rest even then. */
+bool dg_config_grant(dg_arena *arena, const dg_config *config, const dg_strings *named,
+                     dg_user *user, dg_error *error);
 
 #endif

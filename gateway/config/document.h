@@ -6,7 +6,7 @@
 #include "base/error.h"
 
 enum {
-    DG_YAML_MAX_SIZE = 1024 * 1024,
+    DG_YAML_MAX_SIZE = 4 * 1024 * 1024,
     DG_YAML_MAX_DEPTH = 16,
     DG_YAML_MAX_KEY_SIZE = 128,
 };

@@ -21,8 +21,8 @@ static const dg_user *owner_of(const dg_config *config, const char *token)
     const dg_user *owner = NULL;
     size_t size = strlen(token);
     DG_EACH (user, config->users)
-        if (strlen(user->token) == size && !CRYPTO_memcmp(user->token, token, size))
-            owner = user;
+        if (user->token && strlen(user->token) == size && !CRYPTO_memcmp(user->token, token, size))
+            owner = &user->user;
     return owner;
 }
 
@@ -45,7 +45,7 @@ const dg_user *dg_authenticate(const dg_config *config, dg_exchange *exchange)
     if (config->open) {
         const char *reason = reason_to_refuse_openly(exchange);
         if (!reason)
-            return config->users.items;
+            return &config->users.items->user;
         dg_reply_text(exchange, 403, "%s", reason);
         return NULL;
     }

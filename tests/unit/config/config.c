@@ -40,8 +40,8 @@ TEST(what_is_left_out_takes_its_default)
     assert_string_equal(config->state, "etc/state");
     assert_true(config->reply_within == 5 && config->finish_within == 1800);
     assert_false(config->open);
-    assert_int_equal(config->users.items[0].role, DG_ROLE_WRITE);
-    assert_string_equal(config->users.items[0].providers.items[0], "aws");
+    assert_int_equal(config->users.items[0].user.role, DG_ROLE_WRITE);
+    assert_string_equal(config->users.items[0].user.providers.items[0], "aws");
     const dg_provider_config *aws = config->providers.items;
     assert_string_equal(aws->mapping.value, "ec2");
     assert_true(aws->rate_limits && aws->call_timeout == 30);
@@ -76,8 +76,8 @@ TEST(every_key_is_read)
                         "11:region=no 13:credentials.secret_key=from file\n ");
     assert_string_equal(described(&config->providers.items[1].images),
                         "10:debian-12=007 10:alma_9=ami-1 ");
-    const dg_user *user = config->users.items;
-    assert_string_equal(user->token, "from-env");
+    const dg_user *user = &config->users.items->user;
+    assert_string_equal(config->users.items->token, "from-env");
     assert_int_equal(user->role, DG_ROLE_READ);
     assert_int_equal(user->providers.count, 2);
     assert_string_equal(user->providers.items[0], "aws");
@@ -95,13 +95,13 @@ TEST(errors_name_line_and_cause_but_no_secret)
         {USERS "state: \x01", "2: invalid YAML: control characters"},
         {USERS "---\n" PROVIDERS, "2: the file must hold one YAML document"},
         {USERS "listen: 8787", "2: listen must be HOST:PORT"},
-        {USERS "state: postgresql://al:SECRET@db/d", "2: state must be a folder; a postgresql"},
+        {USERS "state: mysql://al:SECRET@db/d", "2: state must be a folder or a postgresql"},
         {USERS "reply_within: 5s", "2: reply_within must be a number of seconds"},
         {USERS "reply_within: nan", "2: reply_within must be a number of seconds"},
         {USERS "finish_within: 0", "2: finish_within must be a number of seconds"},
         {USERS "providers: {my_aws: {}}", "2: bad provider name 'my_aws'"},
         {USERS "providers: {aws: {}}", "2: aws lacks the key 'mapping'"},
-        {USER("role: admin"), "3: al lacks the key 'token'"},
+        {USER("role: admin"), "3: al needs a token, a password_hash or"},
         {USER("token: ''"), "3: token is empty"},
         {USER("token: null"), "3: token has no value"},
         {USER("token: SECRET x"), "3: token must be one line"},
@@ -135,8 +135,8 @@ TEST(size_and_depth_are_bounded)
 {
     assert_null(try_reading(repeated("[", 500000)));
     assert_contains(error.message, "1: nested more than 16 deep");
-    assert_null(try_reading(repeated("# 1 KiB or so\n", 80000)));
-    assert_contains(error.message, "larger than 1 MiB");
+    assert_null(try_reading(repeated("# 1 KiB or so\n", 320000)));
+    assert_contains(error.message, "larger than 4 MiB");
 
     dg_buffer wide = {.arena = arena};
     dg_buffer deep = {.arena = arena};
@@ -158,8 +158,8 @@ TEST(the_demo_is_open_and_keeps_nothing)
     const dg_config *demo = dg_config_demo(arena);
     assert_true(demo->open);
     assert_null(demo->state);
-    assert_int_equal(demo->users.items[0].role, DG_ROLE_ADMIN);
-    assert_true(dg_strings_have(&demo->users.items[0].providers, "sandbox-b"));
+    assert_int_equal(demo->users.items[0].user.role, DG_ROLE_ADMIN);
+    assert_true(dg_strings_have(&demo->users.items[0].user.providers, "sandbox-b"));
     assert_string_equal(demo->providers.items[1].mapping.value, "sandbox");
 }
 
