@@ -4,11 +4,13 @@
 #include "config/address.h"
 #include "config/reader.h"
 
+static const double SHORTEST_LEASE = 0.5;
 static const dg_config DEFAULTS = {
-    .listen = "127.0.0.1:8787", .reply_within = 5, .finish_within = 1800};
+    .listen = "127.0.0.1:8787", .lease = 15, .reply_within = 5, .finish_within = 1800};
 
-static const char *const TOP_KEYS[] = {
-    "listen", "state", "reply_within", "finish_within", "users", "keystone", "oidc", "providers", NULL};
+static const char *const TOP_KEYS[] = {"listen",       DG_LISTENER_KEYS, "state", "lease",
+                                       "reply_within", "finish_within",  "users", "keystone",
+                                       "oidc",         "providers",      NULL};
 
 static bool read_listen(dg_config_reader *self, const dg_yaml *node)
 {
@@ -29,7 +31,8 @@ static bool read_state(dg_config_reader *self, const dg_yaml *root)
     if (!is_database && strstr(state, "://"))
         return dg_fail_at(self->error, dg_yaml_get(root, "state")->place,
                           "state must be a folder or a postgresql:// URL");
-    self->config->state = is_database ? state : dg_path_beside(self->arena, root->place.file, state);
+    self->config->state =
+        is_database ? state : dg_path_beside(self->arena, root->place.file, state);
     return true;
 }
 
@@ -45,9 +48,12 @@ static bool read_root(dg_config_reader *self, const dg_yaml *root)
 {
     dg_config *config = self->config;
     return dg_check_keys(self, root, TOP_KEYS) && read_listen(self, dg_yaml_get(root, "listen")) &&
+           dg_listener_config_read(self->arena, root, &config->listener, self->error) &&
            read_state(self, root) &&
+           dg_read_seconds(self, root, "lease", SHORTEST_LEASE, &config->lease) &&
            dg_read_seconds(self, root, "reply_within", 0, &config->reply_within) &&
-           dg_read_seconds(self, root, "finish_within", DG_SHORTEST_TIMEOUT, &config->finish_within) &&
+           dg_read_seconds(self, root, "finish_within", DG_SHORTEST_TIMEOUT,
+                           &config->finish_within) &&
            dg_require(self, root, "providers") &&
            dg_read_entries(self, dg_yaml_get(root, "providers"), dg_read_provider) &&
            read_people(self, root);
@@ -101,7 +107,8 @@ static bool check_named(const dg_config *config, const dg_strings *named, const 
     DG_EACH (name, *named)
         if (!dg_strings_have(&user->providers, *name))
             return dg_config_provider(config, *name)
-                       ? dg_fail(error, DG_INVALID, "the provider '%s' has no shared account", *name)
+                       ? dg_fail(error, DG_INVALID, "the provider '%s' has no shared account",
+                                 *name)
                        : dg_fail(error, DG_INVALID, "unknown provider '%s'", *name);
     DG_EACH (name, user->own_providers)
         if (!dg_strings_have(named, *name))

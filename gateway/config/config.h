@@ -3,6 +3,7 @@
 #ifndef DG_CONFIG_CONFIG_H
 #define DG_CONFIG_CONFIG_H
 
+#include "config/listener.h"
 #include "config/user.h"
 
 /* A user of the file. At least one of the credentials is set. */
@@ -18,7 +19,7 @@ typedef DG_VECTOR(dg_user) dg_grants;
 typedef struct {
     const char *name; /* starts its users' names */
     const char *url;
-    dg_setting ca_file;
+    const char *ca;       /* as a provider's */
     double recheck_after; /* seconds for which its word on a token or on its keys is trusted */
     dg_grants users;
     dg_grants teams; /* Keystone's projects, or an issuer's groups */
@@ -37,8 +38,10 @@ typedef struct {
 
 typedef struct {
     const char *listen; /* HOST:PORT */
+    dg_listener_config listener;
     /* A folder, or a postgresql:// URL, which is a secret. NULL keeps the journal in memory. */
     const char *state;
+    double lease; /* seconds for which a silent gateway keeps its operations from the others */
     double reply_within;  /* seconds */
     double finish_within; /* an operation's deadline, in seconds */
     bool open;            /* the demo: no authentication, and everyone is the first user */

@@ -22,7 +22,7 @@ typedef struct {
     bool shared;          /* whether the provider has a shared account; true by default */
     bool rate_limits;     /* whether the mapping's limits apply; true by default */
     double call_timeout;  /* seconds */
-    dg_setting ca_file;   /* a path; its value is NULL for the system's authorities */
+    const char *ca;       /* a PEM file of the only authorities to trust, or NULL */
     dg_settings settings; /* all other keys, for the plugin and the mapping to claim */
 } dg_provider_config;
 

@@ -6,10 +6,12 @@ enum {
     MAX_PROVIDERS = 256
 };
 
-const dg_provider_config DG_PROVIDER_DEFAULTS = {.shared = true, .rate_limits = true, .call_timeout = 30};
+const dg_provider_config DG_PROVIDER_DEFAULTS = {
+    .shared = true, .rate_limits = true, .call_timeout = 30};
 
 static const char *const PROVIDER_KEYS[] = {
-    "mapping", "images", "allowed_images", "allowed_sizes", "rate_limits", "call_timeout", "ca_file", "shared", NULL};
+    "mapping", "images", "allowed_images", "allowed_sizes", "rate_limits", "call_timeout", "ca",
+    "shared",  NULL};
 
 /* The settings that say whose account it is. An account has its own, or its provider's. */
 static const char *const SIGN_IN_KEYS[] = {"credentials", "profile", "cloud", NULL};
@@ -40,7 +42,8 @@ static bool read_images(dg_config_reader *self, const dg_yaml *node, dg_settings
     return true;
 }
 
-static bool read_setting(dg_config_reader *self, const dg_yaml *node, const char *name, dg_settings *settings)
+static bool read_setting(dg_config_reader *self, const dg_yaml *node, const char *name,
+                         dg_settings *settings)
 {
     if (node->type == DG_YAML_MAP && !dg_value_is_reference(node)) {
         DG_EACH (entry, node->children) {
@@ -73,12 +76,15 @@ static bool read_settings(dg_config_reader *self, const dg_yaml *map, dg_setting
 static bool read_options(dg_config_reader *self, const dg_yaml *node, dg_provider_config *provider)
 {
     return read_images(self, dg_yaml_get(node, "images"), &provider->images) &&
-           dg_read_list(self, dg_yaml_get(node, "allowed_images"), "debian-*", &provider->allowed_images) &&
-           dg_read_list(self, dg_yaml_get(node, "allowed_sizes"), "t3-*", &provider->allowed_sizes) &&
+           dg_read_list(self, dg_yaml_get(node, "allowed_images"), "debian-*",
+                        &provider->allowed_images) &&
+           dg_read_list(self, dg_yaml_get(node, "allowed_sizes"), "t3-*",
+                        &provider->allowed_sizes) &&
            dg_read_flag(self, node, "shared", &provider->shared) &&
            dg_read_flag(self, node, "rate_limits", &provider->rate_limits) &&
-           dg_read_seconds(self, node, "call_timeout", DG_SHORTEST_TIMEOUT, &provider->call_timeout) &&
-           dg_read_path(self, node, "ca_file", &provider->ca_file);
+           dg_read_seconds(self, node, "call_timeout", DG_SHORTEST_TIMEOUT,
+                           &provider->call_timeout) &&
+           dg_read_path(self, node, "ca", &provider->ca);
 }
 
 void dg_add_provider(dg_arena *arena, dg_config *config, const dg_provider_config *provider)
@@ -94,7 +100,8 @@ bool dg_read_provider(dg_config_reader *self, const dg_yaml *node)
 {
     if (self->config->providers.count == MAX_PROVIDERS)
         return dg_fail_at(self->error, node->place, "more than %d providers", MAX_PROVIDERS);
-    if (!dg_check_name(self, node->key, node->place, &DG_PROVIDER_NAME) || !dg_check_map(self, node))
+    if (!dg_check_name(self, node->key, node->place, &DG_PROVIDER_NAME) ||
+        !dg_check_map(self, node))
         return false;
     dg_provider_config provider = DG_PROVIDER_DEFAULTS;
     provider.name = node->key;
@@ -126,7 +133,8 @@ static bool check_account(dg_config_reader *self, const dg_yaml *node, const dg_
     DG_EACH (setting, *own)
         if (is_for_signing_in(setting) && *setting->value)
             return true;
-    return dg_fail_at(self->error, node->place, "an account needs credentials, a profile or a cloud");
+    return dg_fail_at(self->error, node->place,
+                      "an account needs credentials, a profile or a cloud");
 }
 
 bool dg_read_account(dg_config_reader *self, const dg_yaml *node, const char *user)

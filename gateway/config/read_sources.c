@@ -2,10 +2,11 @@
 
 #include "config/address.h"
 
-static const char *const KEYSTONE_KEYS[] = {"url",   "ca_file",  "challenge", "recheck_after",
+static const char *const KEYSTONE_KEYS[] = {"url",   "ca",       "challenge", "recheck_after",
                                             "users", "projects", NULL};
-static const char *const ISSUER_KEYS[] = {"issuer", "audience", "algorithms", "groups_claim",
-                                          "ca_file", "recheck_after", "users", "groups", NULL};
+static const char *const ISSUER_KEYS[] = {"issuer",       "audience", "algorithms",
+                                          "groups_claim", "ca",       "recheck_after",
+                                          "users",        "groups",   NULL};
 static const char *const GRANT_KEYS[] = {"role", "providers", "groups", NULL};
 
 /* Only these have public keys: with any other, whoever can verify a token can forge one. */
@@ -44,8 +45,9 @@ static bool read_source(dg_config_reader *self, const dg_yaml *node, const char 
 {
     source->name = node->key;
     return read_url(self, node, url_key, &source->url) &&
-           dg_read_path(self, node, "ca_file", &source->ca_file) &&
-           dg_read_seconds(self, node, "recheck_after", DG_SHORTEST_TIMEOUT, &source->recheck_after) &&
+           dg_read_path(self, node, "ca", &source->ca) &&
+           dg_read_seconds(self, node, "recheck_after", DG_SHORTEST_TIMEOUT,
+                           &source->recheck_after) &&
            read_grants(self, dg_yaml_get(node, "users"), &source->users) &&
            read_grants(self, dg_yaml_get(node, teams_key), &source->teams) &&
            (source->users.count || source->teams.count ||
@@ -86,7 +88,8 @@ bool dg_read_issuer(dg_config_reader *self, const dg_yaml *node)
 {
     dg_issuer_config issuer = {.source.recheck_after = ISSUER_RECHECK, .groups_claim = "groups"};
     if (dg_same(node->key, "keystone"))
-        return dg_fail_at(self->error, node->place, "the name keystone is kept for Keystone's users");
+        return dg_fail_at(self->error, node->place,
+                          "the name keystone is kept for Keystone's users");
     if (!dg_check_name(self, node->key, node->place, &DG_ISSUER_NAME) ||
         !dg_check_keys(self, node, ISSUER_KEYS) ||
         !read_source(self, node, "issuer", "groups", &issuer.source) ||

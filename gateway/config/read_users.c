@@ -3,8 +3,8 @@
 #include <crypt.h>
 #include <ctype.h>
 
-static const char *const USER_KEYS[] = {"token",  "password_hash", "certificate", "role",
-                                        "providers", "groups", "accounts", NULL};
+static const char *const USER_KEYS[] = {"token",     "password_hash", "certificate", "role",
+                                        "providers", "groups",        "accounts",    NULL};
 
 static bool read_role(dg_config_reader *self, const dg_yaml *node, dg_role *role)
 {
@@ -79,7 +79,8 @@ static bool read_certificate(dg_config_reader *self, const dg_yaml *map, const c
 /* libxcrypt takes nearly any text for the salt of a DES hash, a password in the clear included. */
 static bool read_password_hash(dg_config_reader *self, const dg_yaml *map, const char **hash)
 {
-    static const char *const STRONG[] = {"$y$", "$gy$", "$7$", "$2a$", "$2b$", "$2y$", "$6$", "$5$"};
+    static const char *const STRONG[] = {"$y$",  "$gy$", "$7$", "$2a$",
+                                         "$2b$", "$2y$", "$6$", "$5$"};
     if (!dg_read_text(self, map, "password_hash", hash))
         return false;
     for (size_t i = 0; *hash && i < DG_COUNT(STRONG); i++) {

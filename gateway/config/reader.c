@@ -94,17 +94,16 @@ bool dg_read_seconds(dg_config_reader *self, const dg_yaml *map, const char *key
     return dg_value_seconds(self->arena, dg_yaml_get(map, key), least, seconds, self->error);
 }
 
-bool dg_read_path(dg_config_reader *self, const dg_yaml *map, const char *key, dg_setting *path)
+bool dg_read_path(dg_config_reader *self, const dg_yaml *map, const char *key, const char **path)
 {
     const dg_yaml *node = dg_yaml_get(map, key);
     if (!node)
         return true;
-    *path = (dg_setting){.name = key, .place = node->place};
-    if (!dg_value_filled(self->arena, node, &path->value, self->error))
+    if (!dg_value_filled(self->arena, node, path, self->error))
         return false;
-    if (strchr(path->value, '\n'))
-        return dg_fail_at(self->error, node->place, "%s must be a file's path, not its contents",
+    if (strstr(*path, "-----BEGIN")) /* an error about the path would quote a key */
+        return dg_fail_at(self->error, node->place, "%s takes a file's path, not its contents",
                           key);
-    path->value = dg_path_beside(self->arena, node->place.file, path->value);
+    *path = dg_path_beside(self->arena, node->place.file, *path);
     return true;
 }

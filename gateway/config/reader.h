@@ -36,7 +36,7 @@ bool dg_read_text(dg_config_reader *self, const dg_yaml *map, const char *key, c
 bool dg_read_flag(dg_config_reader *self, const dg_yaml *map, const char *key, bool *flag);
 bool dg_read_seconds(dg_config_reader *self, const dg_yaml *map, const char *key, double least,
                      double *seconds);
-bool dg_read_path(dg_config_reader *self, const dg_yaml *map, const char *key, dg_setting *path);
+bool dg_read_path(dg_config_reader *self, const dg_yaml *map, const char *key, const char **path);
 
 /* read_providers.c */
 extern const dg_provider_config DG_PROVIDER_DEFAULTS;

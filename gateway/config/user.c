@@ -1,6 +1,6 @@
 #include "config/user.h"
 
-#include "base/json.h"
+#include "base/json_strings.h"
 
 static const char *const ROLE_NAMES[] = {
     [DG_ROLE_READ] = "read", [DG_ROLE_WRITE] = "write", [DG_ROLE_ADMIN] = "admin"};
@@ -38,19 +38,18 @@ dg_user *dg_user_copy(dg_arena *arena, const dg_user *user)
 
 json_t *dg_user_to_json(const dg_user *user)
 {
-    return dg_allocated(json_pack("{ss ss so so so}", "name", user->name, "role",
-                                  dg_role_name(user->role), "providers",
-                                  dg_strings_to_json(&user->providers), "own_providers",
-                                  dg_strings_to_json(&user->own_providers), "groups",
-                                  dg_strings_to_json(&user->groups)));
+    return dg_allocated(json_pack(
+        "{ss ss so so so}", "name", user->name, "role", dg_role_name(user->role), "providers",
+        dg_strings_to_json(&user->providers), "own_providers",
+        dg_strings_to_json(&user->own_providers), "groups", dg_strings_to_json(&user->groups)));
 }
 
 dg_user *dg_user_from_json(dg_arena *arena, const json_t *document)
 {
     dg_user *user = DG_NEW(arena, dg_user);
-    user->name = dg_copy(arena, dg_json_text(document, "name"));
+    user->name = dg_copy(arena, dg_json_string(document, "name"));
     bool whole =
-        user->name && dg_role_find(dg_json_text(document, "role"), &user->role) &&
+        user->name && dg_role_find(dg_json_string(document, "role"), &user->role) &&
         dg_strings_from_json(arena, json_object_get(document, "providers"), &user->providers) &&
         dg_strings_from_json(arena, json_object_get(document, "own_providers"),
                              &user->own_providers) &&

@@ -89,7 +89,7 @@ TEST(errors_name_line_and_cause_but_no_secret)
         {"", "1: the file lacks the key 'providers'"},
         {"- a", "1: the file must hold"},
         {PROVIDERS "users:", "2: users needs at least one"},
-        {PROVIDERS "lisen: x", "2: unknown key 'lisen'; the keys here are listen, state"},
+        {PROVIDERS "lisen: x", "2: unknown key 'lisen'; the keys here are listen, tls"},
         {USERS USERS, "2: duplicate key 'users'"},
         {USERS "\tstate: x", "2: invalid YAML"},
         {USERS "state: \x01", "2: invalid YAML: control characters"},
