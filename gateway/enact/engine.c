@@ -42,6 +42,14 @@ static bool add_site(dg_engine *engine, const dg_provider_config *config, dg_err
     return site->account;
 }
 
+static void attach_store(dg_engine *engine)
+{
+    engine->store = engine->core->store;
+    engine->overlay = engine->core->overlay;
+    DG_EACH (site, engine->sites)
+        (*site)->overlay = engine->core->overlay;
+}
+
 static void unlist(void *engine)
 {
     LIST_REMOVE((dg_engine *)engine, peers);
@@ -50,20 +58,17 @@ static void unlist(void *engine)
 dg_engine *dg_engine_add(dg_core *core, dg_arena *arena, const dg_config *config, dg_error *error)
 {
     dg_engine *engine = DG_NEW(arena, dg_engine);
-    *engine = (dg_engine){.arena = arena,
-                          .core = core,
-                          .config = config,
-                          .hub = core->hub,
-                          .loop = core->loop,
-                          .store = core->store,
-                          .overlay = core->overlay};
+    *engine = (dg_engine){
+        .arena = arena, .core = core, .config = config, .hub = core->hub, .loop = core->loop};
     LIST_INSERT_HEAD(&core->engines, engine, peers);
     dg_arena_defer(arena, unlist, engine);
-    DG_EACH (provider, config->providers)
+    DG_EACH (provider, config->accounts)
         if (!add_site(engine, provider, error)) {
             dg_arena_free(arena);
             return NULL;
         }
+    if (core->store)
+        attach_store(engine);
     return engine;
 }
 
@@ -76,12 +81,13 @@ static void free_engines(void *object)
 
 static bool open_store(dg_core *core, dg_store_mode mode, dg_error *error)
 {
-    dg_engine *engine = core->current;
-    engine->store = core->store = dg_store_open(core->loop, engine->config->state, mode, error);
+    core->store = dg_store_open(core->loop, core->current->config->state, mode, error);
     if (!core->store)
         return false;
     dg_arena_defer(core->arena, close_store, core->store);
-    engine->overlay = core->overlay = dg_overlay_load(core->arena, core->hub, core->store, error);
+    core->overlay = dg_overlay_load(core->arena, core->hub, core->store, error);
+    if (core->overlay)
+        attach_store(core->current);
     return core->overlay;
 }
 
@@ -106,13 +112,14 @@ dg_engine *dg_engine_open(dg_arena *arena, const dg_config *config, dg_store_mod
 void dg_engine_load_catalogs(const dg_engine *engine)
 {
     DG_EACH (site, engine->sites)
-        dg_catalogs_renew((*site)->catalogs, (*site)->account);
+        if (!(*site)->account->config->user)
+            dg_catalogs_renew((*site)->catalogs, (*site)->account);
 }
 
 static bool has_account(const dg_engine *engine, const dg_account *account)
 {
     DG_EACH (site, engine->sites)
-        if (dg_same((*site)->account->name, account->name) &&
+        if (dg_same((*site)->account->key, account->key) &&
             dg_same((*site)->account->identity, account->identity))
             return true;
     return false;
@@ -145,7 +152,7 @@ dg_site *dg_engine_site(const dg_engine *engine, const dg_user *user, dg_text na
 {
     DG_EACH (site, engine->sites)
         if (dg_text_is(name, (*site)->account->name) &&
-            dg_strings_have(&user->providers, (*site)->account->name))
+            dg_user_uses(user, (*site)->account->config))
             return *site;
     return NULL;
 }

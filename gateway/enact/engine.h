@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     dg_engine *engine;
     dg_account *account;
+    dg_overlay *overlay; /* of this account alone: two of one provider may have equal ids */
     dg_catalogs *catalogs;
     dg_poller *poller;
     dg_memo *memo;
@@ -46,6 +47,7 @@ struct dg_engine {
     dg_store *store;
     dg_overlay *overlay;
     DG_VECTOR(dg_site *) sites; /* in the configuration's order */
+    struct dg_access *access;   /* who may use it; set by whoever serves it */
     size_t holders;
 };
 
@@ -57,7 +59,8 @@ dg_engine *dg_engine_open(dg_arena *arena, const dg_config *config, dg_store_mod
 /* A further engine, which is not yet current. It takes over `arena`, even on failure. */
 dg_engine *dg_engine_add(dg_core *core, dg_arena *arena, const dg_config *config, dg_error *error);
 
-/* Starts loading the catalogs, so that the first requests need not wait for them. */
+/* Starts loading the shared accounts' catalogs, so that the first requests need not wait for them.
+ */
 void dg_engine_load_catalogs(const dg_engine *engine);
 
 /* False if it lacks, or points elsewhere, an account on which an operation is open. */

@@ -49,14 +49,15 @@ dg_account *dg_account_open(dg_arena *arena, dg_transport *transport, const dg_m
         return NULL;
     dg_arena_defer(arena, close_channel, channel);
     dg_account *account = DG_NEW(arena, dg_account);
-    *account = (dg_account){.name = config->name,
-                            .identity = identity_of(arena, mapping, config),
-                            .config = config,
-                            .mapping = mapping,
-                            .loop = dg_transport_loop(transport),
-                            .channel = channel,
-                            .health = DG_NEW(arena, dg_health),
-                            .buckets = config->rate_limits ? dg_buckets_new(arena, &mapping->rates)
-                                                           : NULL};
+    *account = (dg_account){
+        .name = config->name,
+        .identity = identity_of(arena, mapping, config),
+        .key = config->user ? dg_concat(arena, config->name, ":", config->user) : config->name,
+        .config = config,
+        .mapping = mapping,
+        .loop = dg_transport_loop(transport),
+        .channel = channel,
+        .health = DG_NEW(arena, dg_health),
+        .buckets = config->rate_limits ? dg_buckets_new(arena, &mapping->rates) : NULL};
     return account;
 }

@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *name;
+    const char *key; /* tells it from all others: the name, and ":USER" for a user's own */
     /* Tells which cloud it is: it changes with the mapping's title and the plugin's settings, other
      * than credentials. */
     const char *identity;
