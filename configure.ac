@@ -13,6 +13,7 @@ PKG_CHECK_MODULES([GATEWAY], [libevent >= 2.1.12 libevent_openssl libcurl >= 7.8
                               libpcre2-8 libxxhash nettle yajl >= 2])
 PKG_CHECK_MODULES([EC2], [nettle libxml-2.0 jansson inih])
 PKG_CHECK_MODULES([OPENNEBULA], [libxml-2.0])
+PKG_CHECK_MODULES([WEB], [jansson libxml-2.0 libcurl libcrypto])
 PKG_CHECK_MODULES([OPENSTACK], [jansson yaml-0.1])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])

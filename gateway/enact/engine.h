@@ -21,6 +21,7 @@ typedef struct {
     dg_store *store;
     dg_overlay *overlay;
     struct dg_locks *locks;
+    struct dg_steward *steward;     /* NULL unless it serves */
     dg_engine *current;             /* takes all new work */
     LIST_HEAD(, dg_engine) engines; /* that one, and those not yet freed */
 } dg_core;
