@@ -1,5 +1,6 @@
 #include "enact/asked.h"
 
+#include "enact/erasure.h"
 #include "occi/firewall.h"
 #include "provider/templates.h"
 
@@ -8,6 +9,7 @@ typedef struct {
     const dg_view *view;
     dg_asked *asked;
     dg_term_list overridden; /* properties that a chosen template decides */
+    const dg_category *preset; /* the hub's own template, if one is chosen */
     dg_error *error;
 } annotator;
 
@@ -141,6 +143,90 @@ static bool add_template(annotator *self, dg_entity entity, const char *id)
     return true;
 }
 
+/* No provider knows the hub's own templates, so the overlay keeps which one an entity has. */
+static void claim_preset(const annotator *self, dg_entity entity, const dg_category *preset,
+                         bool chosen)
+{
+    claim(self, (dg_triple){entity.node, preset->sets, chosen ? DG_TRUE : DG_NOTHING}, preset->id,
+          (dg_keepsake){entity.kind, DG_NONE, {DG_NOTED_PRESET, chosen ? preset->rendered.term : ""}});
+}
+
+static bool add_preset(annotator *self, dg_entity entity, const dg_category *preset)
+{
+    const dg_category *base = preset->parent;
+    dg_intent intent = self->operation->request->intent;
+    if (intent == DG_REPLACE && present_value(self, entity.node, preset->sets) == DG_TRUE)
+        return true;
+    if (self->preset || dg_triples_object(&self->asked->facts, entity.node, base->chosen_by))
+        return dg_fail(self->error, DG_INVALID, "a request may name one %s", base->rendered.term);
+    self->preset = preset;
+    claim_preset(self, entity, preset, true);
+    DG_EACH (value, preset->presets) {
+        dg_triple fact = {entity.node, value->predicate, value->object};
+        bool overrides = dg_terms_have(&base->overrides, fact.predicate);
+        if (overrides && fact.object != present_value(self, entity.node, fact.predicate))
+            claim(self, fact, preset->id, (dg_keepsake){0});
+        else if (intent == DG_CREATE)
+            inform(self, entity.node, fact.predicate, fact.object);
+        DG_PUSH(self->view->arena, self->overridden, fact.predicate);
+    }
+    return true;
+}
+
+/* An entity that is given another size no longer has its preset. */
+static void end_preset(const annotator *self, dg_entity entity, const dg_category *preset)
+{
+    DG_EACH (fact, self->asked->facts)
+        if (fact->subject == entity.node &&
+            (fact->predicate == preset->parent->chosen_by ||
+             dg_terms_have(&preset->parent->overrides, fact->predicate))) {
+            claim_preset(self, entity, preset, false);
+            return;
+        }
+}
+
+static bool add_flag(annotator *self, dg_entity entity, const dg_category *flag)
+{
+    if (flag->presets.count)
+        return add_preset(self, entity, flag);
+    if (present_value(self, entity.node, flag->sets) != DG_TRUE)
+        claim(self, (dg_triple){entity.node, flag->sets, DG_TRUE}, flag->id, (dg_keepsake){0});
+    return true;
+}
+
+/* Only what the overlay could hold is a mere label, whose removal loses nothing else. */
+static void erase_omitted(const annotator *self, dg_entity entity, const dg_category *definer)
+{
+    const dg_operation *operation = self->operation;
+    DG_EACH (attribute, definer->attributes)
+        if (attribute->stored && !dg_draft_value(&operation->request->entity, attribute->property) &&
+            dg_graph_has(self->view->graph, entity.node, attribute->property, DG_NONE) &&
+            dg_can_erase(self->view, entity, attribute->property))
+            add_value(self, entity.kind, entity.node, &(dg_given){attribute, "", NULL}, DG_NONE);
+    DG_EACH (mixin, definer->mixins)
+        erase_omitted(self, entity, *mixin);
+}
+
+static bool add_mixins_and_values(annotator *self, dg_entity entity)
+{
+    const dg_request *request = self->operation->request;
+    DG_EACH (template, request->templates)
+        if (!add_template(self, entity, *template))
+            return false;
+    DG_EACH (flag, request->flags)
+        if (!add_flag(self, entity, *flag))
+            return false;
+    if (!add_values(self, &request->entity, entity.node, DG_NONE))
+        return false;
+    if (request->intent == DG_REPLACE)
+        erase_omitted(self, entity, entity.kind);
+    DG_EACH (mixin, entity.kind->mixins)
+        if ((*mixin)->presets.count && !self->preset &&
+            present_value(self, entity.node, (*mixin)->sets) == DG_TRUE)
+            end_preset(self, entity, *mixin);
+    return true;
+}
+
 static bool add_inline_link(const annotator *self, dg_term source, const dg_draft *link,
                             size_t position)
 {
@@ -185,16 +271,8 @@ bool dg_annotate_request(const dg_operation *operation, const dg_view *view, dg_
                        operation->site->account->name);
     if (request->intent == DG_CREATE)
         add_newcomer(&self, entity.kind->node, entity.kind->id, entity.node);
-    DG_EACH (flag, request->flags)
-        if (present_value(&self, entity.node, (*flag)->sets) != DG_TRUE)
-            claim(&self, (dg_triple){entity.node, (*flag)->sets, DG_TRUE}, (*flag)->id,
-                  (dg_keepsake){0});
-    if (request->action && !add_action(&self, entity, request->action))
-        return false;
-    DG_EACH (template, request->templates)
-        if (!add_template(&self, entity, *template))
-            return false;
-    if (!add_values(&self, &request->entity, entity.node, DG_NONE))
+    if ((request->action && !add_action(&self, entity, request->action)) ||
+        !add_mixins_and_values(&self, entity))
         return false;
     for (size_t i = 0; i < request->links.count; i++)
         if (!add_inline_link(&self, entity.node, &request->links.items[i], i + 1))

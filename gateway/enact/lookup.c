@@ -5,6 +5,7 @@
 
 typedef struct {
     dg_lookup order;
+    dg_asker *ask; /* NULL asks for the order's kind and id */
     const dg_catalog *catalog;
     dg_graph *observed;
     unsigned repeats;
@@ -41,7 +42,10 @@ static void look(void *context)
     const dg_account *account = order->site->account;
     dg_terms *terms = dg_terms_over(order->arena, catalog->terms);
     dg_queries queries = {0};
-    dg_view_queries(order->site, order->kind, order->id, terms, order->arena, &queries);
+    if (self->ask)
+        self->ask(order->context, catalog, terms, &queries);
+    else
+        dg_view_queries(order->site, order->kind, order->id, terms, order->arena, &queries);
     DG_EACH (query, queries)
         if (order->aspect)
             query->selector = dg_aspect_selector(account->mapping, order->aspect);
@@ -63,7 +67,13 @@ static void on_catalog(void *context, const dg_catalog *catalog, const dg_error 
 
 void dg_look_up(const dg_lookup *lookup)
 {
+    dg_look_over(lookup, NULL);
+}
+
+void dg_look_over(const dg_lookup *lookup, dg_asker *ask)
+{
     looking *self = DG_NEW(lookup->arena, looking);
     self->order = *lookup;
+    self->ask = ask;
     dg_catalogs_get(lookup->site->catalogs, lookup->site->account, lookup->arena, on_catalog, self);
 }

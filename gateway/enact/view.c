@@ -195,6 +195,10 @@ static void add_noted(const dg_view *view, dg_entity entity, const dg_note *note
             dg_graph_add(view->graph, entity.node, OCCI_TARGET_KIND, given.end->node);
         }
     }
+    const char *preset = dg_pairs_get(&note->row.attributes, DG_NOTED_PRESET);
+    DG_EACH (mixin, entity.kind->mixins)
+        if (preset && dg_same((*mixin)->rendered.term, preset))
+            dg_graph_add(view->graph, entity.node, (*mixin)->sets, DG_TRUE);
     if (note->row.message)
         add_text(view, entity.node, OCCI_MESSAGE, note->row.message);
     if (!shown)

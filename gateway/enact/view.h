@@ -8,6 +8,9 @@ enum {
     DG_LAGGING_LOOKS = 4
 };
 
+/* The name under which a note holds the term of its entity's preset. */
+#define DG_NOTED_PRESET "preset"
+
 typedef struct {
     dg_arena *arena;
     const dg_site *site;

@@ -62,6 +62,16 @@ static void read_attributes(dg_entry entry, const dg_category *parent, dg_catego
     }
 }
 
+static void read_presets(dg_entry entry, dg_category *category)
+{
+    dg_term values = dg_entry_term(entry, "presets");
+    if (!values)
+        return;
+    category->sets = category->node;
+    DG_EACH_MATCH (value, entry.document->graph, values, DG_NONE, DG_NONE)
+        DG_PUSH(entry.arena, category->presets, value.triple);
+}
+
 static void attach(dg_arena *arena, const dg_category *category, dg_category *kind)
 {
     if (category->rendered.class == DG_OCCI_MIXIN) {
@@ -95,6 +105,7 @@ static bool read_category(dg_hub *hub, dg_entry entry, dg_occi_class class, dg_e
         .node = entry.node,
         .index = hub->categories.count,
         .id = id,
+        .parent = parent,
         .rendered = {.term = hash + 1,
                      .scheme = dg_copy_text(entry.arena, (dg_text){id, (size_t)(hash + 1 - id)}),
                      .class = class,
@@ -110,6 +121,7 @@ static bool read_category(dg_hub *hub, dg_entry entry, dg_occi_class class, dg_e
         .to = dg_entry_term(entry, "to")};
     category->rendered.location = location_of(entry.arena, hub, category);
     read_attributes(entry, parent, category);
+    read_presets(entry, category);
     dg_category *kind = named_by(hub, entry, "on");
     if (kind)
         attach(entry.arena, category, kind);
@@ -154,6 +166,29 @@ const dg_category *dg_hub_kind(const dg_hub *hub, dg_text term)
         if ((*category)->rendered.class == DG_OCCI_KIND &&
             dg_text_is(term, (*category)->rendered.term))
             return *category;
+    return NULL;
+}
+
+bool dg_categories_have(const dg_categories *list, const dg_category *category)
+{
+    DG_EACH (each, *list)
+        if (*each == category)
+            return true;
+    return false;
+}
+
+bool dg_category_is(const dg_category *category, const dg_category *ancestor)
+{
+    while (category && category != ancestor)
+        category = category->parent;
+    return category;
+}
+
+const dg_category *dg_action_named(const dg_category *kind, const char *term)
+{
+    DG_EACH (action, kind->actions)
+        if (dg_same((*action)->rendered.term, term))
+            return *action;
     return NULL;
 }
 

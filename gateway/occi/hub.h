@@ -38,7 +38,8 @@ struct dg_category {
     size_t index; /* in the hub's categories */
     const char *id;
     dg_occi_category rendered;
-    DG_VECTOR(dg_attribute) attributes; /* a kind's include its parents' */
+    const dg_category *parent;          /* of a mixin: the one that it depends on */
+    DG_VECTOR(dg_attribute) attributes; /* its parents' included */
 
     /* Of a kind. Only one that can have entities has an initial state. */
     const char *initial_state;
@@ -53,6 +54,7 @@ struct dg_category {
     dg_term sets;      /* a property that it makes true */
     dg_term chosen_by; /* if templates depend on it: the property that names one */
     dg_term_list overrides;
+    dg_triples presets; /* if it is a template of the hub's own: its values. It sets its node. */
 
     /* Of an action. */
     dg_term_list from;
@@ -70,6 +72,14 @@ const dg_hub *dg_hub_read(dg_arena *arena, dg_error *error);
 /* NULL if there is none. */
 const dg_category *dg_hub_find(const dg_hub *hub, const char *type_id);
 const dg_category *dg_hub_kind(const dg_hub *hub, dg_text term);
+
+bool dg_categories_have(const dg_categories *list, const dg_category *category);
+
+/* Whether the category is that one, or descends from it. */
+bool dg_category_is(const dg_category *category, const dg_category *ancestor);
+
+/* The action of a kind, or NULL. */
+const dg_category *dg_action_named(const dg_category *kind, const char *term);
 
 /* The attribute of a category or of one of its mixins, or NULL. */
 const dg_attribute *dg_attribute_named(const dg_category *category, const char *name);

@@ -32,6 +32,16 @@ static bool add_value(const filler *self, dg_draft *draft, const dg_attribute *a
            dg_fail(self->error, DG_INVALID, "%s contradicts a value given before", attribute->name);
 }
 
+/* Some clients repeat a mixin's values beside it. */
+static bool is_preset(const dg_request *request, const dg_attribute *attribute)
+{
+    DG_EACH (flag, request->flags)
+        DG_EACH (preset, (*flag)->presets)
+            if (preset->predicate == attribute->property)
+                return true;
+    return false;
+}
+
 /* Clients invent ids for what they create, and sources for its inline links, and repeat the kinds
  * of a link's ends. None of these says anything. */
 static bool says_nothing(const filler *self, const dg_draft *draft, const char *name)
@@ -49,7 +59,8 @@ static bool add_attributes(const filler *self, dg_draft *draft, const dg_categor
     DG_EACH (given, *attributes) {
         const dg_attribute *attribute = dg_attribute_named(definer, given->name);
         if (says_nothing(self, draft, given->name) ||
-            (attribute && attribute->immutable && intent == DG_REPLACE))
+            (attribute && attribute->immutable &&
+             (intent == DG_REPLACE || is_preset(self->request, attribute))))
             continue;
         if (!attribute)
             return dg_fail(self->error, DG_INVALID, "%s has no attribute %s",
@@ -95,10 +106,8 @@ static bool add_category(const filler *self, const dg_category *kind, const char
         return add_own_mixin(self, id);
     if (!category)
         return dg_fail(self->error, DG_MISSING, "there is no category %s", id);
-    DG_EACH (mixin, kind->mixins) {
-        if (*mixin != category)
-            continue;
-        if (category->sets)
+    if (dg_categories_have(&kind->mixins, category)) {
+        if (category->sets && !dg_categories_have(&self->request->flags, category))
             DG_PUSH(self->arena, self->request->flags, category);
         return true;
     }
@@ -219,8 +228,8 @@ static void write_draft(dg_buffer *out, const dg_draft *draft)
 const char *dg_request_fingerprint(dg_arena *arena, const dg_request *request)
 {
     dg_buffer out = {.arena = arena};
-    dg_appendf(&out, "%d %s %s\n", request->intent, request->provider ? request->provider : "",
-               request->id ? request->id : "");
+    dg_appendf(&out, "%d %s %s %s\n", request->intent, request->provider ? request->provider : "",
+               request->id ? request->id : "", request->path ? request->path : "");
     write_draft(&out, &request->entity);
     DG_EACH (link, request->links)
         write_draft(&out, link);

@@ -7,7 +7,7 @@
 typedef enum {
     DG_CREATE,
     DG_UPDATE,
-    DG_REPLACE, /* an update that may echo immutable attributes and links */
+    DG_REPLACE, /* removes the labels that it omits, and may echo what is immutable, and links */
     DG_INVOKE,
     DG_DELETE,
 } dg_intent;
@@ -26,6 +26,7 @@ typedef struct {
     dg_categories flags;       /* mixins that set a property */
     const dg_category *action;
     const char *provider; /* named by a mixin, or NULL */
+    const char *path;     /* of a create: where its user wants it, or NULL */
 } dg_request;
 
 /* Completes a request whose intent, id, kind and action are set, copying into `arena` all that it
