@@ -39,6 +39,7 @@ include gateway/config/files.am
 include gateway/provider/files.am
 include gateway/enact/files.am
 include gateway/http/files.am
+include gateway/access/files.am
 include gateway/front/files.am
 include gateway/cli/files.am
 include plugins/ec2/files.am

@@ -89,7 +89,7 @@ void dg_reload(dg_reloader *reloader)
 {
     dg_error error;
     dg_engine *successor = prepare(reloader, &error);
-    if (!successor) {
+    if (!successor || !dg_server_equip(successor, &error)) {
         report_refusal(&error);
         return;
     }

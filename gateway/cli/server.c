@@ -1,6 +1,8 @@
 #include "cli/server.h"
 
+#include "access/access.h"
 #include "base/clock.h"
+#include "front/api.h"
 #include "front/front.h"
 
 #include <malloc.h>
@@ -23,12 +25,30 @@ static void tidy(void *context)
     dg_timer_set(server->tidy_check, TIDY_INTERVAL);
 }
 
+static void route(void *engine, const dg_user *user, dg_exchange *exchange)
+{
+    if (dg_after(exchange->path, DG_API_ROOT))
+        dg_api_handle(engine, user, exchange);
+    else
+        dg_front_handle(engine, user, exchange);
+}
+
 static void handle(void *context, dg_exchange *exchange)
 {
     dg_server *server = context;
+    dg_engine *engine = server->core->current;
     server->visited = true;
-    dg_engine_hold(server->core->current, exchange->arena);
-    dg_front_handle(server->core->current, exchange);
+    if (dg_api_serve_openly(engine, exchange))
+        return;
+    dg_engine_hold(engine, exchange->arena);
+    dg_authenticate(engine->access, exchange, route, engine);
+}
+
+bool dg_server_equip(dg_engine *engine, dg_error *error)
+{
+    engine->access =
+        dg_access_open(engine->arena, engine->config, engine->loop, engine->store, error);
+    return engine->access;
 }
 
 static void free_listener(void *listener)
@@ -40,7 +60,7 @@ dg_server *dg_server_open(dg_arena *arena, const dg_config *config, const char *
                           dg_error *error)
 {
     dg_engine *engine = dg_engine_open(arena, config, DG_STORE_SERVE, error);
-    if (!engine)
+    if (!engine || !dg_server_equip(engine, error))
         return NULL;
     dg_server *server = DG_NEW(arena, dg_server);
     server->core = engine->core;

@@ -16,6 +16,9 @@ typedef struct {
 dg_server *dg_server_open(dg_arena *arena, const dg_config *config, const char *address,
                           dg_error *error);
 
+/* Gives an engine what it needs to take requests. Makes no call. */
+bool dg_server_equip(dg_engine *engine, dg_error *error);
+
 /* Whether no request or operation is under way. */
 bool dg_server_idle(const dg_server *server);
 

@@ -37,6 +37,16 @@ static bool read_body(dg_api_call *call)
     return false;
 }
 
+bool dg_api_serve_openly(const dg_engine *engine, dg_exchange *exchange)
+{
+    (void)engine;
+    if (!dg_same(exchange->path, DG_API_ROOT "health") ||
+        !(dg_same(exchange->method, "GET") || dg_same(exchange->method, "HEAD")))
+        return false;
+    dg_reply_text(exchange, 200, "ok");
+    return true;
+}
+
 void dg_api_handle(dg_engine *engine, const dg_user *user, dg_exchange *exchange)
 {
     const char *path = exchange->path + strlen(DG_API_ROOT);
