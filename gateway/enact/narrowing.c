@@ -1,6 +1,6 @@
 #include "enact/narrowing.h"
 
-#include "rules/ruleset.h"
+#include "rules/conclusions.h"
 
 #include <ctype.h>
 
@@ -12,39 +12,14 @@ typedef struct {
     dg_arena *arena;
 } narrower;
 
-/* One pattern in the head of a rule. */
-typedef struct {
-    const dg_rule *rule;
-    dg_operand subject, object;
-} conclusion;
-
-typedef DG_VECTOR(conclusion) conclusions;
-
 static bool same_variable(dg_operand one, dg_operand other)
 {
     return !one.constant && !other.constant && one.variable == other.variable;
 }
 
-static bool may_be(dg_operand operand, dg_term term)
+static bool is_concluded(const narrower *self, dg_term property, dg_term value)
 {
-    return !operand.constant || !term || operand.constant == term;
-}
-
-/* Those of the up rules that may give this property this value, or with DG_NONE any. */
-static conclusions conclusions_of(const narrower *self, dg_term property, dg_term value)
-{
-    conclusions found = {0};
-    DG_EACH (stratum, self->mapping->up->strata)
-        for (size_t i = 0; i < stratum->count; i++) {
-            const dg_rule *rule = stratum->rules[i].source;
-            DG_EACH (head, rule->head) {
-                const dg_operand *operands = head->operands.items;
-                if (head->kind == DG_PATTERN && may_be(operands[1], property) &&
-                    may_be(operands[2], value))
-                    DG_PUSH(self->arena, found, {rule, operands[0], operands[2]});
-            }
-        }
-    return found;
+    return dg_conclusions_of(self->mapping->up, property, value, self->arena).count;
 }
 
 static bool is_read(const narrower *self, dg_term property)
@@ -60,11 +35,11 @@ static bool is_read(const narrower *self, dg_term property)
 static bool may_have(const narrower *self, dg_term property, dg_term value)
 {
     if (property != RDF_TYPE)
-        return !property || is_read(self, property) || conclusions_of(self, property, value).count;
+        return !property || is_read(self, property) || is_concluded(self, property, value);
     DG_EACH (kind, self->mapping->hub->categories)
         if ((*kind)->node == value)
             return *kind == self->kind;
-    return !value || value == self->class || conclusions_of(self, property, value).count;
+    return !value || value == self->class || is_concluded(self, property, value);
 }
 
 /* A provider may take any other character for part of a pattern, and then leave out too much. */
@@ -89,11 +64,11 @@ static const dg_selector *selector_by(const narrower *self, dg_term property)
     const dg_selectors *selectors = &self->mapping->selectors;
     const dg_selector *selector = dg_selector_find(selectors, self->class, property);
     bool whole = count_reads(selector) >= count_reads(dg_selector_find(selectors, self->class, DG_NONE));
-    return whole && !conclusions_of(self, property, DG_NONE).count ? selector : NULL;
+    return whole && !is_concluded(self, property, DG_NONE) ? selector : NULL;
 }
 
 /* False if the rule may give the value to a resource that no query would bring. */
-static bool cover(const narrower *self, conclusion concluded, dg_term value, dg_queries *queries)
+static bool cover(const narrower *self, dg_conclusion concluded, dg_term value, dg_queries *queries)
 {
     dg_query query = {0};
     DG_EACH (clause, concluded.rule->body) {
@@ -119,7 +94,7 @@ bool dg_narrow(const dg_mapping *mapping, const dg_category *kind, dg_term prope
     if (kind->source || !self.class || is_read(&self, property))
         return false;
     dg_queries found = {0};
-    conclusions ways = conclusions_of(&self, property, value);
+    dg_conclusions ways = dg_conclusions_of(mapping->up, property, value, arena);
     DG_EACH (way, ways)
         if (!cover(&self, *way, value, &found))
             return false;

@@ -25,7 +25,7 @@ void dg_view_queries(const dg_site *site, const dg_category *kind, const char *i
         dg_queries_include(arena, queries, (dg_query){selector, DG_NONE});
         return;
     }
-    const char *native_id = dg_overlay_draft(site->engine->overlay, kind, id).row.native_id;
+    const char *native_id = dg_overlay_draft(site->overlay, kind, id).row.native_id;
     const char *native = native_id ? dg_id_native(arena, native_id) : NULL;
     if (native)
         dg_queries_include(arena, queries,
@@ -34,7 +34,7 @@ void dg_view_queries(const dg_site *site, const dg_category *kind, const char *i
 
 static const dg_note *note_on(const dg_view *view, const dg_category *kind, const char *id)
 {
-    return dg_overlay_find(view->site->engine->overlay, kind, id);
+    return dg_overlay_find(view->site->overlay, kind, id);
 }
 
 const char *dg_view_native_id(const dg_view *view, const dg_category *kind, dg_term node)
@@ -73,8 +73,8 @@ static bool is_withdrawn(const dg_view *view, const dg_note *note)
 static bool may_see(const dg_view *view, const dg_note *note)
 {
     const dg_user *user = view->user;
-    return !is_withdrawn(view, note) &&
-           (!user || user->role == DG_ROLE_ADMIN || (note && dg_same(note->row.owner, user->name)));
+    return !is_withdrawn(view, note) && (!user || dg_user_owns(user, view->site->account->config,
+                                                               note ? note->row.owner : NULL));
 }
 
 /* A link belongs to whoever owns its source. */
@@ -147,7 +147,7 @@ dg_entities dg_view_list(const dg_view *view, const dg_category *kind)
         if (entity.node)
             DG_PUSH(view->arena, entities, entity);
     }
-    const dg_overlay *overlay = view->site->engine->overlay;
+    const dg_overlay *overlay = view->site->overlay;
     for (const dg_note *note = NULL; (note = dg_overlay_next_stand_in(overlay, kind, note));) {
         dg_entity entity = stand_in(view, kind, note);
         if (entity.node && !find_shown(view, kind, note->row.native_id).node)

@@ -34,16 +34,17 @@ static void reply_created(const change *self, const dg_answer *answer)
     dg_entity made = answer->entity;
     const dg_site *site = answer->view->site;
     dg_occi_message message = {0};
-    const char *native_id =
-        dg_overlay_draft(site->engine->overlay, made.kind, made.id).row.native_id;
+    const char *native_id = dg_overlay_draft(site->overlay, made.kind, made.id).row.native_id;
     if (self->action && made.kind->listed_as && native_id)
         DG_PUSH(exchange->arena, message.categories,
                 dg_template_name(exchange->arena, site->account, made.kind->listed_as,
                                  dg_id_native(exchange->arena, native_id)));
     const char *location = dg_location(exchange->arena, exchange->origin, made.kind, made.id);
     dg_reply_header(exchange, "Location", location);
-    if (!message.categories.count)
+    if (!message.categories.count) {
+        message.form = DG_OCCI_CREATED;
         DG_PUSH(exchange->arena, message.locations, location);
+    }
     dg_visit_reply(self->visit, self->action ? 200 : 201, &message);
 }
 
@@ -72,6 +73,10 @@ static void on_answer(void *context, const dg_answer *answer)
 {
     change *self = context;
     dg_error *refusal = &self->refusal;
+    dg_exchange *exchange = self->visit->exchange;
+    if (answer->operation)
+        dg_reply_header(exchange, "Dragoman-Operation",
+                        dg_copy(exchange->arena, answer->operation));
     if (!answer->error) {
         reply_success(self, answer);
         return;
@@ -93,7 +98,7 @@ static void try_next(change *self)
     dg_error unused; /* the same request has been made once already */
     dg_operation_start(arena, &(dg_order){self->candidates.items[self->tried++], visit->user,
                                           make_request(self, arena, &unused), visit->dry_run,
-                                          on_answer, self});
+                                          on_answer, self, NULL});
 }
 
 /* A create goes where its mixin says, or where what it refers to is. */

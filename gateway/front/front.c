@@ -1,9 +1,6 @@
 #include "front/front.h"
 
 #include "front/routes.h"
-#include "http/auth.h"
-
-#include <strings.h>
 
 static bool is_reading(const dg_exchange *exchange)
 {
@@ -37,37 +34,22 @@ static bool read_query(dg_visit *visit, dg_error *error)
     return true;
 }
 
-/* Clients mislabel their text, and curl calls it a form, so only what is plainly not text is
- * refused. */
-static bool is_foreign_media(const dg_exchange *exchange)
-{
-    const char *type = dg_exchange_header(exchange, "Content-Type");
-    return exchange->body.size && type && !strcasestr(type, "text/") &&
-           !strcasestr(type, "x-www-form-urlencoded");
-}
-
-static bool read_message(dg_visit *visit, dg_error *error)
-{
-    dg_exchange *exchange = visit->exchange;
-    bool says_ok = dg_text_is(exchange->body, "OK"); /* as a text/occi body may */
-    return dg_occi_parse_headers(exchange->arena, &exchange->headers, &visit->message, error) &&
-           (says_ok || dg_occi_parse_body(exchange->arena, exchange->body, &visit->message, error));
-}
-
 /* False after replying. */
 static bool understand(dg_visit *visit, bool lists)
 {
     dg_exchange *exchange = visit->exchange;
     dg_error error;
     bool gives_locations = lists || (visit->kind && !visit->id);
-    if (!dg_occi_negotiate(dg_exchange_header(exchange, "Accept"), lists, &visit->rendering))
-        dg_reply_text(exchange, 406, "Accept must allow text/plain, text/occi or text/uri-list");
+    if (!dg_occi_choose(&exchange->headers, lists ? DG_OCCI_COLLECTION : DG_OCCI_ENTITY,
+                        &visit->rendering))
+        dg_reply_text(exchange, 406, "Accept must allow one of " DG_OCCI_WRITTEN_TYPES);
     else if (visit->rendering == DG_TEXT_URI_LIST && !gives_locations)
         dg_reply_text(exchange, 400, "text/uri-list renders only collections");
-    else if (is_foreign_media(exchange))
-        dg_reply_text(exchange, 415, "Content-Type must be text/plain or text/occi, not %s",
+    else if (!dg_occi_can_read(&exchange->headers, exchange->body))
+        dg_reply_text(exchange, 415, "Content-Type must be one of " DG_OCCI_READ_TYPES ", not %s",
                       dg_exchange_header(exchange, "Content-Type"));
-    else if (!read_query(visit, &error) || !read_message(visit, &error))
+    else if (!read_query(visit, &error) || !dg_occi_read(exchange->arena, &exchange->headers,
+                                                         exchange->body, &visit->message, &error))
         dg_reply_error(exchange, &error);
     else
         return true;
@@ -130,15 +112,9 @@ static void route(dg_engine *engine, const dg_user *user, dg_exchange *exchange,
     }
 }
 
-void dg_front_handle(dg_engine *engine, dg_exchange *exchange)
+void dg_front_handle(dg_engine *engine, const dg_user *user, dg_exchange *exchange)
 {
-    if (dg_same(exchange->path, "/dragoman/health") && is_reading(exchange)) {
-        dg_reply_text(exchange, 200, "ok");
-        return;
-    }
-    const dg_user *user = dg_authenticate(engine->config, exchange);
-    if (user)
-        route(engine, user, exchange, false);
+    route(engine, user, exchange, false);
 }
 
 void dg_front_rehearse(dg_engine *engine, const dg_user *user, dg_exchange *exchange)

@@ -7,8 +7,8 @@
 
 #define DG_SERVER_NAME "Dragoman/" PACKAGE_VERSION " OCCI/1.1 OCCI/1.2"
 
-/* Authenticates the caller, and serves the request. */
-void dg_front_handle(dg_engine *engine, dg_exchange *exchange);
+/* Serves an OCCI request of a user who has signed in. */
+void dg_front_handle(dg_engine *engine, const dg_user *user, dg_exchange *exchange);
 
 /* Serves a request on a user's behalf, with any change as a dry run. */
 void dg_front_rehearse(dg_engine *engine, const dg_user *user, dg_exchange *exchange);

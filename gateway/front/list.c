@@ -24,7 +24,7 @@ static void reply(const listing *self)
         dg_reply_error(exchange, &self->error);
         return;
     }
-    dg_occi_message list = {0};
+    dg_occi_message list = {.form = DG_OCCI_COLLECTION};
     DG_EACH (each, self->parts)
         DG_EACH (entity, each->entities)
             DG_PUSH(exchange->arena, list.locations,

@@ -31,7 +31,8 @@ dg_site *dg_visit_site(const dg_visit *visit)
 void dg_visit_reply(const dg_visit *visit, int status, const dg_occi_message *message)
 {
     dg_exchange *exchange = visit->exchange;
-    dg_occi_render(message, visit->rendering, &exchange->reply_headers, &exchange->reply_body);
+    dg_occi_write(message, (dg_occi_style){visit->rendering, visit->engine->hub, exchange->origin},
+                  &exchange->reply_headers, &exchange->reply_body);
     dg_reply(exchange, status);
 }
 

@@ -4,7 +4,7 @@
 
 #include "enact/view.h"
 #include "http/exchange.h"
-#include "occi/text.h"
+#include "occi/rendering.h"
 
 /* It lies in the exchange's arena, so replying ends it. */
 typedef struct {
