@@ -15,9 +15,11 @@ const char *dg_location(dg_arena *arena, const char *origin, const dg_category *
     return dg_concat(arena, origin, kind->rendered.location, id);
 }
 
+/* NULL for a node without an id. */
 static const char *path_of(const dg_describer *self, const dg_category *kind, dg_term node)
 {
-    return dg_location(self->arena, "", kind, text_of(self, node, OCCI_ID));
+    const char *id = text_of(self, node, OCCI_ID);
+    return id ? dg_location(self->arena, "", kind, id) : NULL;
 }
 
 static dg_occi_attribute attribute_of(const dg_describer *self, const dg_category *kind,
@@ -63,6 +65,8 @@ static void add_link(const dg_describer *self, const dg_category *kind, dg_term 
                              path_of(self, target, dg_graph_object(self->graph, node, OCCI_TARGET)),
                          .rel = target->id,
                          .self = path_of(self, kind, node)};
+    if (!link.target || !link.self)
+        return;
     DG_PUSH(self->arena, link.categories, kind->id);
     add_attributes(self, kind, node, kind, &link.attributes);
     DG_EACH (mixin, kind->mixins)
@@ -78,8 +82,7 @@ static void add_links(const dg_describer *self, const dg_category *kind, dg_term
         if ((*link_kind)->source != kind)
             continue;
         DG_EACH_MATCH (link, self->graph, DG_NONE, OCCI_SOURCE, node)
-            if (dg_graph_has(self->graph, link.triple.subject, RDF_TYPE, (*link_kind)->node) &&
-                dg_graph_has(self->graph, link.triple.subject, OCCI_ID, DG_NONE))
+            if (dg_graph_has(self->graph, link.triple.subject, RDF_TYPE, (*link_kind)->node))
                 add_link(self, *link_kind, link.triple.subject, message);
     }
     DG_EACH (action, kind->actions)

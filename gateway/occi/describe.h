@@ -11,7 +11,7 @@ typedef struct {
 } dg_describer;
 
 /* Adds the entity's categories, links and attributes. Entities, link ends included, are known by
- * their occi:id; a link without one is left out. */
+ * their occi:id; a link or a reference that lacks one is left out. */
 void dg_describe(const dg_describer *describer, const dg_category *kind, dg_term node,
                  dg_occi_message *message);
 

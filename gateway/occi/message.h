@@ -5,6 +5,9 @@
 
 #include "base/text.h"
 
+/* How the name of an attribute ends that explains a state. */
+#define DG_OCCI_STATE_MESSAGE ".state.message"
+
 typedef enum {
     DG_OCCI_STRING,
     DG_OCCI_NUMBER,
@@ -19,6 +22,15 @@ typedef struct {
 } dg_occi_attribute;
 
 typedef DG_VECTOR(dg_occi_attribute) dg_occi_attributes;
+
+/* NULL if there is no such attribute. */
+static inline const char *dg_occi_value(const dg_occi_attributes *attributes, const char *name)
+{
+    DG_EACH (attribute, *attributes)
+        if (!strcmp(attribute->name, name))
+            return attribute->value;
+    return NULL;
+}
 
 typedef enum {
     DG_OCCI_UNSTATED,

@@ -1,27 +1,46 @@
 #include "occi/rendering.h"
 
+#include "occi/json.h"
 #include "occi/text.h"
+#include "occi/turtle.h"
 
 #include <strings.h>
 
-static const char *header(const dg_pairs *headers, const char *name)
-{
-    DG_EACH (each, *headers)
-        if (!strcasecmp(each->name, name))
-            return each->value;
-    return "";
-}
+typedef bool body_parser(dg_arena *arena, dg_text body, dg_occi_message *message, dg_error *error);
 
-bool dg_occi_choose(const dg_pairs *headers, dg_occi_form form, dg_rendering *rendering)
+/* Clients mislabel their text or give a list of types, and curl calls it a form, so only what is
+ * plainly something else gives NULL. */
+static body_parser *parser_for(const dg_pairs *headers)
 {
-    return dg_occi_negotiate(header(headers, "Accept"), form == DG_OCCI_COLLECTION, rendering);
+    static const struct {
+        const char *part;
+        body_parser *parse;
+    } PARSERS[] = {{"application/occi+json", dg_occi_parse_json},
+                   {"application/json", dg_occi_parse_json},
+                   {"text/uri-list", dg_occi_parse_uri_list},
+                   {"text/turtle", NULL},
+                   {"text/", dg_occi_parse_body},
+                   {"x-www-form-urlencoded", dg_occi_parse_body}};
+    DG_EACH (header, *headers) {
+        if (strcasecmp(header->name, "Content-Type") != 0)
+            continue;
+        for (size_t i = 0; i < DG_COUNT(PARSERS); i++)
+            if (strcasestr(header->value, PARSERS[i].part))
+                return PARSERS[i].parse;
+        return NULL;
+    }
+    return dg_occi_parse_body;
 }
 
 bool dg_occi_can_read(const dg_pairs *headers, dg_text body)
 {
-    const char *type = header(headers, "Content-Type");
-    return !body.size || !*type || strcasestr(type, "text/") ||
-           strcasestr(type, "x-www-form-urlencoded");
+    return !body.size || parser_for(headers);
+}
+
+static dg_text without_byte_order_mark(dg_text body)
+{
+    bool marked = body.size >= 3 && !memcmp(body.data, "\uFEFF", 3);
+    return marked ? (dg_text){body.data + 3, body.size - 3} : body;
 }
 
 bool dg_occi_read(dg_arena *arena, const dg_pairs *headers, dg_text body, dg_occi_message *message,
@@ -29,13 +48,27 @@ bool dg_occi_read(dg_arena *arena, const dg_pairs *headers, dg_text body, dg_occ
 {
     if (!dg_occi_parse_headers(arena, headers, message, error))
         return false;
-    if (strcasestr(header(headers, "Content-Type"), "text/uri-list"))
-        return dg_occi_parse_uri_list(arena, body, message, error);
-    return dg_text_is(body, "OK") || dg_occi_parse_body(arena, body, message, error);
+    if (!body.size || dg_text_is(body, "OK")) /* as the body of text/occi may say */
+        return true;
+    body_parser *parse = parser_for(headers);
+    return parse ? parse(arena, without_byte_order_mark(body), message, error)
+                 : dg_fail(error, DG_INVALID, "Content-Type must be one of " DG_OCCI_READ_TYPES);
 }
 
 void dg_occi_write(const dg_occi_message *message, dg_occi_style style, dg_pairs *headers,
                    dg_buffer *body)
 {
-    dg_occi_render(message, style.rendering, headers, body);
+    static const char *const TYPES[] = {[DG_TEXT_PLAIN] = "text/plain; charset=utf-8",
+                                        [DG_TEXT_OCCI] = "text/occi",
+                                        [DG_OCCI_JSON] = "application/occi+json",
+                                        [DG_TEXT_TURTLE] = "text/turtle; charset=utf-8",
+                                        [DG_TEXT_URI_LIST] = "text/uri-list",
+                                        [DG_ROCCI_JSON] = "application/occi+json"};
+    DG_PUSH(body->arena, *headers, (dg_pair){"Content-Type", TYPES[style.rendering]});
+    if (style.rendering == DG_OCCI_JSON || style.rendering == DG_ROCCI_JSON)
+        dg_occi_render_json(message, style, body);
+    else if (style.rendering == DG_TEXT_TURTLE)
+        dg_occi_render_turtle(message, style, body);
+    else
+        dg_occi_render(message, style.rendering, headers, body);
 }

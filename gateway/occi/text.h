@@ -15,11 +15,7 @@ bool dg_occi_parse_body(dg_arena *arena, dg_text body, dg_occi_message *message,
 bool dg_occi_parse_uri_list(dg_arena *arena, dg_text body, dg_occi_message *message,
                             dg_error *error);
 
-/* The rendering that an Accept header (or NULL) prefers; false if it allows none. A URI list is
- * chosen for a `collection`, and otherwise only if nothing else is allowed. */
-bool dg_occi_negotiate(const char *accept, bool collection, dg_rendering *rendering);
-
-/* Adds the message, with its Content-Type, to a reply; both grow in the body's arena. No value can
+/* Adds the message to a reply; both grow in the body's arena. No value can
  * end its line or header. Kinds come first, and a state's message before the state. In text/occi
  * the locations also go in Location, unless the reply has one. */
 void dg_occi_render(const dg_occi_message *message, dg_rendering rendering, dg_pairs *headers,

@@ -1,17 +1,12 @@
 /* Requests in text/plain and text/occi. Both are made of the same fields, each a list of items. */
 #include "occi/text.h"
 
+#include "occi/intake.h"
 #include "occi/text_scanner.h"
 
 #include <strings.h>
 
 typedef bool item_parser(dg_scanner *scanner, dg_occi_message *message);
-
-static bool has_room(dg_scanner *scanner, size_t count, const char *items)
-{
-    return count < DG_OCCI_MAX_ITEMS ||
-           dg_fail(scanner->error, DG_TOO_LARGE, "more than %d %s", DG_OCCI_MAX_ITEMS, items);
-}
 
 /* NAME=VALUE. An unquoted value is left as a number, for the caller to judge. */
 static bool scan_parameter(dg_scanner *scanner, dg_occi_attribute *parameter)
@@ -36,15 +31,6 @@ static bool has_parameter(dg_scanner *scanner)
     return dg_scan_mark(scanner, ';') && dg_scan_peek(scanner) && dg_scan_peek(scanner) != ',';
 }
 
-static bool set_once(dg_scanner *scanner, const char **slot, dg_occi_attribute parameter)
-{
-    if (*slot && !dg_same(*slot, parameter.value))
-        return dg_fail(scanner->error, DG_INVALID, "%s is given twice, with different values",
-                       parameter.name);
-    *slot = parameter.value;
-    return true;
-}
-
 static bool add_attribute(dg_scanner *scanner, dg_occi_attributes *attributes,
                           dg_occi_attribute attribute)
 {
@@ -57,13 +43,7 @@ static bool add_attribute(dg_scanner *scanner, dg_occi_attributes *attributes,
                            "put text in double quotes",
                            attribute.name);
     }
-    DG_EACH (earlier, *attributes)
-        if (dg_same(earlier->name, attribute.name))
-            return set_once(scanner, &earlier->value, attribute);
-    if (!has_room(scanner, attributes->count, "attributes"))
-        return false;
-    DG_PUSH(scanner->arena, *attributes, attribute);
-    return true;
+    return dg_intake_add_attribute(scanner->arena, attributes, attribute, scanner->error);
 }
 
 static bool parse_attribute(dg_scanner *scanner, dg_occi_message *message)
@@ -90,7 +70,7 @@ static bool add_identifiers(dg_scanner *scanner, dg_strings *identifiers, const 
 {
     dg_scanner list = {scanner->arena, text ? text : "", scanner->error};
     while (dg_scan_peek(&list)) {
-        if (!has_room(scanner, identifiers->count, what))
+        if (!dg_intake_has_room(identifiers->count, what, scanner->error))
             return false;
         DG_PUSH(scanner->arena, *identifiers, dg_scan_bare(&list, "", "a category"));
     }
@@ -103,7 +83,8 @@ static bool add_declarations(dg_scanner *scanner, dg_occi_category *category, co
     dg_scanner list = {scanner->arena, text ? text : "", scanner->error};
     while (dg_scan_peek(&list)) {
         dg_occi_declaration declared = {.name = dg_scan_bare(&list, "{", "an attribute's name")};
-        if (!declared.name || !has_room(scanner, category->attributes.count, "attributes"))
+        if (!declared.name ||
+            !dg_intake_has_room(category->attributes.count, "attributes", scanner->error))
             return false;
         for (bool open = dg_scan_mark(&list, '{'); open && !dg_scan_mark(&list, '}');) {
             const char *flag = dg_scan_bare(&list, "}", "required, immutable or '}'");
@@ -141,7 +122,7 @@ static bool parse_category_parameters(dg_scanner *scanner, dg_occi_category *cat
         if (index == DG_COUNT(known))
             return dg_fail(scanner->error, DG_INVALID, "category %s has the unknown parameter %s",
                            category->term, parameter.name);
-        if (!set_once(scanner, known[index].slot, parameter))
+        if (!dg_intake_set(known[index].slot, parameter, scanner->error))
             return false;
     }
     return (!class || set_class(scanner, category, class)) &&
@@ -157,7 +138,7 @@ static bool parse_category(dg_scanner *scanner, dg_occi_message *message)
     if (!category.scheme || !*category.scheme)
         return dg_scan_expected(
             scanner, dg_format(scanner->arena, "; scheme=\"...\" for category %s", category.term));
-    if (!has_room(scanner, message->categories.count, "categories"))
+    if (!dg_intake_has_room(message->categories.count, "categories", scanner->error))
         return false;
     DG_PUSH(scanner->arena, message->categories, category);
     return true;
@@ -166,9 +147,9 @@ static bool parse_category(dg_scanner *scanner, dg_occi_message *message)
 static bool add_link_parameter(dg_scanner *scanner, dg_occi_link *link, dg_occi_attribute parameter)
 {
     if (!strcasecmp(parameter.name, "rel"))
-        return set_once(scanner, &link->rel, parameter);
+        return dg_intake_set(&link->rel, parameter, scanner->error);
     if (!strcasecmp(parameter.name, "self"))
-        return set_once(scanner, &link->self, parameter);
+        return dg_intake_set(&link->self, parameter, scanner->error);
     if (!strcasecmp(parameter.name, "category"))
         return add_identifiers(scanner, &link->categories, parameter.value, "categories in a link");
     return add_attribute(scanner, &link->attributes, parameter);
@@ -188,7 +169,7 @@ static bool parse_link(dg_scanner *scanner, dg_occi_message *message)
         if (!scan_parameter(scanner, &parameter) || !add_link_parameter(scanner, &link, parameter))
             return false;
     }
-    if (!has_room(scanner, message->links.count, "links"))
+    if (!dg_intake_has_room(message->links.count, "links", scanner->error))
         return false;
     DG_PUSH(scanner->arena, message->links, link);
     return true;
@@ -197,7 +178,7 @@ static bool parse_link(dg_scanner *scanner, dg_occi_message *message)
 static bool parse_location(dg_scanner *scanner, dg_occi_message *message)
 {
     const char *location = dg_scan_bare(scanner, ",", "a location");
-    if (!location || !has_room(scanner, message->locations.count, "locations"))
+    if (!location || !dg_intake_has_room(message->locations.count, "locations", scanner->error))
         return false;
     DG_PUSH(scanner->arena, message->locations, location);
     return true;
@@ -233,24 +214,13 @@ static bool parse_items(dg_scanner *scanner, item_parser *parse, dg_occi_message
     return true;
 }
 
-static bool check_encoding(dg_text text, dg_error *error)
-{
-    if (!dg_is_text(text))
-        return dg_fail(error, DG_INVALID, "not UTF-8 text");
-    /* A provider that stored one could no longer answer in well-formed XML. */
-    return !text.size ||
-           (!memmem(text.data, text.size, "\uFFFE", 3) &&
-            !memmem(text.data, text.size, "\uFFFF", 3)) ||
-           dg_fail(error, DG_INVALID, "U+FFFE and U+FFFF are not characters");
-}
-
 bool dg_occi_parse_headers(dg_arena *arena, const dg_pairs *headers, dg_occi_message *message,
                            dg_error *error)
 {
     DG_EACH (header, *headers) {
         item_parser *parse = parser_for(header->name);
         dg_scanner scanner = {arena, header->value, error};
-        if (parse && !(check_encoding(dg_text_of(header->value), error) &&
+        if (parse && !(dg_intake_check_encoding(dg_text_of(header->value), error) &&
                        parse_items(&scanner, parse, message)))
             return dg_fail(error, error->cause, "%s header: %s", header->name, error->message);
     }
@@ -285,12 +255,11 @@ static bool parse_uri(dg_scanner line, dg_occi_message *message)
 static bool parse_lines(dg_arena *arena, dg_text body, bool (*parse)(dg_scanner, dg_occi_message *),
                         dg_occi_message *message, dg_error *error)
 {
-    size_t start = body.size >= 3 && !memcmp(body.data, "\xEF\xBB\xBF", 3) ? 3 : 0;
-    for (size_t number = 1; start < body.size; number++) {
+    for (size_t start = 0, number = 1; start < body.size; number++) {
         const char *newline = memchr(body.data + start, '\n', body.size - start);
         size_t end = newline ? (size_t)(newline - body.data) : body.size;
         dg_text line = trim((dg_text){body.data + start, end - start});
-        if (line.size && !(check_encoding(line, error) &&
+        if (line.size && !(dg_intake_check_encoding(line, error) &&
                            parse((dg_scanner){arena, dg_copy_text(arena, line), error}, message)))
             return dg_fail(error, error->cause, "line %zu: %s", number, error->message);
         start = end + 1;

@@ -135,7 +135,7 @@ static dg_buffer *next_item(list *items)
 
 static bool is_state_message(const dg_occi_attribute *attribute)
 {
-    return strstr(attribute->name, ".state.message");
+    return strstr(attribute->name, DG_OCCI_STATE_MESSAGE);
 }
 
 /* rOCCI takes a message that follows its state for the state itself. */
@@ -237,10 +237,6 @@ static void render_uri_list(const dg_occi_message *message, dg_buffer *body)
 void dg_occi_render(const dg_occi_message *message, dg_rendering rendering, dg_pairs *headers,
                     dg_buffer *body)
 {
-    static const char *const TYPES[] = {[DG_TEXT_PLAIN] = "text/plain; charset=utf-8",
-                                        [DG_TEXT_OCCI] = "text/occi",
-                                        [DG_TEXT_URI_LIST] = "text/uri-list"};
-    DG_PUSH(body->arena, *headers, (dg_pair){"Content-Type", TYPES[rendering]});
     if (rendering == DG_TEXT_PLAIN)
         render_lines(message, body);
     else if (rendering == DG_TEXT_OCCI)

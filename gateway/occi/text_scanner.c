@@ -1,5 +1,7 @@
 #include "occi/text_scanner.h"
 
+#include "occi/intake.h"
+
 #include <ctype.h>
 
 enum {
@@ -48,11 +50,8 @@ static const char *take(dg_scanner *scanner, const char *end, const char *what)
 
 const char *dg_scan_name(dg_scanner *scanner, const char *what)
 {
-    bool starts_well = isalnum((unsigned char)dg_scan_peek(scanner));
-    const char *end = scanner->next;
-    while (starts_well && *end && (isalnum((unsigned char)*end) || strchr("._-", *end)))
-        end++;
-    return take(scanner, end, what);
+    dg_scan_peek(scanner);
+    return take(scanner, scanner->next + dg_intake_name_size(scanner->next), what);
 }
 
 const char *dg_scan_bare(dg_scanner *scanner, const char *stops, const char *what)

@@ -1,0 +1,21 @@
+/* The two dialects of application/occi+json: that of OCCI 1.2, and that of rOCCI 4, which nests
+ * attributes by the parts of their names and puts every entity in a collection. */
+#ifndef DG_OCCI_JSON_H
+#define DG_OCCI_JSON_H
+
+#include "occi/rendering.h"
+
+/* Nested attributes cannot hold both a state and its DG_OCCI_STATE_MESSAGE, which ends so there. */
+#define DG_NESTED_STATE_MESSAGE ".state_message"
+
+enum {
+    DG_OCCI_MAX_JSON_DEPTH = 16,
+    DG_OCCI_MAX_JSON_VALUES = 16384,
+};
+
+/* Takes either dialect. */
+bool dg_occi_parse_json(dg_arena *arena, dg_text body, dg_occi_message *message, dg_error *error);
+
+void dg_occi_render_json(const dg_occi_message *message, dg_occi_style style, dg_buffer *body);
+
+#endif
