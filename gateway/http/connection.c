@@ -1,29 +1,28 @@
 #include "http/connection.h"
 
-#include "base/arena.h"
 #include "base/clock.h"
-#include "base/log.h"
 #include "http/exchange.h"
 #include "http/refusal.h"
+#include "http/stream.h"
 
 #include <errno.h>
 #include <event2/buffer.h>
-#include <event2/bufferevent.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/queue.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
-    DEFAULT_MAX_COUNT = 1024,
     MAX_UNPARSED_SIZE = DG_HTTP_MAX_BODY_SIZE + DG_HTTP_MAX_HEADERS_SIZE,
+    HEADER_OVERHEAD = 128, /* what evhttp allocates for a line, beyond its text */
     DISCARD_SIZE = 16 * 1024,
 };
 
 static const double DEFAULT_PATIENCE = 30;
 static const double LINGER_TIME = 2;
-static const double ACCEPT_PAUSE = 1;
+
+static const dg_refusal LATE = {408, "the request took too long to arrive"};
+static const dg_refusal CROWDED = {503, "the gateway has no room for this request now"};
+static const dg_refusal NOT_TLS = {400, "this port speaks TLS: use https://"};
 
 typedef enum {
     ARRIVING, /* evhttp is still setting it up */
@@ -35,58 +34,52 @@ typedef enum {
 } phase;
 
 struct dg_connection {
+    dg_seat seat; /* first, so that a seat is its connection */
     LIST_ENTRY(dg_connection) link;
     dg_connections *all;
     phase phase;
     struct bufferevent *stream;     /* a reference of our own, which keeps the socket open */
     struct evhttp_connection *http; /* NULL while evhttp does not have it */
     struct event *timer, *rewording, *discarder;
-    bool received_nul;
+    dg_ip peer;
+    size_t received; /* of the request in hand */
+    bool received_nul, lacks_room;
 };
 
 struct dg_connections {
-    LIST_ENTRY(dg_connections) link;
     struct event_base *loop;
-    struct evhttp *http;
     const char *server;
-    struct evhttp_bound_socket *socket; /* NULL once closed */
-    struct event *pause;
+    dg_room *room;
+    SSL_CTX *tls;
     LIST_HEAD(, dg_connection) members;
     dg_connection **by_descriptor; /* evhttp has no room for a pointer of ours */
-    size_t descriptors, count, max_count;
+    size_t descriptors;
     double patience;
 };
 
-/* evhttp takes the context of the gate's callbacks for itself, so ours is looked up here. */
-static _Thread_local LIST_HEAD(, dg_connections) servers;
-
-static void adjust_gate(dg_connections *all)
+static void await_client(dg_connection *self, phase next, double patience)
 {
-    if (!all->socket)
-        return;
-    struct evconnlistener *gate = evhttp_bound_socket_get_listener(all->socket);
-    if (all->count < all->max_count && !evtimer_pending(all->pause, NULL))
-        evconnlistener_enable(gate);
-    else
-        evconnlistener_disable(gate);
+    self->phase = next;
+    dg_room_await(self->all->room, &self->seat);
+    dg_timer_set(self->timer, patience);
 }
 
-static void on_pause_over(evutil_socket_t descriptor, short what, void *all)
+/* Notes a NUL in new input, at which evhttp would silently cut a header. Returns the memory that
+ * the input takes once parsed. */
+static size_t survey(dg_connection *self, struct evbuffer *input, size_t size)
 {
-    (void)descriptor, (void)what;
-    adjust_gate(all);
-}
-
-/* Out of descriptors, the socket stays readable, and trying again at once would spin. */
-static void on_accept_error(struct evconnlistener *gate, void *http)
-{
-    (void)gate;
-    dg_log("cannot accept connections for now: %s", strerror(errno));
-    for (dg_connections *all = LIST_FIRST(&servers); all; all = LIST_NEXT(all, link))
-        if (all->http == http) {
-            dg_timer_set(all->pause, ACCEPT_PAUSE);
-            adjust_gate(all);
-        }
+    struct evbuffer_ptr at;
+    evbuffer_ptr_set(input, &at, evbuffer_get_length(input) - size, EVBUFFER_PTR_SET);
+    for (struct evbuffer_iovec piece; evbuffer_peek(input, -1, &at, &piece, 1) > 0 && piece.iov_len;
+         evbuffer_ptr_set(input, &at, piece.iov_len, EVBUFFER_PTR_ADD)) {
+        const char *text = piece.iov_base, *end = text + piece.iov_len;
+        self->received_nul |= memchr(text, '\0', piece.iov_len) != NULL;
+        if (self->received < DG_HTTP_MAX_HEADERS_SIZE)
+            for (; (text = memchr(text, '\n', (size_t)(end - text))); text++)
+                size += HEADER_OVERHEAD;
+        self->received += piece.iov_len;
+    }
+    return size;
 }
 
 static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *change, void *context)
@@ -94,16 +87,14 @@ static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *chan
     dg_connection *self = context;
     if (!change->n_added)
         return;
-    struct evbuffer_ptr added;
-    evbuffer_ptr_set(input, &added, evbuffer_get_length(input) - change->n_added, EVBUFFER_PTR_SET);
-    if (evbuffer_search(input, "", 1, &added).pos >= 0)
-        self->received_nul = true;
-    if (self->phase == WAITING) {
-        self->phase = READING;
-        dg_timer_set(self->timer, self->all->patience);
-    }
+    if (self->phase == WAITING)
+        await_client(self, READING, self->all->patience);
+    size_t held = self->seat.held + survey(self, input, change->n_added);
+    self->lacks_room |= !dg_room_hold(self->all->room, &self->seat, held);
+    if (self->lacks_room && self->phase == READING)
+        event_active(self->timer, EV_TIMEOUT, 0);
     /* evhttp bounds neither a chunk's size line nor a pipeline of requests. */
-    if (evbuffer_get_length(input) > MAX_UNPARSED_SIZE)
+    if (evbuffer_get_length(input) > MAX_UNPARSED_SIZE || (self->lacks_room && self->phase != READING))
         shutdown(bufferevent_getfd(self->stream), SHUT_RDWR);
 }
 
@@ -122,13 +113,12 @@ static void on_rewording(evutil_socket_t descriptor, short what, void *context)
     (void)descriptor, (void)what;
     dg_connection *self = context;
     if (self->phase != WRITING)
-        dg_reword_refusal(bufferevent_get_output(self->stream), self->all->server);
+        dg_reword_refusal(self->stream, self->all->server);
     event_del(self->rewording); /* its own output set it off again */
 }
 
 static void release(dg_connection *self)
 {
-    dg_connections *all = self->all;
     if (self->http)
         evhttp_connection_set_closecb(self->http, NULL, NULL);
     if (self->discarder)
@@ -139,9 +129,8 @@ static void release(dg_connection *self)
     evbuffer_remove_cb(bufferevent_get_input(self->stream), on_input, self);
     bufferevent_decref(self->stream);
     LIST_REMOVE(self, link);
+    dg_room_leave(self->all->room, &self->seat);
     free(self);
-    all->count--;
-    adjust_gate(all);
 }
 
 static void on_leftovers(evutil_socket_t descriptor, short what, void *self)
@@ -157,11 +146,13 @@ static void on_leftovers(evutil_socket_t descriptor, short what, void *self)
  * request would never see why. */
 static void linger(dg_connection *self)
 {
-    self->phase = LINGERING;
+    struct evbuffer *input = bufferevent_get_input(self->stream);
+    evbuffer_drain(input, evbuffer_get_length(input));
+    dg_room_hold(self->all->room, &self->seat, 0);
     self->discarder = dg_allocated(event_new(self->all->loop, bufferevent_getfd(self->stream),
                                              EV_READ | EV_PERSIST, on_leftovers, self));
     event_add(self->discarder, NULL);
-    dg_timer_set(self->timer, fmin(LINGER_TIME, self->all->patience));
+    await_client(self, LINGERING, fmin(LINGER_TIME, self->all->patience));
 }
 
 static void on_close(struct evhttp_connection *http, void *context)
@@ -169,15 +160,33 @@ static void on_close(struct evhttp_connection *http, void *context)
     (void)http;
     dg_connection *self = context;
     self->http = NULL;
-    bufferevent_disable(self->stream, EV_READ | EV_WRITE);
+    if (dg_stream_lacked_tls(self->stream))
+        dg_refuse_stream(self->stream, self->all->server, NOT_TLS);
+    dg_stream_end(self->stream);
     if (self->phase != HANDLING)
         linger(self);
 }
 
+static void dismiss(dg_connection *self, dg_refusal refusal)
+{
+    if (self->phase == READING)
+        dg_refuse_stream(self->stream, self->all->server, refusal);
+    if (self->http)
+        evhttp_connection_free(self->http);
+}
+
+static void evict(dg_seat *seat)
+{
+    dg_connection *self = (dg_connection *)seat;
+    dismiss(self, CROWDED);
+    release(self);
+}
+
 static void await_request(dg_connection *self)
 {
-    self->phase = WAITING;
-    dg_timer_set(self->timer, self->all->patience);
+    self->received = evbuffer_get_length(bufferevent_get_input(self->stream));
+    dg_room_hold(self->all->room, &self->seat, self->received);
+    await_client(self, WAITING, self->all->patience);
 }
 
 static void index_connection(dg_connections *all, dg_connection *connection)
@@ -201,6 +210,7 @@ static void adopt(dg_connection *self)
         return;
     }
     self->http = http;
+    self->peer = dg_ip_of(evhttp_connection_get_addr(http));
     evhttp_connection_set_closecb(http, on_close, self);
     index_connection(self->all, self);
     evbuffer_add_cb(bufferevent_get_input(self->stream), on_input, self);
@@ -219,7 +229,7 @@ static void on_timer(evutil_socket_t descriptor, short what, void *context)
     else if (self->phase == LINGERING)
         release(self);
     else
-        evhttp_connection_free(self->http);
+        dismiss(self, self->lacks_room ? CROWDED : LATE);
 }
 
 static struct bufferevent *on_accept(struct event_base *loop, void *context)
@@ -227,23 +237,14 @@ static struct bufferevent *on_accept(struct event_base *loop, void *context)
     dg_connections *all = context;
     dg_connection *self = dg_allocated(calloc(1, sizeof *self));
     self->all = all;
-    self->stream = dg_allocated(bufferevent_socket_new(loop, -1, BEV_OPT_CLOSE_ON_FREE));
+    self->stream = dg_stream_new(loop, all->tls);
     bufferevent_incref(self->stream);
     self->rewording = dg_allocated(evtimer_new(loop, on_rewording, self));
     self->timer = dg_allocated(evtimer_new(loop, on_timer, self));
     event_active(self->timer, EV_TIMEOUT, 0); /* runs before the socket is first polled */
     LIST_INSERT_HEAD(&all->members, self, link);
-    all->count++;
-    adjust_gate(all);
+    dg_room_enter(all->room);
     return self->stream;
-}
-
-/* Half of the process's descriptors stay free for providers and the journal. */
-static size_t default_max_count(void)
-{
-    struct rlimit files;
-    bool scarce = !getrlimit(RLIMIT_NOFILE, &files) && files.rlim_cur / 2 < DEFAULT_MAX_COUNT;
-    return scarce ? files.rlim_cur / 2 : DEFAULT_MAX_COUNT;
 }
 
 dg_connections *dg_connections_new(struct evhttp *http, struct evconnlistener *gate,
@@ -251,34 +252,32 @@ dg_connections *dg_connections_new(struct evhttp *http, struct evconnlistener *g
 {
     dg_connections *all = dg_allocated(calloc(1, sizeof *all));
     all->loop = evconnlistener_get_base(gate);
-    all->http = http;
     all->server = server;
-    all->socket = dg_allocated(evhttp_bind_listener(http, gate));
-    all->pause = dg_allocated(evtimer_new(all->loop, on_pause_over, all));
-    LIST_INSERT_HEAD(&servers, all, link);
-    evconnlistener_set_error_cb(gate, on_accept_error);
+    all->room = dg_room_new(http, gate, evict);
+    all->patience = DEFAULT_PATIENCE;
     evhttp_set_bevcb(http, on_accept, all);
-    dg_connections_limit(all, default_max_count(), DEFAULT_PATIENCE);
     return all;
 }
 
 void dg_connections_limit(dg_connections *all, size_t count, double patience)
 {
-    all->max_count = count;
     all->patience = patience;
-    adjust_gate(all);
+    dg_room_limit(all->room, count);
+}
+
+void dg_connections_secure(dg_connections *all, SSL_CTX *tls)
+{
+    all->tls = tls;
 }
 
 void dg_connections_stop_accepting(dg_connections *all)
 {
-    if (all->socket)
-        evhttp_del_accept_socket(all->http, all->socket);
-    all->socket = NULL;
+    dg_room_close(all->room);
 }
 
 bool dg_connections_accepting(const dg_connections *all)
 {
-    return all->socket;
+    return dg_room_is_open(all->room);
 }
 
 bool dg_connections_idle(const dg_connections *all)
@@ -291,13 +290,11 @@ bool dg_connections_idle(const dg_connections *all)
 
 void dg_connections_free(dg_connections *all)
 {
-    dg_connections_stop_accepting(all);
     for (dg_connection *each = LIST_FIRST(&all->members), *next = NULL; each; each = next) {
         next = LIST_NEXT(each, link);
         release(each);
     }
-    LIST_REMOVE(all, link);
-    event_free(all->pause);
+    dg_room_free(all->room);
     free(all->by_descriptor);
     free(all);
 }
@@ -308,13 +305,27 @@ dg_connection *dg_connection_take(dg_connections *all, struct evhttp_request *re
     dg_connection *self =
         all->by_descriptor[bufferevent_getfd(evhttp_connection_get_bufferevent(http))];
     self->phase = HANDLING;
+    dg_room_serve(all->room, &self->seat);
     evtimer_del(self->timer);
     return self;
 }
 
-bool dg_connection_received_nul(const dg_connection *connection)
+bool dg_connection_check(const dg_connection *connection, dg_error *error)
 {
-    return connection->received_nul;
+    if (connection->lacks_room)
+        return dg_fail(error, DG_UNAVAILABLE, "%s", CROWDED.cause);
+    return !connection->received_nul ||
+           dg_fail(error, DG_INVALID, "the request holds a NUL byte; send UTF-8 text");
+}
+
+dg_ip dg_connection_peer(const dg_connection *connection)
+{
+    return connection->peer;
+}
+
+SSL *dg_connection_session(const dg_connection *connection)
+{
+    return dg_stream_session(connection->stream);
 }
 
 static void on_reply_written(struct evhttp_request *request, void *self)
@@ -323,30 +334,15 @@ static void on_reply_written(struct evhttp_request *request, void *self)
     await_request(self);
 }
 
-/* Most replies fit the socket's buffer, and writing them now saves a turn of the loop. While a
- * longer one drains nothing is read: evhttp would hoard the input, and give up at a half-close. */
-static void flush(struct bufferevent *stream)
-{
-    struct evbuffer *output = bufferevent_get_output(stream);
-    evbuffer_unfreeze(output, true);
-    evbuffer_write(output, bufferevent_getfd(stream)); /* an error recurs at the stream's own try */
-    evbuffer_freeze(output, true);
-    if (evbuffer_get_length(output)) {
-        bufferevent_disable(stream, EV_READ);
-    } else {
-        bufferevent_disable(stream, EV_WRITE);
-        bufferevent_trigger(stream, EV_WRITE, BEV_TRIG_DEFER_CALLBACKS);
-    }
-}
-
 void dg_connection_reply(dg_connection *connection, struct evhttp_request *request, int status,
                          const char *phrase)
 {
     connection->phase = WRITING;
+    dg_room_await(connection->all->room, &connection->seat);
     evhttp_request_set_on_complete_cb(request, on_reply_written, connection);
     evhttp_send_reply(request, status, phrase, NULL); /* frees a request that lost its client */
     if (connection->http)
-        flush(connection->stream);
+        dg_stream_flush(connection->stream);
     else
         release(connection);
 }

@@ -3,7 +3,9 @@
 #include "base/log.h"
 #include "config/address.h"
 #include "http/connection.h"
+#include "http/origin.h"
 #include "http/request.h"
+#include "http/tls.h"
 
 #include <errno.h>
 #include <event2/buffer.h>
@@ -20,6 +22,8 @@ struct dg_listener {
     dg_connections *connections;
     const char *address, *server;
     bool loopback;
+    const dg_reach *reach;
+    dg_reach first_reach; /* until one is applied */
     dg_handler *handler;
     void *context;
 };
@@ -85,6 +89,10 @@ static dg_exchange *open_exchange(dg_listener *listener, struct evhttp_request *
     exchange->deliver = deliver;
     exchange->on_loopback = listener->loopback;
     exchange->method = method_of(request).name;
+    exchange->client = dg_connection_peer(via->connection);
+    if (listener->reach->tls)
+        exchange->subject = dg_tls_subject(exchange->arena, listener->reach->tls,
+                                           dg_connection_session(via->connection));
 
     /* evhttp trims spaces before a value, but not tabs. */
     for (const struct evkeyval *header = evhttp_request_get_input_headers(request)->tqh_first;
@@ -103,10 +111,10 @@ static bool admit(dg_exchange *exchange, dg_error *error)
     const carrier *via = exchange->carrier;
     if (!dg_connections_accepting(via->listener->connections))
         return dg_fail(error, DG_UNAVAILABLE, "the gateway is shutting down");
-    if (dg_connection_received_nul(via->connection))
-        return dg_fail(error, DG_INVALID, "the request holds a NUL byte; send UTF-8 text");
-    return dg_request_check_framing(exchange, method_of(via->request).body_is_read, error) &&
-           dg_request_locate(exchange, evhttp_request_get_uri(via->request), error);
+    return dg_connection_check(via->connection, error) &&
+           dg_request_check_framing(exchange, method_of(via->request).body_is_read, error) &&
+           dg_request_locate(exchange, evhttp_request_get_uri(via->request), error) &&
+           dg_origin_settle(exchange, via->listener->reach, error);
 }
 
 static void on_request(struct evhttp_request *request, void *context)
@@ -124,16 +132,15 @@ static void on_request(struct evhttp_request *request, void *context)
     dg_reply_error(exchange, &error);
 }
 
-static struct evconnlistener *open_gate(struct event_base *loop, const char *text, dg_error *error)
+static struct evconnlistener *open_gate(struct event_base *loop, const char *text, dg_address *address, dg_error *error)
 {
-    dg_address address;
-    if (!dg_address_parse(text, &address) || !address.port) {
+    if (!dg_address_parse(text, address) || !address->port) {
         dg_fail(error, DG_INVALID, "cannot listen on '%s': expected HOST:PORT", text);
         return NULL;
     }
     struct addrinfo *found = NULL;
     struct addrinfo wanted = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    int failure = getaddrinfo(address.host, address.port, &wanted, &found);
+    int failure = getaddrinfo(address->host, address->port, &wanted, &found);
     if (failure) {
         dg_fail(error, DG_INVALID, "cannot listen on %s: %s", text, gai_strerror(failure));
         return NULL;
@@ -164,7 +171,9 @@ static void note_address(dg_listener *listener, evutil_socket_t socket)
 dg_listener *dg_listen(struct event_base *loop, const char *address, const char *server,
                        dg_handler *handler, void *context, dg_error *error)
 {
-    struct evconnlistener *gate = open_gate(loop, address, error);
+    static const dg_listener_config PLAIN;
+    dg_address parsed;
+    struct evconnlistener *gate = open_gate(loop, address, &parsed, error);
     if (!gate)
         return NULL;
     /* Accepted sockets inherit this; without it a reply's last segment can wait 40 ms. */
@@ -175,6 +184,8 @@ dg_listener *dg_listen(struct event_base *loop, const char *address, const char 
     *listener = (dg_listener){.arena = arena,
                               .http = dg_allocated(evhttp_new(loop)),
                               .server = dg_copy(arena, server),
+                              .reach = &listener->first_reach,
+                              .first_reach = {&PLAIN, dg_copy(arena, parsed.host), NULL},
                               .handler = handler,
                               .context = context};
     note_address(listener, evconnlistener_get_fd(gate));
@@ -185,6 +196,37 @@ dg_listener *dg_listen(struct event_base *loop, const char *address, const char 
     evhttp_set_gencb(listener->http, on_request, listener);
     listener->connections = dg_connections_new(listener->http, gate, listener->server);
     return listener;
+}
+
+static bool check_security(const dg_listener *listener, const dg_listener_config *config,
+                           dg_error *error)
+{
+    bool has_tls = config->tls.certificate, had_tls = listener->reach->tls;
+    if (listener->reach != &listener->first_reach && has_tls != had_tls)
+        return dg_fail(error, DG_INVALID, "turning TLS on or off takes a restart");
+    return has_tls || listener->loopback || config->tls_by_proxy ||
+           dg_fail(error, DG_INVALID,
+                   "will not serve %s without TLS, since other machines can reach it: configure "
+                   "'tls: {certificate: FILE, key: FILE}', or 'tls: proxy' if a proxy terminates TLS",
+                   listener->address);
+}
+
+const dg_reach *dg_listener_prepare(dg_arena *arena, const dg_listener *listener,
+                                    const dg_listener_config *config, dg_error *error)
+{
+    if (!check_security(listener, config, error))
+        return NULL;
+    dg_reach *reach = DG_NEW(arena, dg_reach);
+    *reach = (dg_reach){config, listener->first_reach.name, NULL};
+    if (config->tls.certificate && !(reach->tls = dg_tls_load(arena, &config->tls, error)))
+        return NULL;
+    return reach;
+}
+
+void dg_listener_apply(dg_listener *listener, const dg_reach *reach)
+{
+    listener->reach = reach;
+    dg_connections_secure(listener->connections, reach->tls);
 }
 
 void dg_listener_limit(dg_listener *listener, size_t connections, double patience)
@@ -200,6 +242,11 @@ const char *dg_listener_address(const dg_listener *listener)
 bool dg_listener_is_loopback(const dg_listener *listener)
 {
     return listener->loopback;
+}
+
+const char *dg_listener_scheme(const dg_listener *listener)
+{
+    return listener->reach->tls ? "https" : "http";
 }
 
 void dg_listener_drain(dg_listener *listener)

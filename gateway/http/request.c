@@ -23,10 +23,7 @@ static bool set_origin(dg_exchange *exchange, dg_error *error)
     dg_address address;
     if (!dg_address_parse(host, &address))
         return dg_fail(error, DG_INVALID, "the Host header is not HOST or HOST:PORT");
-    dg_buffer origin = {.arena = exchange->arena};
-    dg_append(&origin, "http://");
-    dg_append(&origin, host);
-    exchange->origin = dg_buffer_string(&origin);
+    exchange->origin = dg_concat(exchange->arena, "http", "://", host);
     return true;
 }
 
@@ -70,8 +67,9 @@ static bool set_query(dg_exchange *exchange, const char *query)
 /* A target may be a whole URL. Some clients double the first slash. */
 static const char *path_in(const char *target)
 {
-    if (!strncasecmp(target, "http://", strlen("http://"))) {
-        target += strlen("http://");
+    if (!strncasecmp(target, "http://", strlen("http://")) ||
+        !strncasecmp(target, "https://", strlen("https://"))) {
+        target = strchr(target, ':') + strlen("://");
         target += strcspn(target, "/?");
     }
     while (dg_after(target, "//"))
