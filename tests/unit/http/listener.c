@@ -17,6 +17,7 @@ enum {
 };
 
 static const double LONGEST_WAIT = 10;
+static const dg_listener_config CONFIG = {.hosts = {(const char *[]){"h"}, 1, 1}};
 
 static struct event_base *loop;
 static dg_listener *listener;
@@ -66,6 +67,8 @@ static bool listen_on(const char *address)
     loop = event_base_new();
     held = NULL;
     listener = dg_listen(loop, address, "Test/1", handle, NULL, &error);
+    if (listener)
+        dg_listener_apply(listener, dg_listener_prepare(arena, listener, &CONFIG, &error));
     dg_arena_defer(arena, close_listener, NULL);
     return listener;
 }
