@@ -25,7 +25,6 @@ struct dg_exchange {
     const char *origin;  /* SCHEME://HOST[:PORT], as clients know the gateway */
     dg_ip client;        /* as seen by the gateway, or by its configured proxies */
     const char *subject; /* of a verified client certificate, as in RFC 2253; or NULL */
-    bool on_loopback;    /* whether its listener is bound to a loopback address */
 
     dg_pairs reply_headers;
     dg_buffer reply_body;

@@ -87,7 +87,6 @@ static dg_exchange *open_exchange(dg_listener *listener, struct evhttp_request *
     *via = (carrier){listener, dg_connection_take(listener->connections, request), request};
     exchange->carrier = via;
     exchange->deliver = deliver;
-    exchange->on_loopback = listener->loopback;
     exchange->method = method_of(request).name;
     exchange->client = dg_connection_peer(via->connection);
     if (listener->reach->tls)
@@ -132,7 +131,8 @@ static void on_request(struct evhttp_request *request, void *context)
     dg_reply_error(exchange, &error);
 }
 
-static struct evconnlistener *open_gate(struct event_base *loop, const char *text, dg_address *address, dg_error *error)
+static struct evconnlistener *open_gate(struct event_base *loop, const char *text,
+                                        dg_address *address, dg_error *error)
 {
     if (!dg_address_parse(text, address) || !address->port) {
         dg_fail(error, DG_INVALID, "cannot listen on '%s': expected HOST:PORT", text);
@@ -205,10 +205,11 @@ static bool check_security(const dg_listener *listener, const dg_listener_config
     if (listener->reach != &listener->first_reach && has_tls != had_tls)
         return dg_fail(error, DG_INVALID, "turning TLS on or off takes a restart");
     return has_tls || listener->loopback || config->tls_by_proxy ||
-           dg_fail(error, DG_INVALID,
-                   "will not serve %s without TLS, since other machines can reach it: configure "
-                   "'tls: {certificate: FILE, key: FILE}', or 'tls: proxy' if a proxy terminates TLS",
-                   listener->address);
+           dg_fail(
+               error, DG_INVALID,
+               "will not serve %s without TLS, since other machines can reach it: configure "
+               "'tls: {certificate: FILE, key: FILE}', or 'tls: proxy' if a proxy terminates TLS",
+               listener->address);
 }
 
 const dg_reach *dg_listener_prepare(dg_arena *arena, const dg_listener *listener,

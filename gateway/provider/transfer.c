@@ -78,6 +78,8 @@ dg_transfer *dg_transfer_new(dg_sockets *sockets, const char *ca)
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl_easy_setopt(easy, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+    curl_easy_setopt(easy, CURLOPT_MAXFILESIZE, (long)DG_MAX_REPLY_SIZE);
     curl_easy_setopt(easy, CURLOPT_PROXY, "");
     curl_easy_setopt(easy, CURLOPT_USERAGENT, PACKAGE_TARNAME "/" PACKAGE_VERSION);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
@@ -158,7 +160,7 @@ void dg_transfer_prepare(dg_transfer *transfer, const dg_transfer_order *order)
 
 static const char *explain(const dg_transfer *transfer, CURLcode code)
 {
-    if (transfer->received > DG_MAX_REPLY_SIZE)
+    if (transfer->received > DG_MAX_REPLY_SIZE || code == CURLE_FILESIZE_EXCEEDED)
         return dg_format(transfer->order->arena, "the reply is larger than %d MiB",
                          DG_MAX_REPLY_SIZE >> 20);
     if (code == CURLE_ABORTED_BY_CALLBACK || code == CURLE_GOT_NOTHING)
@@ -193,4 +195,14 @@ const char *dg_transfer_header(const dg_transfer *transfer, const char *name)
     struct curl_header *header = NULL;
     CURLHcode code = curl_easy_header(transfer->easy, name, 0, CURLH_HEADER, -1, &header);
     return code == CURLHE_OK ? header->value : NULL;
+}
+
+const char *dg_transfer_header_list(const dg_transfer *transfer, const char *name, dg_arena *arena)
+{
+    dg_buffer list = {.arena = arena};
+    struct curl_header *header = NULL;
+    for (size_t i = 0;
+         curl_easy_header(transfer->easy, name, i, CURLH_HEADER, -1, &header) == CURLHE_OK; i++)
+        dg_appendf(&list, "%s%s", i ? ", " : "", header->value);
+    return list.size ? dg_buffer_string(&list) : NULL;
 }

@@ -1,5 +1,6 @@
 /* One HTTP request and its reply, on a libcurl easy handle that is kept for the next. A transfer
- * follows no redirect, uses no proxy, and never sends a change twice. */
+ * verifies the server's certificate and name, follows no redirect, uses no proxy, and never sends a
+ * change twice. */
 #ifndef DG_PROVIDER_TRANSFER_H
 #define DG_PROVIDER_TRANSFER_H
 
@@ -36,6 +37,9 @@ int dg_transfer_status(const dg_transfer *transfer);
 
 /* A header's first value, or NULL; valid until the next lookup. */
 const char *dg_transfer_header(const dg_transfer *transfer, const char *name);
+
+/* All of a header's values, joined by commas, or NULL. */
+const char *dg_transfer_header_list(const dg_transfer *transfer, const char *name, dg_arena *arena);
 
 /* The rest is for the transport. */
 

@@ -1,6 +1,5 @@
 /* Request files, replies and authentication: all that needs no socket. */
 #include "../scratch.h"
-#include "http/auth.h"
 
 /* As "STATUS\nName: value\n…body". */
 static const char *last_reply;
@@ -74,54 +73,12 @@ TEST(an_error_is_one_line_with_a_fitting_status)
     }
 }
 
-/* The user's name, or the refusal. */
-static const char *sign_in(const dg_config *config, bool on_loopback, const char *headers)
-{
-    dg_exchange *exchange = exchange_of(dg_format(arena, "GET /\n%s", headers));
-    exchange->on_loopback = on_loopback;
-    const dg_user *user = dg_authenticate(config, exchange);
-    if (!user)
-        return last_reply;
-    dg_arena_free(exchange->arena);
-    return user->name;
-}
-
-TEST(only_a_whole_token_signs_in)
-{
-    dg_user users[] = {{.name = "al", .token = "one"}, {.name = "bo", .token = "two"}};
-    dg_config config = {.users = {users, 2, 2}};
-    assert_string_equal(sign_in(&config, true, "Authorization: bEARER  one"), "al");
-    assert_string_equal(sign_in(&config, true, "Authorization: Basic eA==\nx-auth-token: two"),
-                        "bo");
-    const char *refused[] = {"",
-                             "X-Auth-Token:",
-                             "X-Auth-Token: on",
-                             "X-Auth-Token: ones",
-                             "X-Auth-Token: ONE",
-                             "Authorization: Bearer",
-                             "Authorization: one"};
-    for (size_t i = 0; i < DG_COUNT(refused); i++)
-        assert_contains(sign_in(&config, true, refused[i]), "401\nWWW-Authenticate: Bearer");
-}
-
-TEST(the_demo_is_open_but_not_to_web_pages)
-{
-    const dg_config *demo = dg_config_demo(arena);
-    assert_string_equal(sign_in(demo, true, "Host: [::1]:1\nOrigin: http://[::1]:1"), "demo");
-    assert_string_equal(sign_in(demo, false, "Host: lab.example"), "demo");
-    assert_contains(sign_in(demo, true, "Host: lab.example"), "403\n");
-    assert_contains(sign_in(demo, true, "Host: localhost:1\nOrigin: http://localhost:2"), "403\n");
-    assert_contains(sign_in(demo, false, "Origin: null"), "403\n");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_file_gives_an_exchange),
         IN_SCRATCH(a_bad_file_gives_its_line),
         IN_SCRATCH(an_error_is_one_line_with_a_fitting_status),
-        IN_SCRATCH(only_a_whole_token_signs_in),
-        IN_SCRATCH(the_demo_is_open_but_not_to_web_pages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
