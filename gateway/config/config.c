@@ -5,12 +5,15 @@
 #include "config/reader.h"
 
 static const double SHORTEST_LEASE = 0.5;
-static const dg_config DEFAULTS = {
-    .listen = "127.0.0.1:8787", .lease = 15, .reply_within = 5, .finish_within = 1800};
+static const dg_config DEFAULTS = {.listen = "127.0.0.1:8787",
+                                   .lease = 15,
+                                   .reply_within = 5,
+                                   .finish_within = 1800,
+                                   .reconcile_for = 3600};
 
-static const char *const TOP_KEYS[] = {"listen",       DG_LISTENER_KEYS, "state", "lease",
-                                       "reply_within", "finish_within",  "users", "keystone",
-                                       "oidc",         "providers",      NULL};
+static const char *const TOP_KEYS[] = {"listen",       DG_LISTENER_KEYS, "state",         "lease",
+                                       "reply_within", "finish_within",  "reconcile_for", "users",
+                                       "keystone",     "oidc",           "providers",     NULL};
 
 static bool read_listen(dg_config_reader *self, const dg_yaml *node)
 {
@@ -54,9 +57,24 @@ static bool read_root(dg_config_reader *self, const dg_yaml *root)
            dg_read_seconds(self, root, "reply_within", 0, &config->reply_within) &&
            dg_read_seconds(self, root, "finish_within", DG_SHORTEST_TIMEOUT,
                            &config->finish_within) &&
+           dg_read_seconds(self, root, "reconcile_for", DG_SHORTEST_TIMEOUT,
+                           &config->reconcile_for) &&
            dg_require(self, root, "providers") &&
            dg_read_entries(self, dg_yaml_get(root, "providers"), dg_read_provider) &&
            read_people(self, root);
+}
+
+static void clear_table(void *table)
+{
+    dg_table_clear(table, NULL);
+}
+
+static dg_config *index_users(dg_arena *arena, dg_config *config)
+{
+    dg_arena_defer(arena, clear_table, &config->users_by_name);
+    DG_EACH (entry, config->users)
+        dg_table_put(&config->users_by_name, entry->user.name, entry);
+    return config;
 }
 
 dg_config *dg_config_read(dg_arena *arena, const char *path, dg_error *error)
@@ -70,7 +88,7 @@ dg_config *dg_config_read(dg_arena *arena, const char *path, dg_error *error)
     dg_table_clear(&self.token_holders, NULL);
     dg_table_clear(&self.certificate_holders, NULL);
     dg_table_clear(&self.setting_names, NULL);
-    return valid ? self.config : NULL;
+    return valid ? index_users(arena, self.config) : NULL;
 }
 
 dg_config *dg_config_demo(dg_arena *arena)
@@ -90,7 +108,12 @@ dg_config *dg_config_demo(dg_arena *arena)
     }
     dg_user user = {.name = "demo", .role = DG_ROLE_ADMIN, .providers = config->shared_providers};
     DG_PUSH(arena, config->users, (dg_user_config){.user = user});
-    return config;
+    return index_users(arena, config);
+}
+
+const dg_user_config *dg_config_user(const dg_config *config, const char *name)
+{
+    return dg_table_get(&config->users_by_name, name);
 }
 
 const dg_provider_config *dg_config_provider(const dg_config *config, const char *name)

@@ -3,6 +3,7 @@
 #ifndef DG_CONFIG_CONFIG_H
 #define DG_CONFIG_CONFIG_H
 
+#include "base/table.h"
 #include "config/listener.h"
 #include "config/user.h"
 
@@ -44,8 +45,10 @@ typedef struct {
     double lease; /* seconds for which a silent gateway keeps its operations from the others */
     double reply_within;  /* seconds */
     double finish_within; /* an operation's deadline, in seconds */
+    double reconcile_for; /* seconds for which an unanswered call's late effects are looked for */
     bool open;            /* the demo: no authentication, and everyone is the first user */
     DG_VECTOR(dg_user_config) users;
+    dg_table users_by_name;
     const dg_keystone_config *keystone; /* or NULL */
     DG_VECTOR(dg_issuer_config) issuers;
     DG_VECTOR(dg_provider_config) providers;
@@ -59,7 +62,8 @@ dg_config *dg_config_read(dg_arena *arena, const char *path, dg_error *error);
 /* Two sandbox clouds, open to all, with nothing on disk. */
 dg_config *dg_config_demo(dg_arena *arena);
 
-/* NULL if there is none of this name. */
+/* These give NULL if there is none of this name. */
+const dg_user_config *dg_config_user(const dg_config *config, const char *name);
 const dg_provider_config *dg_config_provider(const dg_config *config, const char *name);
 
 /* Sets the user's providers to those `named`, or with NULL to all that have an account for them.

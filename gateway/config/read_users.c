@@ -76,21 +76,27 @@ static bool read_certificate(dg_config_reader *self, const dg_yaml *map, const c
                        self->error->message));
 }
 
-/* libxcrypt takes nearly any text for the salt of a DES hash, a password in the clear included. */
+/* libxcrypt itself takes a hash that is cut short, and nearly any text for a DES hash. */
+static bool is_strong_hash(const char *hash)
+{
+    static const struct {
+        const char *prefix;
+        size_t tail; /* the size of what follows the last $ */
+    } METHODS[] = {{"$y$", 43},  {"$7$", 43}, {"$2a$", 53}, {"$2b$", 53},
+                   {"$2y$", 53}, {"$5$", 43}, {"$6$", 86}};
+    for (size_t i = 0; i < DG_COUNT(METHODS); i++)
+        if (dg_after(hash, METHODS[i].prefix) && strlen(strrchr(hash, '$') + 1) == METHODS[i].tail)
+            return crypt_checksalt(hash) != CRYPT_SALT_INVALID;
+    return false;
+}
+
 static bool read_password_hash(dg_config_reader *self, const dg_yaml *map, const char **hash)
 {
-    static const char *const STRONG[] = {"$y$",  "$gy$", "$7$", "$2a$",
-                                         "$2b$", "$2y$", "$6$", "$5$"};
-    if (!dg_read_text(self, map, "password_hash", hash))
-        return false;
-    for (size_t i = 0; *hash && i < DG_COUNT(STRONG); i++) {
-        const char *rest = dg_after(*hash, STRONG[i]);
-        if (rest && strchr(rest, '$') && crypt_checksalt(*hash) != CRYPT_SALT_INVALID)
-            return true;
-    }
-    return !*hash || dg_fail_at(self->error, dg_yaml_get(map, "password_hash")->place,
-                                "password_hash must be a yescrypt, scrypt, bcrypt or SHA-crypt "
-                                "hash; `dragoman user hash` makes one");
+    return dg_read_text(self, map, "password_hash", hash) &&
+           (!*hash || is_strong_hash(*hash) ||
+            dg_fail_at(self->error, dg_yaml_get(map, "password_hash")->place,
+                       "password_hash must be a whole yescrypt, scrypt, bcrypt or SHA-crypt hash; "
+                       "`dragoman user hash` makes one"));
 }
 
 static bool read_accounts(dg_config_reader *self, const dg_yaml *map, dg_user *user)
