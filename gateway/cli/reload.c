@@ -11,7 +11,8 @@ static const double WARM_UP_CHECK_INTERVAL = 0.02;
 struct dg_reloader {
     dg_server *server;
     const char *path;
-    dg_engine *successor; /* held, while it warms up */
+    dg_engine *successor;  /* held, while it warms up */
+    const dg_reach *reach; /* the successor's */
     double due;
     struct event *check;
 };
@@ -72,6 +73,7 @@ static void take_over_when_warm(void *context)
         return;
     }
     successor->core->current = successor;
+    dg_listener_apply(self->server->listener, self->reach);
     dg_log("reloaded %s", self->path);
 }
 
@@ -89,12 +91,17 @@ void dg_reload(dg_reloader *reloader)
 {
     dg_error error;
     dg_engine *successor = prepare(reloader, &error);
-    if (!successor || !dg_server_equip(successor, &error)) {
+    const dg_reach *reach = successor && dg_server_equip(successor, &error)
+                                ? dg_listener_prepare(successor->arena, reloader->server->listener,
+                                                      &successor->config->listener, &error)
+                                : NULL;
+    if (!reach) {
         report_refusal(&error);
         return;
     }
     let_go(reloader);
     reloader->successor = successor;
+    reloader->reach = reach;
     successor->holders++;
     reloader->due = dg_now() + LONGEST_WARM_UP;
     dg_engine_load_catalogs(successor);

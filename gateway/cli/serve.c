@@ -73,7 +73,8 @@ static bool serve(dg_arena *arena, const dg_config *config, const char *path, co
     watch_signals(arena, self);
     if (config->open)
         dg_log("this is the demo: its sandbox clouds are imaginary, and it asks for no token");
-    (void)printf("Dragoman is listening on http://%s\n", dg_listener_address(server->listener));
+    (void)printf("Dragoman is listening on %s://%s\n", dg_listener_scheme(server->listener),
+                 dg_listener_address(server->listener));
     (void)fflush(stdout);
     event_base_dispatch(server->core->loop);
     return true;

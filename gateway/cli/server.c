@@ -68,6 +68,10 @@ dg_server *dg_server_open(dg_arena *arena, const dg_config *config, const char *
     if (!server->listener)
         return NULL;
     dg_arena_defer(arena, free_listener, server->listener);
+    const dg_reach *reach = dg_listener_prepare(arena, server->listener, &config->listener, error);
+    if (!reach)
+        return NULL;
+    dg_listener_apply(server->listener, reach);
     server->tidy_check = dg_timer_new(arena, engine->loop, tidy, server);
     mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_SIZE);
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
