@@ -19,6 +19,13 @@ double dg_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+double dg_clock_offset(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9 - dg_now();
+}
+
 void dg_timer_set(struct event *timer, double delay)
 {
     long long microseconds = llround(fmax(delay, 0) * 1e6);

@@ -9,6 +9,9 @@
 /* A clock that never steps back; its origin means nothing. */
 double dg_now(void);
 
+/* What makes that seconds since 1970, when added to it. */
+double dg_clock_offset(void);
+
 /* Arms a timer, or moves it if it is already armed. */
 void dg_timer_set(struct event *timer, double delay);
 

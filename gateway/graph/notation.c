@@ -22,23 +22,28 @@ static void write_quoted(dg_buffer *out, dg_text text, char quote)
     dg_append_text(out, (dg_text){&quote, 1});
 }
 
-/* Percent-encodes what no IRI may hold, and the characters of `also`. */
-static void write_encoded(dg_buffer *out, const char *text, const char *also)
+/* What no IRI may hold. */
+#define UNFIT                                                                                      \
+    "\1\2\3\4\5\6\a\b\t\n\v\f\r\16\17\20\21\22\23\24\25\26\27\30\31\32\33\34\35\36\37 <>\"{}|^`\\"
+
+static void write_encoded(dg_buffer *out, const char *text, const char *unfit)
 {
-    for (; *text; text++)
-        if ((unsigned char)*text <= ' ' || strchr("<>\"{}|^`\\", *text) || strchr(also, *text))
-            dg_appendf(out, "%%%02X", (unsigned)*text);
-        else
-            dg_append_text(out, (dg_text){text, 1});
+    while (*text) {
+        size_t plain = strcspn(text, unfit);
+        dg_append_text(out, (dg_text){text, plain});
+        text += plain;
+        if (*text)
+            dg_appendf(out, "%%%02X", (unsigned)*text++);
+    }
 }
 
 static void write_iri(dg_buffer *out, const char *iri, const char *id)
 {
     dg_append(out, "<");
-    write_encoded(out, iri, "");
+    write_encoded(out, iri, UNFIT);
     if (id) {
         dg_append(out, "/");
-        write_encoded(out, id, "%#");
+        write_encoded(out, id, UNFIT "%#");
     }
     dg_append(out, ">");
 }
@@ -51,7 +56,7 @@ static void write_blank(dg_buffer *out, dg_term term, dg_text label)
         dg_appendf(out, "_:%" PRIu32, term & (uint32_t)INT32_MAX);
 }
 
-static void write_nterm(dg_buffer *out, const dg_terms *terms, dg_term term)
+void dg_write_nterm(dg_buffer *out, const dg_terms *terms, dg_term term)
 {
     const dg_value *value = dg_value_of(terms, term);
     if (value->kind == DG_BLANK) {
@@ -76,7 +81,7 @@ void dg_write_ntriple(dg_buffer *out, const dg_terms *terms, dg_triple triple)
 {
     const dg_term parts[] = {triple.subject, triple.predicate, triple.object};
     for (size_t i = 0; i < DG_COUNT(parts); i++) {
-        write_nterm(out, terms, parts[i]);
+        dg_write_nterm(out, terms, parts[i]);
         dg_append(out, " ");
     }
     dg_append(out, ".\n");

@@ -4,7 +4,10 @@
 
 #include "graph/graph.h"
 
-/* One N-Triples line, with its newline. A resource is the IRI CLASS/ID. */
+/* As in N-Triples. A resource is the IRI CLASS/ID. */
+void dg_write_nterm(dg_buffer *out, const dg_terms *terms, dg_term term);
+
+/* One N-Triples line, with its newline. */
 void dg_write_ntriple(dg_buffer *out, const dg_terms *terms, dg_triple triple);
 
 /* For people, in the manner of a rule: occi:state, 'text', 2, 0.5, _:7; a resource as its bare id.
