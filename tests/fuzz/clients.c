@@ -1,0 +1,97 @@
+/* What clients send. */
+#include "fuzz.h"
+
+#include "config/address.h"
+#include "http/origin.h"
+#include "http/request.h"
+#include "occi/firewall.h"
+#include "occi/rendering.h"
+#include "occi/request.h"
+
+static void arrive_from_proxy(dg_exchange *exchange)
+{
+    dg_network proxies;
+    dg_network_parse("192.0.2.0/24", &proxies);
+    exchange->client = proxies.ip;
+    dg_listener_config config = {.proxies = {&proxies, 1, 1}};
+    dg_error error;
+    if (dg_origin_settle(exchange, &(dg_reach){&config, "localhost", NULL}, &error))
+        fuzz_require(!strpbrk(exchange->origin, " \t\r\n\"<>,;@?#"), "an origin needs no escaping");
+}
+
+/* A request, both as a file and as it arrives: its target, framing, forwarding and credentials. */
+void fuzz_http(dg_arena *arena, dg_text input)
+{
+    dg_error error;
+    dg_exchange *exchange = dg_exchange_read(fuzz_write("request", input), &error);
+    if (exchange)
+        dg_arena_free(exchange->arena);
+
+    exchange = dg_exchange_new();
+    dg_text line = fuzz_take(arena, &input, "\n");
+    exchange->method = fuzz_take(arena, &line, " ").data;
+    exchange->headers = fuzz_take_headers(arena, &input);
+    if (dg_request_check_framing(exchange, true, &error) &&
+        dg_request_locate(exchange, fuzz_take(arena, &line, " ").data, &error))
+        arrive_from_proxy(exchange);
+    dg_arena_free(exchange->arena);
+}
+
+static void check_against_hub(dg_arena *arena, const dg_category *kind,
+                              const dg_occi_message *message)
+{
+    dg_error error;
+    for (dg_intent intent = DG_CREATE; intent <= DG_REPLACE; intent++) {
+        dg_request request = {
+            .intent = intent, .id = intent == DG_CREATE ? NULL : "a_1", .entity.kind = kind};
+        if (dg_request_fill(arena, fuzz_hub(), message, &request, &error))
+            dg_request_fingerprint(arena, &request);
+    }
+    DG_EACH (action, kind->actions) {
+        dg_request request = {
+            .intent = DG_INVOKE, .id = "a_1", .entity.kind = kind, .action = *action};
+        dg_request_fill(arena, fuzz_hub(), message, &request, &error);
+    }
+}
+
+/* A kind's term on a line, then headers and a body in any rendering. */
+void fuzz_occi(dg_arena *arena, dg_text input)
+{
+    const dg_category *kind = dg_hub_kind(fuzz_hub(), fuzz_take(arena, &input, "\n"));
+    dg_pairs headers = fuzz_take_headers(arena, &input);
+    dg_rendering rendering;
+    dg_occi_choose(&headers, DG_OCCI_ENTITY, &rendering);
+    dg_occi_choose(&headers, DG_OCCI_COLLECTION, &rendering);
+    dg_occi_message message = {0};
+    dg_error error;
+    if (dg_occi_can_read(&headers, input) &&
+        dg_occi_read(arena, &headers, input, &message, &error) && kind)
+        check_against_hub(arena, kind, &message);
+}
+
+/* One value: an address, a network, firewall rules or base64. */
+void fuzz_values(dg_arena *arena, dg_text input)
+{
+    dg_address address;
+    if (dg_address_parse(input.data, &address))
+        dg_address_is_loopback(&address);
+
+    dg_network network;
+    dg_ip ip;
+    if (dg_network_parse(input.data, &network))
+        fuzz_require(dg_ip_parse(dg_ip_text(arena, &network.ip), &ip) &&
+                         dg_networks_have(&(dg_networks){&network, 1, 1}, &ip),
+                     "a network has its own address");
+
+    dg_firewall_rules rules = {0};
+    dg_error error;
+    if (dg_firewall_parse(arena, input.data, &rules, &error))
+        fuzz_require(rules.count <= DG_MAX_FIREWALL_RULES, "firewall rules are limited");
+
+    dg_text bytes;
+    dg_unbase64(arena, input, &bytes);
+    fuzz_require(dg_unbase64(arena, dg_text_of(dg_base64(arena, input)), &bytes) &&
+                     bytes.size == input.size &&
+                     (!input.size || !memcmp(bytes.data, input.data, input.size)),
+                 "base64 gives back what it took");
+}

@@ -1,0 +1,61 @@
+/* The files that operators and the authors of mappings write. */
+#include "fuzz.h"
+
+#include "config/config.h"
+#include "import/wadl.h"
+#include "import/wsdl.h"
+#include "provider/mapping.h"
+
+#define BOX "@prefix box: <urn:dragoman:sandbox#> . "
+#define TURTLE BOX "@prefix dg: <" DG_NAMESPACE "> .\n"
+
+void fuzz_config(dg_arena *arena, dg_text input)
+{
+    dg_error error;
+    dg_config_read(arena, fuzz_write("dragoman.yaml", input), &error);
+}
+
+/* The rules are also run, since built-ins parse their arguments. */
+void fuzz_rules(dg_arena *arena, dg_text input)
+{
+    dg_terms *terms = dg_terms_new(arena);
+    dg_rule_list rules = {0};
+    dg_error error;
+    if (!dg_rules_read(arena, terms, fuzz_write("input.rules", input), &rules, &rules, &error))
+        return;
+    const dg_ruleset *compiled = dg_ruleset_compile(arena, &rules, &error);
+    if (compiled)
+        dg_infer(compiled, dg_graph_new(arena, dg_terms_over(arena, terms), NULL), arena, NULL,
+                 &error);
+}
+
+/* A mapping of the sandbox's operations: what each of these files holds after its start. */
+void fuzz_mapping(dg_arena *arena, dg_text input)
+{
+    static const dg_pair STARTS[] = {
+        {"mapping.ttl", TURTLE "box:It a dg:Mapping ; dg:title 'It' ; dg:plugin 'sandbox' ; "
+                               "dg:description 'sandbox.wsdl' ; dg:images box:System .\n"},
+        {"reads.ttl", TURTLE},
+        {"actions.ttl", TURTLE},
+        {"both.rules", BOX},
+        {"up.rules", BOX},
+        {"down.rules", BOX},
+        {"catalog.rules", BOX},
+    };
+    for (size_t i = 0; i < DG_COUNT(STARTS); i++) {
+        const char *rest = fuzz_take(arena, &input, FUZZ_PARTS).data;
+        fuzz_write(STARTS[i].name, dg_text_of(dg_concat(arena, STARTS[i].value, rest, "\n")));
+    }
+    dg_error error;
+    dg_mapping_load(arena, fuzz_hub(), "./", (dg_place){"input", 0}, &error);
+}
+
+/* A description in any format, and a second file, "other", that it may refer to. */
+void fuzz_import(dg_arena *arena, dg_text input)
+{
+    const char *path = fuzz_write("description", fuzz_take(arena, &input, FUZZ_PARTS));
+    fuzz_write("other", input);
+    dg_error error;
+    dg_wsdl_read(arena, path, &error);
+    dg_wadl_read(arena, path, &error);
+}

@@ -1,0 +1,41 @@
+/* The fuzz targets, and what they share. A target runs in an empty folder with an empty environment,
+ * reads no file but those there and the installed ones, sends nothing and starts no program. */
+#ifndef DG_TESTS_FUZZ_H
+#define DG_TESTS_FUZZ_H
+
+#include "occi/hub.h"
+
+/* `input` is followed by a NUL. `arena` is freed after each input. */
+typedef void fuzz_target(dg_arena *arena, dg_text input);
+
+fuzz_target fuzz_http, fuzz_occi, fuzz_values;                 /* clients.c */
+fuzz_target fuzz_config, fuzz_rules, fuzz_mapping, fuzz_import; /* files.c */
+fuzz_target fuzz_reply;                                        /* replies.c */
+fuzz_target fuzz_plugin;                                       /* plugins.c */
+
+/* Moves to a folder of its own, which is removed at exit. */
+void fuzz_start(void);
+
+/* Runs the target of this name on one input. */
+void fuzz_run(const char *name, dg_text input);
+
+/* For what targets load once. */
+dg_arena *fuzz_lasting_arena(void);
+const dg_hub *fuzz_hub(void);
+
+/* Reports a broken promise as a crash. */
+void fuzz_require(bool kept, const char *promise);
+
+/* Returns `name`. */
+const char *fuzz_write(const char *name, dg_text contents);
+
+/* A copy of the input up to `separator` or its end, which is taken off the input. */
+dg_text fuzz_take(dg_arena *arena, dg_text *input, const char *separator);
+
+/* Between the files or replies of one input. */
+#define FUZZ_PARTS "\n==\n"
+
+/* Takes "Name: value" lines off the input, and the blank line after them. */
+dg_pairs fuzz_take_headers(dg_arena *arena, dg_text *input);
+
+#endif

@@ -1,0 +1,98 @@
+/* What plugins parse, through their interface. Their requests and commands are never carried out:
+ * the input holds the replies. */
+#include "fuzz.h"
+
+#include "provider/host.h"
+#include "provider/loader.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_STEPS = 8
+};
+
+static const char *header_of(const dg_plugin_reply *reply, const char *name)
+{
+    return dg_pairs_get(reply->headers, name);
+}
+
+static void log_nothing(const char *format, ...)
+{
+    (void)format;
+}
+
+static dg_plugin_pairs take_pairs(dg_arena *arena, dg_text *input)
+{
+    dg_pairs lines = fuzz_take_headers(arena, input);
+    DG_VECTOR(dg_plugin_pair) pairs = {0};
+    DG_EACH (line, lines)
+        DG_PUSH(arena, pairs, {line->name, line->value});
+    return (dg_plugin_pairs){pairs.items, pairs.count};
+}
+
+/* A status on a line, headers and a body. */
+static dg_plugin_reply take_reply(dg_arena *arena, dg_text *input)
+{
+    dg_text text = fuzz_take(arena, input, FUZZ_PARTS);
+    int status = (int)(strtoul(fuzz_take(arena, &text, "\n").data, NULL, 10) % 1000);
+    dg_pairs *headers = DG_NEW(arena, dg_pairs);
+    *headers = fuzz_take_headers(arena, &text);
+    return (dg_plugin_reply){.status = status, .body = {text.data, text.size}, .headers = headers};
+}
+
+static void converse(dg_arena *arena, const dg_plugin_descriptor *plugin, void *account,
+                     const dg_plugin_call *call, dg_text replies)
+{
+    dg_plugin_scope *scope = dg_scope_of(arena);
+    for (int i = 0; i < MAX_STEPS && replies.size; i++) {
+        dg_plugin_step step = {0}, next = {0};
+        plugin->begin(account, scope, call, &step);
+        dg_plugin_reply reply = take_reply(arena, &replies);
+        if (step.move == DG_PLUGIN_SIGN_IN_BY_REQUEST || step.move == DG_PLUGIN_SIGN_IN_BY_COMMAND)
+            plugin->signed_in(account, scope, &reply, &next);
+        else if (step.move == DG_PLUGIN_SEND &&
+                 !(plugin->is_payload && plugin->is_payload(account, &reply)))
+            plugin->decode(account, scope, call, &reply, &next);
+    }
+}
+
+static const dg_plugin_descriptor *plugin_named(const char *name)
+{
+    static const char *const NAMES[] = {"ec2", "opennebula", "openstack"};
+    for (size_t i = 0; i < DG_COUNT(NAMES); i++) {
+        if (!dg_same(NAMES[i], name))
+            continue;
+        dg_error error;
+        const dg_plugin *plugin = dg_plugin_load(name, (dg_place){__FILE__, __LINE__}, &error);
+        fuzz_require(plugin, error.message);
+        return dg_plugin_entries(plugin);
+    }
+    return NULL;
+}
+
+/* The first part has "PLUGIN OPERATION" on a line, settings, inputs, and the text of the user's
+ * own file: an AWS profile or a clouds.yaml. Each further part is a reply. */
+void fuzz_plugin(dg_arena *arena, dg_text input)
+{
+    dg_text first = fuzz_take(arena, &input, FUZZ_PARTS);
+    const dg_plugin_descriptor *plugin = plugin_named(fuzz_take(arena, &first, " ").data);
+    if (!plugin)
+        return;
+    dg_plugin_call call = {.operation = fuzz_take(arena, &first, "\n").data,
+                           .rest = {"compute", "GET", "/servers"}};
+    dg_plugin_pairs settings = take_pairs(arena, &first);
+    call.inputs = take_pairs(arena, &first);
+    setenv("AWS_CONFIG_FILE", fuzz_write("own", first), true);
+    setenv("OS_CLIENT_CONFIG_FILE", "own", true);
+    setenv("OS_CLIENT_SECURE_FILE", fuzz_write("empty", dg_text_of("")), true);
+
+    dg_plugin_host host = dg_host;
+    host.header = header_of;
+    host.log = log_nothing;
+    void *account = plugin->open(&host, dg_scope_of(arena), settings, &(dg_plugin_refusal){0});
+    if (!account)
+        return;
+    converse(arena, plugin, account, &call, input);
+    if (plugin->close)
+        plugin->close(account);
+}
