@@ -1,20 +1,10 @@
-/* An XML description as a tree, with the lookups that WSDL and XML Schema share. Everything lives
- * as long as the document's arena. */
+/* XML descriptions as trees, with the lookups that WSDL, WADL and XML Schema share. */
 #ifndef DG_IMPORT_DOCUMENT_H
 #define DG_IMPORT_DOCUMENT_H
 
-#include "base/error.h"
-#include "base/table.h"
+#include "import/importer.h"
 
 #include <libxml/tree.h>
-
-typedef struct {
-    dg_arena *arena;
-    const char *path;
-    xmlNode *root;
-    dg_table definitions;
-    dg_error *error; /* where every function here reports */
-} dg_document;
 
 typedef struct {
     const char *space, *local;
@@ -24,28 +14,47 @@ typedef struct {
     for (xmlNode * (child) = xmlFirstElementChild(parent); child;                                  \
          (child) = xmlNextElementSibling(child))
 
-/* Refuses a DOCTYPE, and fetches nothing. */
-dg_document *dg_document_read(dg_arena *arena, const char *path, dg_error *error);
+/* The root element, with entities expanded. A source is parsed once. */
+xmlNode *dg_document_parse(dg_importer *importer, dg_source *source);
+
+/* Gives the tree to the importer's arena, and returns its root, if it has one. */
+xmlNode *dg_document_adopt(dg_importer *importer, dg_source *source, xmlDoc *tree);
+
+/* The root of the document that a reference in the node names. */
+xmlNode *dg_document_at(dg_importer *importer, const xmlNode *node, const char *reference);
 
 /* A NULL name matches any in the namespace. */
 bool dg_node_is(const xmlNode *node, const char *space, const char *name);
-dg_place dg_node_place(const dg_document *document, const xmlNode *node);
-/* Fails, naming the element. */
-bool dg_node_unsupported(const dg_document *document, const xmlNode *node);
+/* The first such child, or NULL. `parent` may be NULL. */
+xmlNode *dg_node_child(xmlNode *parent, const char *space, const char *name);
+/* All the text in the node, with its white space collapsed; NULL if there is none, or no node. */
+const char *dg_node_text(dg_arena *arena, const xmlNode *node);
+dg_place dg_node_place(const xmlNode *node);
 
-/* NULL if it is absent. */
+bool dg_refuse_node(const dg_importer *importer, const xmlNode *node, const char *format, ...)
+    DG_PRINTF(3, 4);
+
+/* Fails, naming the element. */
+bool dg_node_unsupported(const dg_importer *importer, const xmlNode *node);
+
+/* NULL if it is absent, or the node is NULL. */
 const char *dg_attribute(const xmlNode *node, const char *name);
 /* Fails if it is absent or empty. */
-const char *dg_required_attribute(const dg_document *document, const xmlNode *node,
+const char *dg_required_attribute(const dg_importer *importer, const xmlNode *node,
                                   const char *name);
-/* A required attribute's value, with its prefix resolved. */
-bool dg_qname_attribute(const dg_document *document, xmlNode *node, const char *name,
-                        dg_qname *qname);
+/* Whether it is "true" or "1". */
+bool dg_flag_attribute(const xmlNode *node, const char *name);
+
+/* Resolves the prefix of a name that is written in the node. */
+bool dg_qname_of(const dg_importer *importer, xmlNode *node, const char *written, dg_qname *qname);
 
 /* Files the node under its name and its parent's target namespace. Each kind has its own names. */
-bool dg_document_define(dg_document *document, const char *kind, xmlNode *node);
-/* The definition that the node's attribute names. */
-xmlNode *dg_document_follow(const dg_document *document, const char *kind, xmlNode *node,
-                            const char *attribute);
+bool dg_define(dg_importer *importer, const char *kind, xmlNode *node);
+/* The definition of a name that is used at `user`. The error is DG_MISSING if there is none. */
+xmlNode *dg_definition(const dg_importer *importer, const char *kind, dg_qname name,
+                       const xmlNode *user);
+/* The same for the name in a required attribute. */
+xmlNode *dg_follow(const dg_importer *importer, const char *kind, xmlNode *node,
+                   const char *attribute);
 
 #endif

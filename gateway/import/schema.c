@@ -2,18 +2,12 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_NESTING = 64,
-    MAX_PARTICLES = 1000000 /* groups that refer to groups can multiply without end */
-};
-
-static const char XSD[] = "http://www.w3.org/2001/XMLSchema";
-
 /* Each list has a space before and after every name. */
 static const char *const BUILT_IN[] = {
-    [DG_SHAPE_STRING] = " string normalizedString token language Name NCName NMTOKEN ID IDREF "
-                        "QName anyURI base64Binary hexBinary date time dateTime duration gYear "
-                        "gYearMonth gMonth gMonthDay gDay anySimpleType ",
+    [DG_SHAPE_STRING] = " string normalizedString token language Name NCName NMTOKEN NMTOKENS ID "
+                        "IDREF IDREFS ENTITY ENTITIES NOTATION QName anyURI base64Binary base64 "
+                        "hexBinary date time dateTime duration gYear gYearMonth gMonth gMonthDay "
+                        "gDay anySimpleType ",
     [DG_SHAPE_INTEGER] = " integer long int short byte unsignedLong unsignedInt unsignedShort "
                          "unsignedByte positiveInteger nonNegativeInteger negativeInteger "
                          "nonPositiveInteger ",
@@ -25,122 +19,192 @@ static const char *const BUILT_IN[] = {
 typedef struct {
     bool repeated, required;
     int depth;
+    dg_shapes *members;
 } context;
+
+/* What all uses of a type share. A definition's node points to it. */
+typedef struct {
+    dg_named_type declared;
+    dg_shape_type type;
+    dg_shapes members;
+    dg_shapes *variants;
+} known_type;
+
+dg_shape_type dg_built_in_type(const char *name)
+{
+    size_t size = strlen(name);
+    for (dg_shape_type type = DG_SHAPE_STRING; size && type < DG_COUNT(BUILT_IN); type++)
+        for (const char *at = BUILT_IN[type] + 1; (at = strstr(at, name)); at++)
+            if (at[-1] == ' ' && at[size] == ' ')
+                return type;
+    return DG_SHAPE_STRUCTURE;
+}
 
 static bool is(const xmlNode *node, const char *name)
 {
-    return dg_node_is(node, XSD, name);
+    return dg_node_is(node, DG_XML_SCHEMA, name);
 }
 
-static bool is_type(const xmlNode *node)
+static xmlNode *child_named(xmlNode *node, const char *name)
 {
-    return is(node, "complexType") || is(node, "simpleType");
+    return dg_node_child(node, DG_XML_SCHEMA, name);
 }
 
-static bool says_nothing_of_elements(const xmlNode *node)
+static const xmlNode *schema_of(const xmlNode *node)
 {
-    return is(node, "annotation") || is(node, "attribute") || is(node, "attributeGroup") ||
-           is(node, "anyAttribute");
+    while (!is(node, "schema"))
+        node = node->parent;
+    return node;
 }
 
-bool dg_schema_refuse(const dg_schema *schema, const xmlNode *node, const char *subject,
-                      const char *cause)
+static bool too_deep(const dg_schema *schema, const xmlNode *node)
 {
-    return dg_fail_at(schema->document->error, dg_node_place(schema->document, node), "%s %s",
-                      subject, cause);
+    return dg_refuse_node(schema->importer, node,
+                          "this <%s> is part of a cycle of definitions, or nested too deeply",
+                          (const char *)node->name);
 }
 
-static bool add_definition(dg_schema *schema, xmlNode *node)
-{
-    if (is_type(node))
-        return dg_document_define(schema->document, "type", node);
-    if (is(node, "element") || is(node, "group"))
-        return dg_document_define(schema->document, (const char *)node->name, node);
-    const char *location = dg_attribute(node, "schemaLocation");
-    if (location)
-        return dg_schema_refuse(schema, node, location,
-                                "is not fetched; put its schema in this file");
-    return is(node, "import") || says_nothing_of_elements(node) ||
-           dg_node_unsupported(schema->document, node);
-}
-
-bool dg_schema_add(dg_schema *schema, xmlNode *node)
-{
-    if (!is(node, "schema"))
-        return dg_node_unsupported(schema->document, node);
-    DG_EACH_CHILD (child, node)
-        if (!add_definition(schema, child))
-            return false;
-    return true;
-}
-
-static bool take_built_in(const dg_schema *schema, const xmlNode *node, const char *name,
-                          dg_shape *shape)
-{
-    const char *word = dg_format(schema->document->arena, " %s ", name);
-    for (shape->type = DG_SHAPE_STRING; shape->type < DG_COUNT(BUILT_IN); shape->type++)
-        if (strstr(BUILT_IN[shape->type], word))
-            return true;
-    return dg_schema_refuse(schema, node, name, "is not a supported type of XML Schema");
-}
-
-/* Members are found later, so that a type may hold itself and a long chain needs no stack. */
-static void take_complex(dg_schema *schema, xmlNode *type, dg_shape *shape)
-{
-    if (!type->_private) {
-        type->_private = DG_NEW(schema->arena, dg_shapes);
-        DG_PUSH(schema->document->arena, schema->unwritten, type);
-    }
-    shape->type = DG_SHAPE_STRUCTURE;
-    shape->members = type->_private;
-}
+/* Types */
 
 static bool take_type(dg_schema *schema, xmlNode *node, const char *attribute, int depth,
                       dg_shape *shape);
 
-static bool take_definition(dg_schema *schema, xmlNode *type, int depth, dg_shape *shape)
+/* A list or a union is text. */
+static bool read_simple(dg_schema *schema, xmlNode *type, int depth, known_type *known)
 {
-    if (is(type, "complexType")) {
-        take_complex(schema, type, shape);
-        return true;
-    }
-    if (depth > MAX_NESTING)
-        return dg_schema_refuse(schema, type, "<simpleType>",
-                                "restricts itself, or too many others");
-    DG_EACH_CHILD (child, type) {
-        if (is(child, "restriction"))
-            return take_type(schema, child, "base", depth + 1, shape);
-        if (!is(child, "annotation"))
-            return dg_node_unsupported(schema->document, child);
-    }
-    return dg_schema_refuse(schema, type, "<simpleType>", "needs a <restriction>");
+    xmlNode *restriction = child_named(type, "restriction");
+    dg_shape base = {.type = DG_SHAPE_STRING};
+    if (depth > DG_MAX_IMPORT_NESTING)
+        return too_deep(schema, type);
+    if (restriction && !take_type(schema, restriction, "base", depth + 1, &base))
+        return false;
+    known->type = base.members ? DG_SHAPE_STRING : base.type;
+    DG_EACH_CHILD (facet, restriction)
+        if (is(facet, "enumeration") && dg_attribute(facet, "value"))
+            DG_PUSH(schema->importer->arena, known->declared.values, dg_attribute(facet, "value"));
+    return true;
 }
 
-/* The type that the node holds, or else the one that its attribute names. */
+/* Members are found later, so that a type may hold itself and a long chain needs no stack. */
+static bool take_definition(dg_schema *schema, xmlNode *type, int depth, dg_shape *shape)
+{
+    dg_arena *arena = schema->importer->arena;
+    known_type *known = type->_private;
+    if (!known) {
+        known = DG_NEW(arena, known_type);
+        known->declared.name = dg_attribute(type, "name");
+        known->declared.space = dg_attribute(type->parent, "targetNamespace");
+        if (is(type, "complexType"))
+            DG_PUSH(arena, schema->unwritten, type);
+        else if (!read_simple(schema, type, depth, known))
+            return false;
+        if (dg_schema_extensions(schema, type))
+            known->variants = DG_NEW(arena, dg_shapes);
+        type->_private = known;
+    }
+    shape->type = known->type;
+    shape->variants = known->variants;
+    shape->declared =
+        known->declared.name || known->declared.values.count ? &known->declared : NULL;
+    shape->members = known->type == DG_SHAPE_STRUCTURE ? &known->members : NULL;
+    return true;
+}
+
+static bool is_built_in(dg_qname name)
+{
+    return dg_same(name.space, DG_XML_SCHEMA) || dg_same(name.space, DG_SOAP_ENCODING);
+}
+
+/* Only a reply says what type such an element has, so it is text or any type with a name. */
+static void take_any_type(dg_schema *schema, dg_shape *shape)
+{
+    if (!schema->of_any_type && schema->complex_types.count)
+        schema->of_any_type = DG_NEW(schema->importer->arena, dg_shapes);
+    shape->type = DG_SHAPE_STRING;
+    shape->variants = schema->of_any_type;
+}
+
+static bool take_named(dg_schema *schema, xmlNode *node, const char *written, int depth,
+                       dg_shape *shape)
+{
+    dg_qname name;
+    if (!dg_qname_of(schema->importer, node, written, &name))
+        return false;
+    if (is_built_in(name) && dg_same(name.local, "anyType")) {
+        take_any_type(schema, shape);
+        return true;
+    }
+    if (is_built_in(name) && dg_built_in_type(name.local)) {
+        dg_named_type declared = {.space = name.space, .name = name.local};
+        shape->type = dg_built_in_type(name.local);
+        shape->declared = dg_duplicate(schema->importer->arena, &declared, sizeof declared);
+        return true;
+    }
+    xmlNode *type = dg_definition(schema->importer, "type", name, node);
+    return type && take_definition(schema, type, depth, shape);
+}
+
+/* The type that the node holds, or else the one that its attribute names, or else text. */
 static bool take_type(dg_schema *schema, xmlNode *node, const char *attribute, int depth,
                       dg_shape *shape)
 {
     DG_EACH_CHILD (child, node)
-        if (is_type(child))
+        if (is(child, "complexType") || is(child, "simpleType"))
             return take_definition(schema, child, depth, shape);
-    dg_qname name;
-    if (!dg_qname_attribute(schema->document, node, attribute, &name))
-        return false;
-    if (dg_same(name.space, XSD))
-        return take_built_in(schema, node, name.local, shape);
-    xmlNode *type = dg_document_follow(schema->document, "type", node, attribute);
-    return type && take_definition(schema, type, depth, shape);
+    const char *written = dg_attribute(node, attribute);
+    shape->type = DG_SHAPE_STRING;
+    return !written || take_named(schema, node, written, depth, shape);
 }
 
-static bool take_element(dg_schema *schema, xmlNode *element, dg_shape *shape)
+/* Elements and attributes */
+
+static bool take_declaration(dg_schema *schema, xmlNode *node, dg_shape *shape)
 {
-    if (dg_attribute(element, "ref"))
-        element = dg_document_follow(schema->document, "element", element, "ref");
-    if (!element)
+    if (dg_attribute(node, "ref"))
+        node = dg_follow(schema->importer, (const char *)node->name, node, "ref");
+    shape->name = node ? dg_required_attribute(schema->importer, node, "name") : NULL;
+    if (!shape->name)
         return false;
-    shape->name = dg_copy(schema->arena, dg_required_attribute(schema->document, element, "name"));
-    return shape->name && take_type(schema, element, "type", 0, shape);
+    const xmlNode *root = schema_of(node);
+    const char *form = dg_attribute(node, "form");
+    if (!form)
+        form =
+            dg_attribute(root, shape->is_attribute ? "attributeFormDefault" : "elementFormDefault");
+    if (node->parent == root || dg_same(form, "qualified"))
+        shape->space = dg_attribute(root, "targetNamespace");
+    return take_type(schema, node, "type", 0, shape);
 }
+
+static bool add_member(dg_schema *schema, xmlNode *node, context around, dg_shape member)
+{
+    return dg_add_member(schema->importer, around.members, member, dg_node_place(node));
+}
+
+/* An array of the SOAP encoding names its items' type in an attribute, as "tns:Disk[]". */
+static bool add_attribute(dg_schema *schema, xmlNode *node, context around)
+{
+    const xmlAttr *array = xmlHasProp(node, (const xmlChar *)"arrayType");
+    const char *items = array ? dg_node_text(schema->importer->arena, (xmlNode *)array) : NULL;
+    if (items) {
+        dg_shape item = {.name = "item", .repeated = true};
+        items = dg_copy_text(schema->importer->arena, (dg_text){items, strcspn(items, "[")});
+        return take_named(schema, node, items, 0, &item) && add_member(schema, node, around, item);
+    }
+    const char *reference = dg_attribute(node, "ref");
+    const char *use = dg_attribute(node, "use");
+    dg_qname name = {0};
+    if (reference && !dg_qname_of(schema->importer, node, reference, &name))
+        return false;
+    if (dg_same(use, "prohibited") || is_built_in(name) ||
+        dg_same(name.space, (const char *)XML_XML_NAMESPACE))
+        return true;
+    dg_shape member = {.is_attribute = true, .required = dg_same(use, "required")};
+    return take_declaration(schema, node, &member) && add_member(schema, node, around, member);
+}
+
+/* Contents */
+
+static bool add_parts(dg_schema *schema, xmlNode *parent, context around);
 
 /* minOccurs or maxOccurs; "unbounded" counts as many. */
 static bool read_bound(const dg_schema *schema, const xmlNode *particle, const char *attribute,
@@ -151,12 +215,11 @@ static bool read_bound(const dg_schema *schema, const xmlNode *particle, const c
         text = "2";
     *bound = text ? strtoul(text, NULL, 10) : 1;
     return !text || (*text && !text[strspn(text, "0123456789")]) ||
-           dg_schema_refuse(schema, particle, attribute, "is neither a count nor \"unbounded\"");
+           dg_refuse_node(schema->importer, particle, "%s is neither a count nor \"unbounded\"",
+                          attribute);
 }
 
-static bool add_particles(dg_schema *schema, xmlNode *parent, context around, dg_shapes *members);
-
-static bool add_particle(dg_schema *schema, xmlNode *particle, context around, dg_shapes *members)
+static bool add_particle(dg_schema *schema, xmlNode *particle, context around)
 {
     unsigned long least, most;
     if (!read_bound(schema, particle, "minOccurs", &least) ||
@@ -164,66 +227,106 @@ static bool add_particle(dg_schema *schema, xmlNode *particle, context around, d
         return false;
     if (!most)
         return true;
-    context within = {around.repeated || most > 1,
-                      around.required && least && !is(particle, "choice"), around.depth + 1};
+    around.repeated |= most > 1;
+    around.required &= least && !is(particle, "choice");
     if (is(particle, "element")) {
-        dg_shape member = {.repeated = within.repeated, .required = within.required};
-        if (!take_element(schema, particle, &member))
-            return false;
-        DG_PUSH(schema->arena, *members, member);
-        return true;
+        dg_shape member = {.repeated = around.repeated, .required = around.required};
+        return take_declaration(schema, particle, &member) &&
+               add_member(schema, particle, around, member);
     }
-    if (is(particle, "group"))
-        particle = dg_document_follow(schema->document, "group", particle, "ref");
-    else if (!is(particle, "sequence") && !is(particle, "all") && !is(particle, "choice"))
-        return dg_node_unsupported(schema->document, particle);
-    return particle && add_particles(schema, particle, within, members);
+    if (is(particle, "group") || is(particle, "attributeGroup"))
+        particle = dg_follow(schema->importer, (const char *)particle->name, particle, "ref");
+    return particle && add_parts(schema, particle, around);
 }
 
-static bool add_particles(dg_schema *schema, xmlNode *parent, context around, dg_shapes *members)
+/* A restriction of complex content says all of it again. */
+static bool add_base(dg_schema *schema, xmlNode *derivation, context around)
 {
-    if (around.depth > MAX_NESTING)
-        return dg_schema_refuse(schema, parent, "a group", "holds itself, or is nested too deeply");
-    DG_EACH_CHILD (child, parent) {
-        if (++schema->particles > MAX_PARTICLES)
-            return dg_schema_refuse(schema, child, "the schema",
-                                    "expands to more than a million parts");
-        if (!says_nothing_of_elements(child) && !add_particle(schema, child, around, members))
+    bool is_simple = is(derivation->parent, "simpleContent");
+    if (!is_simple && is(derivation, "restriction"))
+        return true;
+    dg_qname name;
+    const char *written = dg_required_attribute(schema->importer, derivation, "base");
+    if (!dg_qname_of(schema->importer, derivation, written, &name))
+        return false;
+    xmlNode *base =
+        is_built_in(name) ? NULL : dg_definition(schema->importer, "type", name, derivation);
+    if (base && is(base, "complexType"))
+        return add_parts(schema, base, around);
+    if (!is_simple)
+        return base || is_built_in(name);
+    dg_shape content = {.name = "value", .is_content = true};
+    return take_named(schema, derivation, written, 0, &content) &&
+           add_member(schema, derivation, around, content);
+}
+
+static bool add_part(dg_schema *schema, xmlNode *part, context around)
+{
+    static const char *const PARTICLES[] = {"element",       "sequence",      "all",
+                                            "choice",        "group",         "attributeGroup",
+                                            "simpleContent", "complexContent"};
+    if (is(part, "attribute"))
+        return add_attribute(schema, part, around);
+    if (is(part, "extension") || is(part, "restriction"))
+        return add_base(schema, part, around) && add_parts(schema, part, around);
+    for (size_t i = 0; i < DG_COUNT(PARTICLES); i++)
+        if (is(part, PARTICLES[i]))
+            return add_particle(schema, part, around);
+    return true;
+}
+
+static bool add_parts(dg_schema *schema, xmlNode *parent, context around)
+{
+    if (++around.depth > DG_MAX_IMPORT_NESTING)
+        return too_deep(schema, parent);
+    DG_EACH_CHILD (child, parent)
+        if (!dg_importer_spend(schema->importer, 1, dg_node_place(child)) ||
+            !add_part(schema, child, around))
             return false;
+    return true;
+}
+
+static bool add_variants(dg_schema *schema, const dg_nodes *types, dg_shapes *variants)
+{
+    DG_EACH (type, *types) {
+        dg_shape variant = {.name = dg_attribute(*type, "name")};
+        if (!dg_importer_spend(schema->importer, 1, dg_node_place(*type)) ||
+            !take_definition(schema, *type, 0, &variant))
+            return false;
+        DG_PUSH(schema->importer->arena, *variants, variant);
     }
     return true;
+}
+
+static bool write_type(dg_schema *schema, xmlNode *type)
+{
+    known_type *known = type->_private;
+    return add_parts(schema, type, (context){.required = true, .members = &known->members}) &&
+           (!known->variants ||
+            add_variants(schema, dg_schema_extensions(schema, type), known->variants));
 }
 
 static bool find_members(dg_schema *schema)
 {
-    while (schema->unwritten.count) {
-        xmlNode *type = schema->unwritten.items[--schema->unwritten.count];
-        if (!add_particles(schema, type, (context){.required = true}, type->_private))
-            return false;
+    for (bool found = true; found;) {
+        if (schema->of_any_type && !schema->of_any_type->count)
+            found = add_variants(schema, &schema->complex_types, schema->of_any_type);
+        else if (schema->unwritten.count)
+            found = write_type(schema, schema->unwritten.items[--schema->unwritten.count]);
+        else
+            return true;
     }
-    return true;
+    schema->importer->error->cause = DG_INVALID;
+    return false;
 }
 
 bool dg_schema_shape(dg_schema *schema, xmlNode *element, dg_shape *shape)
 {
     *shape = (dg_shape){.required = true};
-    return take_element(schema, element, shape) && find_members(schema);
+    return take_declaration(schema, element, shape) && find_members(schema);
 }
 
 bool dg_schema_type(dg_schema *schema, xmlNode *node, dg_shape *shape)
 {
     return take_type(schema, node, "type", 0, shape) && find_members(schema);
-}
-
-const dg_service *dg_description_read(dg_arena *arena, const char *path,
-                                      bool (*read)(dg_schema *schema, dg_service *service),
-                                      dg_error *error)
-{
-    dg_service *service = DG_NEW(arena, dg_service);
-    service->path = dg_copy(arena, path);
-    dg_arena *scratch = dg_arena_new();
-    dg_schema schema = {.document = dg_document_read(scratch, path, error), .arena = arena};
-    bool complete = schema.document && read(&schema, service);
-    dg_arena_free(scratch);
-    return complete ? service : NULL;
 }

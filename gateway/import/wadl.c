@@ -1,187 +1,245 @@
-#include "import/wadl.h"
+/* WADL: each use of a <method> in a <resource> is an operation. */
+#include "import/wadl_body.h"
 
-#include "import/schema.h"
+#include "import/formats.h"
+#include "import/method.h"
 
-static const char WADL[] = "http://wadl.dev.java.net/2009/02";
-
-/* One method being read. */
+/* What a resource passes on to its methods. */
 typedef struct {
-    dg_schema *schema;
-    dg_signature signature;
-    dg_shapes *inputs;
-} method_reader;
+    const char *service, *path;
+    dg_method_parameters parameters;
+    int depth;
+} site;
 
-static bool is(const xmlNode *node, const char *name)
+bool dg_wadl_is(const xmlNode *node, const char *name)
 {
-    return dg_node_is(node, WADL, name);
+    return dg_node_is(node, "http://wadl.dev.java.net/2009/02", name) ||
+           dg_node_is(node, "http://research.sun.com/wadl/2006/10", name);
 }
 
-static bool pass_over(const dg_schema *schema, const xmlNode *node)
+/* References */
+
+static const char *id_key(dg_arena *arena, const xmlNode *root, const xmlChar *kind, const char *id)
 {
-    return is(node, "doc") || dg_node_unsupported(schema->document, node);
+    return dg_format(arena, "%p %s #%s", (const void *)root, (const char *)kind, id);
 }
 
-static bool add_input(method_reader *in, const xmlNode *node, dg_shape input)
+static void index_ids(dg_importer *importer, const xmlNode *root, xmlNode *parent)
 {
-    if (dg_shape_member(&in->signature.input, dg_text_of(input.name)))
-        return dg_schema_refuse(in->schema, node, input.name, "is the name of two inputs");
-    DG_PUSH(in->schema->arena, *in->inputs, input);
-    return true;
-}
-
-static bool add_path_variables(method_reader *in, const xmlNode *method)
-{
-    const char *path = in->signature.rest.path;
-    for (const char *rest = path; (rest = strchr(rest, '{'));) {
-        dg_text name = {rest + 1, strcspn(rest + 1, "{}/")};
-        rest = name.data + name.size;
-        if (!name.size || *rest != '}')
-            return dg_schema_refuse(in->schema, method->parent, path,
-                                    "is not a path like things/{id}");
-        if (!add_input(in, method,
-                       (dg_shape){dg_copy_text(in->schema->arena, name), DG_SHAPE_STRING,
-                                  .required = true}))
-            return false;
+    DG_EACH_CHILD (child, parent) {
+        const char *id = dg_attribute(child, "id");
+        if (id && !dg_attribute(child, "href"))
+            dg_table_put(importer->definitions, id_key(importer->arena, root, child->name, id),
+                         child);
+        if (!dg_wadl_is(child, "doc"))
+            index_ids(importer, root, child);
     }
+}
+
+static xmlNode *find(dg_importer *importer, xmlNode *user, const char *kind, const char *reference)
+{
+    dg_arena *arena = importer->arena;
+    const char *hash = strchr(reference, '#');
+    xmlNode *root =
+        hash && hash > reference
+            ? dg_document_at(importer, user,
+                             dg_copy_text(arena, (dg_text){reference, (size_t)(hash - reference)}))
+            : xmlDocGetRootElement(user->doc);
+    if (!root)
+        return NULL;
+    if (!root->_private)
+        index_ids(importer, root, root);
+    root->_private = importer;
+    xmlNode *found = dg_table_get(importer->definitions, id_key(arena, root, (const xmlChar *)kind,
+                                                                hash ? hash + 1 : reference));
+    if (!found)
+        dg_refuse_node(importer, user, "there is no <%s> %s", kind, reference);
+    return found;
+}
+
+xmlNode *dg_wadl_resolve(dg_importer *importer, xmlNode *node)
+{
+    const char *reference = dg_attribute(node, "href");
+    return reference ? find(importer, node, (const char *)node->name, reference) : node;
+}
+
+/* Methods */
+
+static bool add_parameter(dg_schema *schema, xmlNode *node, dg_method_parameters *parameters)
+{
+    dg_importer *importer = schema->importer;
+    xmlNode *param = dg_wadl_resolve(importer, node);
+    dg_shape shape;
+    if (!param || !dg_wadl_parameter(schema, param, &shape))
+        return false;
+    const char *style = dg_attribute(param, "style");
+    if (dg_same(style, "matrix") || dg_same(style, "plain")) {
+        dg_refuse_node(importer, param, "the %s parameter %s is left out", style, shape.name);
+        return dg_importer_forgive(importer, shape.name);
+    }
+    dg_parameter binding = {.name = shape.name,
+                            .fixed = dg_attribute(param, "fixed"),
+                            .place = dg_same(style, "template") ? DG_IN_PATH
+                                     : dg_same(style, "header") ? DG_IN_HEADER
+                                                                : DG_IN_QUERY};
+    DG_PUSH(importer->arena, *parameters, {binding, shape});
     return true;
 }
 
-static bool add_parameter(method_reader *in, xmlNode *node)
+static bool add_parameters(dg_schema *schema, xmlNode *parent, dg_method_parameters *parameters)
 {
-    dg_schema *schema = in->schema;
-    dg_shape input = {
-        .name = dg_copy(schema->arena, dg_required_attribute(schema->document, node, "name")),
-        .type = DG_SHAPE_STRING,
-        .repeated = dg_same(dg_attribute(node, "repeating"), "true"),
-        .required = dg_same(dg_attribute(node, "required"), "true")};
-    if (!input.name || (dg_attribute(node, "type") && !dg_schema_type(schema, node, &input)))
-        return false;
-    if (!dg_same(dg_attribute(node, "style"), "query"))
-        return dg_schema_refuse(schema, node, input.name,
-                                "is not of the style \"query\", the one supported");
-    DG_PUSH(schema->arena, in->signature.rest.query, input.name);
-    return add_input(in, node, input);
-}
-
-static bool read_representation(dg_schema *schema, xmlNode *node, dg_shape *shape)
-{
-    if (!dg_same(dg_attribute(node, "mediaType"), "application/json"))
-        return dg_schema_refuse(schema, node, "<representation>",
-                                "needs the mediaType application/json");
-    xmlNode *element = dg_document_follow(schema->document, "element", node, "element");
-    return element && dg_schema_shape(schema, element, shape) &&
-           (shape->members ||
-            dg_schema_refuse(schema, node, shape->name, "is a value, not an object"));
-}
-
-static bool add_body(method_reader *in, xmlNode *node)
-{
-    dg_shape body = {0};
-    if (!read_representation(in->schema, node, &body) || !body.members)
-        return false;
-    in->signature.rest.body = body.members;
-    DG_EACH (member, *body.members)
-        if (!add_input(in, node, *member))
+    DG_EACH_CHILD (child, parent)
+        if (dg_wadl_is(child, "param") && !add_parameter(schema, child, parameters))
             return false;
     return true;
 }
 
-static bool read_request(method_reader *in, xmlNode *request)
+static void gather_representations(dg_arena *arena, xmlNode *parent, dg_nodes *found)
 {
-    DG_EACH_CHILD (child, request)
-        if (!(is(child, "param")            ? add_parameter(in, child)
-              : is(child, "representation") ? add_body(in, child)
-                                            : pass_over(in->schema, child)))
-            return false;
-    return true;
+    DG_EACH_CHILD (child, parent)
+        if (dg_wadl_is(child, "representation"))
+            DG_PUSH(arena, *found, child);
 }
 
-/* Faults are the plugin's to read. */
-static bool read_response(method_reader *in, xmlNode *response)
+/* A <response> without a status is taken for a fault if another says that it succeeds. Faults are
+ * the plugin's to read. */
+static dg_nodes replies_of(dg_arena *arena, xmlNode *method)
 {
-    const char *status = dg_attribute(response, "status");
-    if (status && *status != '2')
-        return true;
-    DG_EACH_CHILD (child, response)
-        if (is(child, "representation"))
-            return read_representation(in->schema, child, &in->signature.output);
-    return true;
-}
-
-static bool add_method(dg_schema *schema, xmlNode *method, dg_rest_binding binding,
-                       dg_service *service)
-{
-    dg_arena *arena = schema->arena;
-    const char *name = dg_copy(arena, dg_required_attribute(schema->document, method, "id"));
-    binding.method = dg_copy(arena, dg_required_attribute(schema->document, method, "name"));
-    if (!name || !binding.method)
-        return false;
-    if (dg_service_find(service, name))
-        return dg_schema_refuse(schema, method, name, "is the id of two methods");
-    dg_shapes *inputs = DG_NEW(arena, dg_shapes);
-    method_reader in = {
-        schema, {name, {.name = name, .members = inputs}, {.name = name}, binding}, inputs};
-    if (!add_path_variables(&in, method))
-        return false;
-    DG_EACH_CHILD (child, method)
-        if (!(is(child, "request")    ? read_request(&in, child)
-              : is(child, "response") ? read_response(&in, child)
-                                      : pass_over(schema, child)))
-            return false;
-    DG_PUSH(arena, service->operations, in.signature);
-    return true;
-}
-
-static bool add_resource(dg_schema *schema, xmlNode *resource, dg_rest_binding binding,
-                         dg_service *service)
-{
-    const char *path = dg_attribute(resource, "path");
-    if (path)
-        binding.path = dg_concat(schema->arena, binding.path, "/", path + (*path == '/'));
-    DG_EACH_CHILD (child, resource) {
-        if (is(child, "param") && dg_same(dg_attribute(child, "style"), "template"))
+    dg_nodes found = {0};
+    xmlNode *unmarked = NULL;
+    bool is_marked = false;
+    DG_EACH_CHILD (child, method) {
+        const char *status = dg_attribute(child, "status");
+        if (!dg_wadl_is(child, "response"))
             continue;
-        if (!(is(child, "resource") ? add_resource(schema, child, binding, service)
-              : is(child, "method") ? add_method(schema, child, binding, service)
-                                    : pass_over(schema, child)))
+        if (!status && !unmarked)
+            unmarked = child;
+        if (status && *status == '2') {
+            is_marked = true;
+            gather_representations(arena, child, &found);
+        }
+    }
+    if (!is_marked)
+        gather_representations(arena, unmarked, &found);
+    return found;
+}
+
+/* So that what one method or resource adds is not seen by the next. */
+static dg_method_parameters inherited(dg_method_parameters parameters)
+{
+    parameters.capacity = parameters.count;
+    return parameters;
+}
+
+static bool add_method(dg_schema *schema, xmlNode *use, const site *at)
+{
+    dg_importer *importer = schema->importer;
+    xmlNode *node = dg_wadl_resolve(importer, use);
+    if (!node)
+        return false;
+    dg_method method = {.name = dg_attribute(node, "id"),
+                        .service = at->service,
+                        .verb = dg_required_attribute(importer, node, "name"),
+                        .path = at->path,
+                        .parameters = inherited(at->parameters),
+                        .place = dg_node_place(use)};
+    dg_nodes requests = {0};
+    dg_nodes replies = replies_of(importer->arena, node);
+    DG_EACH_CHILD (child, node) {
+        if (dg_wadl_is(child, "doc") && !method.summary)
+            method.summary = dg_attribute(child, "title");
+        if (!dg_wadl_is(child, "request"))
+            continue;
+        gather_representations(importer->arena, child, &requests);
+        if (!add_parameters(schema, child, &method.parameters))
+            return false;
+    }
+    return method.verb && dg_wadl_body(schema, &requests, &method.request_type, &method.request) &&
+           dg_wadl_body(schema, &replies, &method.reply_type, &method.reply) &&
+           dg_method_add(importer, &method);
+}
+
+/* Resources */
+
+static bool add_resource(dg_schema *schema, xmlNode *resource, site at);
+
+/* Of a <resource> or a <resource_type>. A resource below inherits only the path's parameters. */
+static bool add_contents(dg_schema *schema, xmlNode *parent, const site *at)
+{
+    dg_importer *importer = schema->importer;
+    site below = {at->service, at->path, .depth = at->depth + 1};
+    DG_EACH (each, at->parameters)
+        if (each->binding.place == DG_IN_PATH)
+            DG_PUSH(importer->arena, below.parameters, *each);
+    DG_EACH_CHILD (child, parent)
+        if (!dg_importer_spend(importer, 1 + at->parameters.count, dg_node_place(child)) ||
+            (dg_wadl_is(child, "method") && !add_method(schema, child, at)) ||
+            (dg_wadl_is(child, "resource") && !add_resource(schema, child, below)))
+            return false;
+    return true;
+}
+
+static bool add_types(dg_schema *schema, xmlNode *resource, const site *at)
+{
+    char *rest = dg_copy(schema->importer->arena, dg_attribute(resource, "type"));
+    for (const char *reference; (reference = strsep(&rest, " "));) {
+        if (!*reference)
+            continue;
+        xmlNode *type = find(schema->importer, resource, "resource_type", reference);
+        site typed = {at->service, at->path, inherited(at->parameters), at->depth};
+        if (!type || !add_parameters(schema, type, &typed.parameters) ||
+            !add_contents(schema, type, &typed))
             return false;
     }
     return true;
 }
 
-static bool add_resources(dg_schema *schema, xmlNode *resources, dg_service *service)
+static bool add_resource(dg_schema *schema, xmlNode *resource, site at)
 {
-    const char *base = dg_required_attribute(schema->document, resources, "base");
-    dg_rest_binding binding = {.service = dg_copy(schema->arena, base), .path = ""};
-    return base && add_resource(schema, resources, binding, service);
+    if (at.depth > DG_MAX_IMPORT_NESTING)
+        return dg_refuse_node(schema->importer, resource,
+                              "this <resource> is part of a cycle of types, or nested too deeply");
+    const char *path = dg_attribute(resource, "path");
+    bool has_slash = *at.path && at.path[strlen(at.path) - 1] == '/';
+    if (path && *path)
+        at.path = dg_concat(schema->importer->arena, at.path, has_slash ? "" : "/",
+                            path + (*path == '/'));
+    at.parameters = inherited(at.parameters);
+    return dg_importer_spend(schema->importer, strlen(at.path) / 64, dg_node_place(resource)) &&
+           add_parameters(schema, resource, &at.parameters) && add_types(schema, resource, &at) &&
+           add_contents(schema, resource, &at);
 }
 
-static bool add_grammars(dg_schema *schema, xmlNode *grammars)
+/* A grammar that is absent, or is not XML Schema, leaves its types undefined. */
+static bool add_grammar(dg_schema *schema, xmlNode *node)
 {
-    DG_EACH_CHILD (child, grammars)
-        if (!is(child, "doc") && !dg_schema_add(schema, child))
+    dg_importer *importer = schema->importer;
+    if (dg_wadl_is(node, "include")) {
+        const char *reference = dg_required_attribute(importer, node, "href");
+        node = reference ? dg_document_at(importer, node, reference) : NULL;
+        if (!node)
+            return importer->error->cause == DG_MISSING && dg_importer_forgive(importer, reference);
+    }
+    return !dg_node_is(node, DG_XML_SCHEMA, NULL) || dg_schema_add(schema, node);
+}
+
+bool dg_import_wadl(dg_importer *importer, xmlNode *root)
+{
+    if (!dg_wadl_is(root, "application"))
+        return dg_refuse_node(importer, root,
+                              "<application> needs xmlns=\"http://wadl.dev.java.net/2009/02\"");
+    dg_schema schema = {.importer = importer};
+    DG_EACH_CHILD (section, root) {
+        if (dg_wadl_is(section, "doc") && !importer->description->title)
+            importer->description->title = dg_attribute(section, "title");
+        if (dg_wadl_is(section, "grammars"))
+            DG_EACH_CHILD (grammar, section)
+                if (!add_grammar(&schema, grammar))
+                    return false;
+    }
+    DG_EACH_CHILD (section, root)
+        if (dg_wadl_is(section, "resources") &&
+            !add_resource(&schema, section, (site){dg_attribute(section, "base"), .path = ""}))
             return false;
     return true;
-}
-
-static bool read_application(dg_schema *schema, dg_service *service)
-{
-    xmlNode *root = schema->document->root;
-    if (!is(root, "application"))
-        return dg_fail_at(schema->document->error, dg_node_place(schema->document, root),
-                          "<%s> is not WADL, which starts with <application xmlns=\"%s\">",
-                          (const char *)root->name, WADL);
-    service->is_rest = true;
-    DG_EACH_CHILD (section, root)
-        if (!(is(section, "grammars")    ? add_grammars(schema, section)
-              : is(section, "resources") ? add_resources(schema, section, service)
-                                         : pass_over(schema, section)))
-            return false;
-    return service->operations.count ||
-           dg_schema_refuse(schema, root, "<application>", "has no <method>");
-}
-
-const dg_service *dg_wadl_read(dg_arena *arena, const char *path, dg_error *error)
-{
-    return dg_description_read(arena, path, read_application, error);
 }

@@ -1,104 +1,231 @@
-#include "import/wsdl.h"
-
+/* WSDL 1.1: the operations of every port type, with the first SOAP binding of each. */
+#include "import/formats.h"
 #include "import/schema.h"
 
 static const char WSDL[] = "http://schemas.xmlsoap.org/wsdl/";
+static const char SOAP_11[] = "http://schemas.xmlsoap.org/wsdl/soap/";
+static const char SOAP_12[] = "http://schemas.xmlsoap.org/wsdl/soap12/";
+
+typedef struct {
+    dg_importer *importer;
+    dg_schema schema;
+    dg_nodes port_types, bindings;
+    const char *address; /* of the first SOAP port */
+} reader;
+
+/* One operation being read. */
+typedef struct {
+    xmlNode *abstract;
+    xmlNode *bound;   /* its <operation> in the binding, or NULL */
+    const char *soap; /* the namespace of the binding's extensions */
+    dg_signature signature;
+} operation;
 
 static bool is(const xmlNode *node, const char *name)
 {
     return dg_node_is(node, WSDL, name);
 }
 
-static xmlNode *only_child(const dg_document *document, xmlNode *parent, const char *name)
+/* Files */
+
+static bool add_definitions(reader *in, xmlNode *root, int depth);
+
+static bool add_import(reader *in, xmlNode *node, int depth)
 {
-    xmlNode *found = NULL;
-    size_t count = 0;
-    DG_EACH_CHILD (child, parent)
-        if (is(child, name)) {
-            found = child;
-            count++;
-        }
-    if (count == 1)
-        return found;
-    dg_fail_at(document->error, dg_node_place(document, parent),
-               "this <%s> has %zu of <%s>; only exactly one is supported",
-               (const char *)parent->name, count, name);
-    return NULL;
+    static const char UNDER_WAY = 1, DONE = 2; /* what a root points to */
+    const char *location = dg_required_attribute(in->importer, node, "location");
+    xmlNode *root = location ? dg_document_at(in->importer, node, location) : NULL;
+    if (!root)
+        return false;
+    if (dg_node_is(root, DG_XML_SCHEMA, "schema"))
+        return dg_schema_add(&in->schema, root);
+    if (root->_private == &DONE)
+        return true;
+    node->parent->_private = (void *)&UNDER_WAY;
+    if (root->_private || depth > DG_MAX_IMPORT_NESTING)
+        return dg_refuse_node(in->importer, node,
+                              "the import of %s is part of a cycle, or nested too deeply",
+                              location);
+    bool added = add_definitions(in, root, depth + 1);
+    root->_private = (void *)&DONE;
+    return added;
 }
 
-/* Styles and uses may be set at any level of a binding. */
-static bool check_binding(const dg_document *document, xmlNode *node)
+static void add_service(reader *in, xmlNode *service)
 {
-    if (dg_same(dg_attribute(node, "style"), "rpc") ||
-        dg_same(dg_attribute(node, "use"), "encoded"))
-        return dg_fail_at(document->error, dg_node_place(document, node),
-                          "rpc and encoded bindings are not supported; use document and literal");
-    DG_EACH_CHILD (child, node)
-        if (!check_binding(document, child))
-            return false;
-    return true;
+    if (!in->importer->description->title)
+        in->importer->description->title = dg_attribute(service, "name");
+    DG_EACH_CHILD (port, service)
+        DG_EACH_CHILD (address, port)
+            if (!in->address && (dg_node_is(address, SOAP_11, "address") ||
+                                 dg_node_is(address, SOAP_12, "address")))
+                in->address = dg_attribute(address, "location");
 }
 
-static bool add_section(dg_schema *schema, xmlNode *section)
+static bool add_section(reader *in, xmlNode *section, int depth)
 {
+    dg_importer *importer = in->importer;
     if (is(section, "import"))
-        return dg_node_unsupported(schema->document, section);
-    if (is(section, "message"))
-        return dg_document_define(schema->document, "message", section);
+        return add_import(in, section, depth);
     if (is(section, "binding"))
-        return check_binding(schema->document, section);
+        DG_PUSH(importer->arena, in->bindings, section);
+    if (is(section, "portType"))
+        DG_PUSH(importer->arena, in->port_types, section);
+    if (is(section, "message") || is(section, "portType"))
+        return dg_define(importer, (const char *)section->name, section);
+    if (is(section, "service"))
+        add_service(in, section);
     if (is(section, "types"))
         DG_EACH_CHILD (child, section)
-            if (!is(child, "documentation") && !dg_schema_add(schema, child))
+            if (!is(child, "documentation") && !dg_schema_add(&in->schema, child))
                 return false;
     return true;
 }
 
-static bool read_message(dg_schema *schema, xmlNode *operation, const char *direction,
-                         dg_shape *shape)
+static bool add_definitions(reader *in, xmlNode *root, int depth)
 {
-    const dg_document *document = schema->document;
-    xmlNode *use = only_child(document, operation, direction);
-    xmlNode *message = use ? dg_document_follow(document, "message", use, "message") : NULL;
-    xmlNode *part = message ? only_child(document, message, "part") : NULL;
-    xmlNode *element = part ? dg_document_follow(document, "element", part, "element") : NULL;
-    return element && dg_schema_shape(schema, element, shape);
+    if (!is(root, "definitions"))
+        return dg_refuse_node(in->importer, root,
+                              "<%s> is not WSDL 1.1, which starts with <definitions xmlns=\"%s\">",
+                              (const char *)root->name, WSDL);
+    DG_EACH_CHILD (section, root)
+        if (!add_section(in, section, depth))
+            return false;
+    return true;
 }
 
-static bool add_operations(dg_schema *schema, xmlNode *port_type, dg_service *service)
+/* Messages */
+
+/* A part that the binding sends as a header, or leaves out of its list, is not. */
+static bool is_in_body(dg_arena *arena, const operation *op, xmlNode *use, const xmlNode *part)
 {
-    DG_EACH_CHILD (operation, port_type) {
-        if (!is(operation, "operation"))
-            continue;
-        dg_signature signature = {.name = dg_copy(schema->arena, dg_attribute(operation, "name"))};
-        if (!dg_document_define(schema->document, "operation", operation) ||
-            !read_message(schema, operation, "input", &signature.input) ||
-            !read_message(schema, operation, "output", &signature.output))
+    const char *name = dg_attribute(part, "name");
+    const char *listed = dg_attribute(dg_node_child(use, op->soap, "body"), "parts");
+    if (listed && name)
+        return strstr(dg_concat(arena, " ", listed, " "), dg_concat(arena, " ", name, " "));
+    DG_EACH_CHILD (header, use) {
+        const char *message = dg_attribute(header, "message");
+        const char *colon = message ? strchr(message, ':') : NULL;
+        if (dg_node_is(header, op->soap, "header") && dg_same(dg_attribute(header, "part"), name) &&
+            dg_same(colon ? colon + 1 : message, dg_attribute(part->parent, "name")))
             return false;
-        DG_PUSH(schema->arena, service->operations, signature);
     }
     return true;
 }
 
-static bool read_definitions(dg_schema *schema, dg_service *service)
+static bool read_part(reader *in, xmlNode *part, dg_shape *shape)
 {
-    const dg_document *document = schema->document;
-    dg_place place = dg_node_place(document, document->root);
-    if (!is(document->root, "definitions"))
-        return dg_fail_at(document->error, place,
-                          "<%s> is not WSDL 1.1, which starts with <definitions xmlns=\"%s\">",
-                          (const char *)document->root->name, WSDL);
-    DG_EACH_CHILD (section, document->root)
-        if (!add_section(schema, section))
-            return false;
-    DG_EACH_CHILD (section, document->root)
-        if (is(section, "portType") && !add_operations(schema, section, service))
-            return false;
-    return service->operations.count ||
-           dg_fail_at(document->error, place, "no <portType> has an <operation>");
+    if (dg_attribute(part, "type")) {
+        *shape = (dg_shape){dg_required_attribute(in->importer, part, "name"), .required = true};
+        return shape->name && dg_schema_type(&in->schema, part, shape);
+    }
+    xmlNode *element = dg_follow(in->importer, "element", part, "element");
+    return element && dg_schema_shape(&in->schema, element, shape);
 }
 
-const dg_service *dg_wsdl_read(dg_arena *arena, const char *path, dg_error *error)
+/* Several parts, or none, get a wrapper in any style. */
+static bool read_message(reader *in, operation *op, const char *direction, dg_shape *shape)
 {
-    return dg_description_read(arena, path, read_definitions, error);
+    dg_arena *arena = in->importer->arena;
+    bool is_reply = dg_same(direction, "output");
+    *shape = (dg_shape){dg_concat(arena, op->signature.name, is_reply ? "Response" : "", ""),
+                        .required = true};
+    xmlNode *named = dg_node_child(op->abstract, WSDL, direction);
+    if (!named)
+        return true;
+    xmlNode *message = dg_follow(in->importer, "message", named, "message");
+    xmlNode *use = dg_node_child(op->bound, WSDL, direction);
+    dg_shapes *parts = DG_NEW(arena, dg_shapes);
+    bool has_types = false;
+    DG_EACH_CHILD (part, message) {
+        dg_shape member;
+        if (!is(part, "part") || !is_in_body(arena, op, use, part))
+            continue;
+        if (!read_part(in, part, &member) ||
+            !dg_add_member(in->importer, parts, member, dg_node_place(part)))
+            return false;
+        has_types |= dg_attribute(part, "type") != NULL;
+    }
+    const xmlNode *body = dg_node_child(use, op->soap, "body");
+    op->signature.soap.is_encoded |= dg_same(dg_attribute(body, "use"), "encoded");
+    shape->members = parts;
+    shape->space = dg_attribute(body, "namespace");
+    if (!shape->space)
+        shape->space = dg_attribute(op->abstract->parent->parent, "targetNamespace");
+    if (!op->signature.soap.is_rpc && !has_types && parts->count == 1)
+        *shape = parts->items[0];
+    return message;
+}
+
+/* Operations */
+
+static const char *soap_of(xmlNode *binding)
+{
+    return dg_node_child(binding, SOAP_11, "binding")   ? SOAP_11
+           : dg_node_child(binding, SOAP_12, "binding") ? SOAP_12
+                                                        : NULL;
+}
+
+static const char *bound_key(dg_arena *arena, const xmlNode *binding, const xmlNode *node)
+{
+    const char *name = dg_attribute(node, "name");
+    return dg_format(arena, "%p %s", (const void *)binding, name ? name : "");
+}
+
+/* Each port type's node comes to point to its binding's. */
+static bool join_bindings(const reader *in)
+{
+    dg_importer *importer = in->importer;
+    DG_EACH (binding, in->bindings) {
+        xmlNode *port_type = dg_follow(importer, "portType", *binding, "type");
+        if (!port_type)
+            return false;
+        if (!port_type->_private && soap_of(*binding))
+            port_type->_private = *binding;
+        DG_EACH_CHILD (bound, *binding)
+            dg_table_put(importer->definitions, bound_key(importer->arena, *binding, bound), bound);
+    }
+    return true;
+}
+
+static void read_binding(const reader *in, xmlNode *binding, operation *op)
+{
+    op->soap = soap_of(binding);
+    op->bound = dg_table_get(in->importer->definitions,
+                             bound_key(in->importer->arena, binding, op->abstract));
+    const xmlNode *extension = dg_node_child(op->bound, op->soap, "operation");
+    const char *action = dg_attribute(extension, "soapAction");
+    const char *style = dg_attribute(extension, "style");
+    if (!style)
+        style = dg_attribute(dg_node_child(binding, op->soap, "binding"), "style");
+    op->signature.soap = (dg_soap_binding){.version = op->soap == SOAP_11 ? 11 : 12,
+                                           .address = in->address,
+                                           .action = action ? action : "",
+                                           .is_rpc = dg_same(style, "rpc")};
+}
+
+static bool add_operation(reader *in, xmlNode *node)
+{
+    operation op = {node, .signature.name = dg_required_attribute(in->importer, node, "name")};
+    if (node->parent->_private)
+        read_binding(in, node->parent->_private, &op);
+    if (!op.signature.name || !read_message(in, &op, "input", &op.signature.input) ||
+        !read_message(in, &op, "output", &op.signature.output))
+        return false;
+    dg_add_operation(in->importer, op.signature,
+                     dg_node_text(in->importer->arena, dg_node_child(node, WSDL, "documentation")));
+    return true;
+}
+
+bool dg_import_wsdl(dg_importer *importer, xmlNode *root)
+{
+    reader in = {.importer = importer, .schema.importer = importer};
+    importer->description->service.is_rest = false;
+    if (!add_definitions(&in, root, 0) || !join_bindings(&in))
+        return false;
+    DG_EACH (port_type, in.port_types)
+        DG_EACH_CHILD (node, *port_type)
+            if (is(node, "operation") && !add_operation(&in, node))
+                return false;
+    return true;
 }

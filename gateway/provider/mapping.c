@@ -1,8 +1,8 @@
 #include "provider/mapping.h"
 
 #include "base/file.h"
-#include "import/wadl.h"
-#include "import/wsdl.h"
+#include "import/description.h"
+#include "import/excerpt.h"
 #include "provider/support.h"
 
 #include <unistd.h>
@@ -11,7 +11,8 @@ static const double DEFAULT_SETTLE = 60;
 
 static const dg_word MAPPING_WORDS[] = {
     {"title", DG_TAKES_TEXT, DG_REQUIRED},       {"plugin", DG_TAKES_TEXT, DG_REQUIRED},
-    {"description", DG_TAKES_TEXT, DG_REQUIRED}, {"images", DG_TAKES_NAME, DG_REQUIRED},
+    {"description", DG_TAKES_TEXT, DG_REPEATED}, {"root", DG_TAKES_TEXT, DG_OPTIONAL},
+    {"protocol", DG_TAKES_ENTRY, DG_OPTIONAL},   {"images", DG_TAKES_NAME, DG_REQUIRED},
     {"setting", DG_TAKES_ENTRY, DG_REPEATED},    {"pageToken", DG_TAKES_TEXT, DG_OPTIONAL},
     {"pageInput", DG_TAKES_TEXT, DG_OPTIONAL},   {"batch", DG_TAKES_NUMBER, DG_OPTIONAL},
     {"settle", DG_TAKES_NUMBER, DG_OPTIONAL},    {0}};
@@ -23,6 +24,7 @@ typedef struct {
     dg_arena *arena;
     dg_arena *scratch; /* for the documents, which nothing needs once they are read */
     dg_mapping *mapping;
+    const dg_turtle *reads, *actions;
     dg_read_conventions conventions;
     dg_error *error;
 } loader;
@@ -70,16 +72,65 @@ static bool read_settings(const loader *self, dg_entry entry)
     return true;
 }
 
+/* An installed description is in the folder of its format. */
+static const char *description_path(const loader *self, dg_entry entry, const char *name)
+{
+    if (strchr(name, '/'))
+        return dg_path_beside(self->scratch, entry.document->path, name);
+    const char *ending = strrchr(name, '.');
+    const char *folder = dg_same(ending, ".wsdl")   ? "/wsdl/"
+                         : dg_same(ending, ".wadl") ? "/wadl/"
+                                                    : "/openapi/";
+    return dg_concat(self->scratch, dg_data_dir(), folder, name);
+}
+
+static const dg_description *read_description(const loader *self, dg_entry entry)
+{
+    dg_place place = dg_entry_place(entry, "description");
+    dg_strings paths = dg_entry_texts(entry, "description");
+    if (!paths.count) {
+        dg_fail_at(self->error, place, "dg:description is missing");
+        return NULL;
+    }
+    DG_EACH (path, paths) {
+        *path = description_path(self, entry, *path);
+        if (access(*path, F_OK)) {
+            dg_fail_at(self->error, place, "there is no description %s", *path);
+            return NULL;
+        }
+    }
+    const char *root = dg_entry_text(entry, "root");
+    return dg_description_read(
+        self->scratch, &paths,
+        root ? dg_path_beside(self->scratch, entry.document->path, root) : NULL, self->error);
+}
+
+static void add_calls(dg_arena *arena, const dg_turtle *document, const char *class,
+                      dg_strings *calls)
+{
+    dg_entries entries = dg_entries_of(arena, document, class);
+    DG_EACH (entry, entries) {
+        const char *call = dg_entry_text(*entry, "call");
+        DG_PUSH(arena, *calls, call ? call : dg_entry_name(*entry));
+    }
+}
+
+/* Of the description, only the operations that are called stay in memory. */
+static bool keep_service(loader *self, dg_entry entry)
+{
+    const dg_description *description = read_description(self, entry);
+    if (!description)
+        return false;
+    dg_strings calls = {0};
+    add_calls(self->scratch, self->reads, "Read", &calls);
+    add_calls(self->scratch, self->actions, "Action", &calls);
+    self->mapping->service = self->conventions.service =
+        dg_service_excerpt(self->arena, &description->service, &calls);
+    return true;
+}
+
 static bool read_conventions(loader *self, dg_entry entry)
 {
-    const char *name = dg_entry_text(entry, "description");
-    bool is_wadl = dg_same(strrchr(name, '.'), ".wadl");
-    const char *path = strchr(name, '/') ? dg_path_beside(self->arena, entry.document->path, name)
-                                         : dg_concat(self->arena, dg_data_dir(),
-                                                     is_wadl ? "/wadl/" : "/wsdl/", name);
-    if (access(path, F_OK))
-        return dg_fail_at(self->error, dg_entry_place(entry, "description"),
-                          "there is no description %s", path);
     double batch = dg_entry_number(entry, "batch", 1);
     self->conventions = (dg_read_conventions){.page_token = dg_entry_text(entry, "pageToken"),
                                               .page_input = dg_entry_text(entry, "pageInput"),
@@ -87,9 +138,7 @@ static bool read_conventions(loader *self, dg_entry entry)
     if (self->conventions.page_token && !self->conventions.page_input)
         return dg_fail_at(self->error, dg_entry_place(entry, "pageToken"),
                           "dg:pageToken needs dg:pageInput");
-    self->mapping->service = self->conventions.service =
-        (is_wadl ? dg_wadl_read : dg_wsdl_read)(self->arena, path, self->error);
-    return self->conventions.service;
+    return keep_service(self, entry);
 }
 
 static bool read_manifest(loader *self)
@@ -117,9 +166,8 @@ static bool read_manifest(loader *self)
 
 static bool read_reads(const loader *self)
 {
-    const dg_turtle *document = read_document(self, "reads.ttl", "dg:Read ");
-    return document && dg_selectors_read(self->arena, document, &self->conventions,
-                                         &self->mapping->selectors, self->error);
+    return dg_selectors_read(self->arena, self->reads, &self->conventions,
+                             &self->mapping->selectors, self->error);
 }
 
 static const dg_reading *reply_of(const loader *self, const dg_action *action)
@@ -142,10 +190,7 @@ static const dg_reading *reply_of(const loader *self, const dg_action *action)
 static bool read_actions(const loader *self)
 {
     dg_mapping *mapping = self->mapping;
-    const dg_turtle *document =
-        read_document(self, "actions.ttl",
-                      "dg:Action dg:Wait dg:Identity dg:Kept dg:Remembered dg:Manner dg:Secret ");
-    mapping->domain = document ? dg_domain_read(self->arena, document, self->error) : NULL;
+    mapping->domain = dg_domain_read(self->arena, self->actions, self->error);
     if (!mapping->domain)
         return false;
     size_t count = mapping->domain->actions.count;
@@ -213,8 +258,15 @@ const dg_mapping *dg_mapping_load(dg_arena *arena, const dg_hub *hub, const char
         return NULL;
     }
     self.scratch = dg_arena_new();
-    bool loaded = read_manifest(&self) && read_reads(&self) && read_actions(&self) &&
-                  read_rules(&self) && dg_find_support(arena, mapping, error);
+    self.reads = read_document(&self, "reads.ttl", "dg:Read ");
+    self.actions =
+        self.reads ? read_document(
+                         &self, "actions.ttl",
+                         "dg:Action dg:Wait dg:Identity dg:Kept dg:Remembered dg:Manner dg:Secret ")
+                   : NULL;
+    bool loaded = self.actions && read_manifest(&self) && read_reads(&self) &&
+                  read_actions(&self) && read_rules(&self) &&
+                  dg_find_support(arena, mapping, error);
     dg_arena_free(self.scratch);
     return loaded ? mapping : NULL;
 }

@@ -1,0 +1,21 @@
+/* Providers' descriptions: WSDL 1.1, WADL, hRESTS and OpenAPI 3, read into message shapes.
+ * docs/import.md says how each is understood. Nothing is ever fetched. */
+#ifndef DG_IMPORT_DESCRIPTION_H
+#define DG_IMPORT_DESCRIPTION_H
+
+#include "wire/shape.h"
+
+typedef struct {
+    const char *title;
+    dg_service service;
+    dg_strings summaries; /* by the index of the operation; NULL for one without */
+    dg_strings warnings;  /* what the documents leave undefined, as "FILE:LINE: text" */
+} dg_description;
+
+/* Reads the documents of one service, telling their formats by their contents. What they refer to
+ * must lie under `root`, or if that is NULL, under the folder of the document that was named.
+ * The arena also keeps the documents' trees. */
+const dg_description *dg_description_read(dg_arena *arena, const dg_strings *paths,
+                                          const char *root, dg_error *error);
+
+#endif

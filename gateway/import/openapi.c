@@ -1,0 +1,154 @@
+/* OpenAPI 3.0 and 3.1: each method of each path is an operation. */
+#include "import/formats.h"
+#include "import/json_schema.h"
+#include "import/method.h"
+
+static bool is_verb(const char *key)
+{
+    static const char *const VERBS[] = {"get",     "put",  "post",  "delete",
+                                        "options", "head", "patch", "trace"};
+    for (size_t i = 0; i < DG_COUNT(VERBS); i++)
+        if (dg_same(key, VERBS[i]))
+            return true;
+    return false;
+}
+
+static const char *server_of(const dg_tree *node, const char *otherwise)
+{
+    const dg_branches *servers = dg_tree_branches(node, "servers");
+    const char *url = servers->count ? dg_tree_text(servers->items[0].value, "url") : NULL;
+    return url ? url : otherwise;
+}
+
+static const dg_branch *best_content(const dg_tree *owner)
+{
+    const dg_branch *best = NULL;
+    DG_EACH (content, *dg_tree_branches(owner, "content"))
+        if (dg_media_rank(content->key) > dg_media_rank(best ? best->key : NULL))
+            best = content;
+    return best;
+}
+
+/* Of a request body or a response, which may be NULL. */
+static bool read_body(dg_importer *importer, const dg_tree *owner, const char **media_type,
+                      dg_shape *shape)
+{
+    if (!owner)
+        return true;
+    owner = dg_tree_resolve(importer, owner);
+    const dg_branch *content = best_content(owner);
+    if (!content)
+        return owner;
+    *media_type = dg_same(content->key, "*/*") ? "application/json" : content->key;
+    const dg_tree *schema = dg_tree_get(content->value, "schema");
+    if (!schema)
+        return true;
+    if (!dg_json_schema_shape(importer, schema, shape))
+        return false;
+    if (strstr(content->key, "xml")) {
+        const dg_tree *xml = dg_tree_get(dg_tree_resolve(importer, schema), "xml");
+        shape->name = dg_tree_text(xml, "name");
+        shape->space = dg_tree_text(xml, "namespace");
+        if (!shape->name && shape->declared)
+            shape->name = shape->declared->name;
+    }
+    return true;
+}
+
+/* The first success that has a body, or else the default if there is no success. */
+static const dg_tree *reply_of(const dg_tree *operation)
+{
+    const dg_tree *found = NULL;
+    DG_EACH (response, *dg_tree_branches(operation, "responses"))
+        if (response->key && *response->key == '2' && !dg_tree_get(found, "content") &&
+            !dg_tree_get(found, "$ref"))
+            found = response->value;
+    return found ? found : dg_tree_get(dg_tree_get(operation, "responses"), "default");
+}
+
+static bool add_parameter(dg_importer *importer, const dg_tree *node, dg_method *method)
+{
+    const char *name = dg_tree_text(node, "name");
+    const char *place = dg_tree_text(node, "in");
+    if (!name || !place)
+        return dg_fail_at(importer->error, node->place, "a parameter needs a name and an in");
+    bool in_query = dg_same(place, "query");
+    if (!in_query && !dg_same(place, "path") && !dg_same(place, "header")) {
+        dg_fail_at(importer->error, node->place, "the %s parameter %s is left out", place, name);
+        return dg_importer_forgive(importer, name);
+    }
+    dg_method_parameter parameter = {
+        {.name = name,
+         .place = in_query                 ? DG_IN_QUERY
+                  : dg_same(place, "path") ? DG_IN_PATH
+                                           : DG_IN_HEADER,
+         .joined = !in_query || (dg_tree_get(node, "explode") && !dg_tree_flag(node, "explode"))},
+        {.required = dg_tree_flag(node, "required")}};
+    const dg_branch *content = best_content(node);
+    if (!dg_json_schema_shape(importer, dg_tree_get(content ? content->value : node, "schema"),
+                              &parameter.shape))
+        return false;
+    DG_PUSH(importer->arena, method->parameters, parameter);
+    return true;
+}
+
+static bool add_parameters(dg_importer *importer, const dg_tree *owner, dg_method *method)
+{
+    DG_EACH (each, *dg_tree_branches(owner, "parameters")) {
+        const dg_tree *node = dg_tree_resolve(importer, each->value);
+        if (!node || !add_parameter(importer, node, method))
+            return false;
+    }
+    return true;
+}
+
+static bool add_path(dg_importer *importer, const dg_branch *path, const char *service)
+{
+    const dg_tree *item = dg_tree_resolve(importer, path->value);
+    if (!item || !dg_importer_spend(importer, item->branches.count, item->place))
+        return false;
+    DG_EACH (verb, item->branches) {
+        if (!is_verb(verb->key))
+            continue;
+        const dg_tree *node = verb->value;
+        dg_method method = {.name = dg_tree_text(node, "operationId"),
+                            .summary = dg_tree_text(node, "summary"),
+                            .service = server_of(node, server_of(item, service)),
+                            .verb = verb->key,
+                            .path = path->key,
+                            .place = node->place};
+        if (!add_parameters(importer, item, &method) || !add_parameters(importer, node, &method) ||
+            !read_body(importer, dg_tree_get(node, "requestBody"), &method.request_type,
+                       &method.request) ||
+            !read_body(importer, reply_of(node), &method.reply_type, &method.reply) ||
+            !dg_method_add(importer, &method))
+            return false;
+    }
+    return true;
+}
+
+bool dg_import_openapi(dg_importer *importer, dg_source *source)
+{
+    const dg_tree *root = dg_tree_parse(importer, source);
+    if (!root)
+        return false;
+    const char *version = dg_tree_text(root, "openapi");
+    if (dg_tree_get(root, "swagger"))
+        return dg_fail_at(importer->error, root->place,
+                          "this is Swagger 2; convert it to OpenAPI 3 first");
+    if (!version || *version != '3')
+        return dg_fail_at(importer->error, root->place,
+                          "this is not XML, and lacks the \"openapi: 3\" of OpenAPI 3");
+    if (!importer->description->title)
+        importer->description->title = dg_tree_text(dg_tree_get(root, "info"), "title");
+    DG_EACH (path, *dg_tree_branches(root, "paths")) {
+        if (!path->key || dg_after(path->key, "x-"))
+            continue;
+        if (*path->key != '/')
+            return dg_fail_at(importer->error, path->value->place,
+                              "the path %s does not start with a slash", path->key);
+        if (!add_path(importer, path, server_of(root, NULL)))
+            return false;
+    }
+    return true;
+}
