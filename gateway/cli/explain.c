@@ -1,14 +1,16 @@
 #include "cli/commands.h"
 
+#include "base/findings.h"
 #include "cli/options.h"
 #include "front/front.h"
+#include "provider/trace.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
-    dg_buffer trace;
+    dg_trace trace;
     int status; /* 0 until the request is answered */
 } hearing;
 
@@ -16,58 +18,82 @@ static void on_reply(dg_exchange *exchange, int status)
 {
     hearing *self = exchange->carrier;
     self->status = status;
-    dg_appendf(&self->trace, "Answer: %d %s\n", status, dg_status_phrase(status));
-    dg_append_text(&self->trace, (dg_text){exchange->reply_body.data, exchange->reply_body.size});
-    if (self->trace.data[self->trace.size - 1] != '\n')
-        dg_append(&self->trace, "\n");
+    dg_appendf(&self->trace.text, "Answer: %d %s\n", status, dg_status_phrase(status));
+    dg_append_text(&self->trace.text,
+                   (dg_text){exchange->reply_body.data, exchange->reply_body.size});
+    if (self->trace.text.data[self->trace.text.size - 1] != '\n')
+        dg_append(&self->trace.text, "\n");
 }
 
 /* Whoever can read the configuration has every token, so the request is an administrator's. */
-static dg_user administrator_of(dg_arena *arena, const dg_config *config)
+static dg_user administrator_of(const dg_config *config)
 {
-    dg_user user = {.name = "explain", .role = DG_ROLE_ADMIN};
-    DG_EACH (provider, config->providers)
-        DG_PUSH(arena, user.providers, provider->name);
-    return user;
+    return (dg_user){
+        .name = "explain", .role = DG_ROLE_ADMIN, .providers = config->shared_providers};
+}
+
+static bool has_rule(const dg_rule_list *rules, dg_guess *guess)
+{
+    DG_EACH (rule, *rules) {
+        if (dg_text_is(guess->written, rule->name))
+            return true;
+        dg_guess_consider(guess, rule->name);
+    }
+    return false;
+}
+
+static bool check_rule(const dg_engine *engine, const char *name, dg_error *error)
+{
+    dg_guess guess = {.written = dg_text_of(name)};
+    DG_EACH (site, engine->sites) {
+        const dg_mapping *mapping = (*site)->account->mapping;
+        if (has_rule(&mapping->up_rules, &guess) || has_rule(&mapping->down_rules, &guess))
+            return true;
+    }
+    dg_fail(error, DG_INVALID, "no mapping has a rule %s, going up or down", name);
+    return dg_suggest(error, &guess);
 }
 
 static bool explain(dg_arena *arena, const char *config_path, const char *request_path,
-                    dg_error *error)
+                    const char *rule, dg_error *error)
 {
     const dg_config *config = dg_config_read(arena, config_path, error);
     dg_engine *engine = config ? dg_engine_open(arena, config, DG_STORE_INSPECT, error) : NULL;
-    dg_exchange *exchange = engine ? dg_exchange_read(request_path, error) : NULL;
+    if (!engine || (rule && !check_rule(engine, rule, error)))
+        return false;
+    dg_exchange *exchange = dg_exchange_read(request_path, error);
     if (!exchange)
         return false;
-    hearing self = {.trace.arena = arena};
-    dg_user user = administrator_of(arena, config);
+    hearing self = {.trace = {{.arena = arena}, rule}};
+    dg_user user = administrator_of(config);
     DG_EACH (site, engine->sites)
-        (*site)->account->trace = &self.trace;
+        dg_trace_attach((*site)->account, &self.trace);
     exchange->deliver = on_reply;
     exchange->carrier = &self;
     dg_front_rehearse(engine, &user, exchange);
     while (!self.status)
         event_base_loop(engine->loop, EVLOOP_ONCE);
-    (void)fputs(dg_buffer_string(&self.trace), stdout);
+    (void)fputs(dg_buffer_string(&self.trace.text), stdout);
     return self.status < 400 || dg_fail(error, DG_INVALID, "the request would be refused");
 }
 
 static int run(int argc, char **argv)
 {
-    const char *config = NULL;
+    const char *config = NULL, *rule = NULL;
     dg_strings operands;
-    if (!dg_options_read(argc, argv, (dg_option[]){{"config", .value = &config}, {0}}, &operands))
+    const dg_option options[] = {{"config", .value = &config}, {"why", .value = &rule}, {0}};
+    if (!dg_options_read(argc, argv, options, &operands))
         return DG_EXIT_USAGE;
     if (!config || operands.count != 1)
         return dg_cli_misuse(argv[0], "give -c FILE and a file that holds an HTTP request");
     (void)signal(SIGPIPE, SIG_IGN);
     dg_arena *arena = dg_arena_new();
     dg_error error;
-    bool served = explain(arena, config, operands.items[0], &error);
+    bool served = explain(arena, config, operands.items[0], rule, &error);
     dg_arena_free(arena);
     return served ? EXIT_SUCCESS : dg_cli_fail(&error);
 }
 
 const dg_subcommand dg_explain_command = {
-    "explain", "-c FILE REQUEST.http",
-    "print a request's triples, rules fired, plan and calls; change nothing", run};
+    "explain", "-c FILE REQUEST.http [--why RULE]",
+    "print a request's triples, rules fired and not, plan and calls; change nothing", run};

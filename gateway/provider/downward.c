@@ -79,7 +79,7 @@ bool dg_map_down(const dg_mapping *mapping, dg_graph *graph, const dg_triples *a
         return false;
     add_consequences(affected, &firings);
 
-    *lowering = (dg_lowering){0};
+    *lowering = (dg_lowering){.graph = graph};
     dg_graph *useful = dg_graph_new(arena, terms, NULL);
     DG_EACH (firing, firings) {
         dg_triple fact = firing->conclusion;

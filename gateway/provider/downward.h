@@ -6,6 +6,7 @@
 #include "provider/mapping.h"
 
 typedef struct {
+    dg_graph *graph; /* with all deductions */
     dg_triples wanted;
     dg_triples ignored;   /* the asked facts that led to nothing */
     dg_triples consulted; /* (node dg:consults property): what must have been read */

@@ -231,16 +231,15 @@ static bool concludes(const dg_rule_list *rules, dg_term term)
 static bool read_rules(const loader *self)
 {
     dg_mapping *mapping = self->mapping;
-    dg_rule_list up = {0};
-    dg_rule_list down = {0};
-    dg_rule_list catalog = {0};
-    bool read = read_rule_file(self, "both.rules", &down, &up) &&
-                read_rule_file(self, "up.rules", &up, NULL) &&
-                read_rule_file(self, "down.rules", &down, NULL) &&
-                read_rule_file(self, "catalog.rules", &catalog, NULL);
-    mapping->has_sizes = concludes(&catalog, OCCI_SIZE_TEMPLATE);
-    return read && compile(self, &up, &mapping->up) && compile(self, &down, &mapping->down) &&
-           compile(self, &catalog, &mapping->catalog);
+    dg_rule_list *up = &mapping->up_rules, *down = &mapping->down_rules;
+    dg_rule_list *catalog = &mapping->catalog_rules;
+    bool read = read_rule_file(self, "both.rules", down, up) &&
+                read_rule_file(self, "up.rules", up, NULL) &&
+                read_rule_file(self, "down.rules", down, NULL) &&
+                read_rule_file(self, "catalog.rules", catalog, NULL);
+    mapping->has_sizes = concludes(catalog, OCCI_SIZE_TEMPLATE);
+    return read && compile(self, up, &mapping->up) && compile(self, down, &mapping->down) &&
+           compile(self, catalog, &mapping->catalog);
 }
 
 const dg_mapping *dg_mapping_load(dg_arena *arena, const dg_hub *hub, const char *name,

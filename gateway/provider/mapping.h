@@ -32,6 +32,7 @@ typedef struct {
     const dg_reading **replies; /* by the index of the action; NULL for a wait */
     dg_selectors selectors;
     const dg_ruleset *up, *down, *catalog;
+    dg_rule_list up_rules, down_rules, catalog_rules; /* as they were written */
     size_t rule_count;
     dg_fault_classes faults;
     dg_rates rates;
