@@ -70,12 +70,12 @@ static const char *path_of(dg_arena *arena, const dg_occi_message *entity)
     return NULL;
 }
 
-/* All but its links. The actions that an echo lists ask for nothing. */
+/* All but its links. An echo's actions and location ask for nothing. */
 static bool read_own(const dg_json_reader *reader, json_t *object, dg_occi_message *entity)
 {
     static const char *const MEMBERS[] = {"kind",   "mixins", "attributes", "actions",
                                           "id",     "links",  "title",      "summary",
-                                          "source", "target", "rel",        NULL};
+                                          "source", "target", "rel", "location",        NULL};
     static const char *const CORE[] = {"id", "title", "summary"};
     json_t *kind = json_object_get(object, "kind");
     bool fine = dg_json_check_members(reader, object, "an entity", MEMBERS) &&

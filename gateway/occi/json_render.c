@@ -6,6 +6,7 @@
 typedef struct {
     const dg_occi_declaration *declared;
     const dg_attribute *known; /* to the hub, or NULL */
+    const char *preset;        /* a number that the category gives it, or NULL */
 } definition;
 
 static const char *type_name(const dg_json_writer *writer, const dg_attribute *attribute)
@@ -30,12 +31,24 @@ static void write_definition(const dg_json_writer *writer, const char *key, cons
     dg_json_write_string(writer, "type", type_name(writer, self->known));
     dg_json_write_boolean(writer, "mutable", !self->declared->immutable);
     dg_json_write_boolean(writer, "required", self->declared->required);
+    if (self->preset)
+        dg_json_write_value(writer, "default", &(dg_occi_attribute){key, DG_OCCI_NUMBER, self->preset});
     dg_json_close_object(writer);
 }
 
 static const char *identifier_of(const dg_json_writer *writer, const dg_occi_category *category)
 {
     return dg_concat(writer->arena, category->scheme, category->term, "");
+}
+
+static definition define(const dg_hub *hub, const dg_category *category,
+                         const dg_occi_declaration *declared)
+{
+    definition self = {declared, category ? dg_attribute_named(category, declared->name) : NULL, NULL};
+    for (size_t i = 0; self.known && i < category->presets.count; i++)
+        if (category->presets.items[i].predicate == self.known->property)
+            self.preset = dg_spelling(hub->terms, category->presets.items[i].object);
+    return self;
 }
 
 static void write_definitions(const dg_json_writer *writer, const dg_occi_category *category,
@@ -45,7 +58,7 @@ static void write_definitions(const dg_json_writer *writer, const dg_occi_catego
     dg_json_named *items = DG_NEW_ARRAY(writer->arena, dg_json_named, count);
     for (size_t i = 0; i < count; i++) {
         const dg_occi_declaration *declared = &category->attributes.items[i];
-        definition each = {declared, known ? dg_attribute_named(known, declared->name) : NULL};
+        definition each = define(writer->hub, known, declared);
         items[i] = (dg_json_named){declared->name, dg_duplicate(writer->arena, &each, sizeof each)};
     }
     dg_json_write_attributes(writer, items, count, write_definition);
@@ -141,6 +154,15 @@ static void write_values(const dg_json_writer *writer, const dg_occi_attributes 
     dg_json_write_attributes(writer, items, count, dg_json_write_value);
 }
 
+/* rOCCI would otherwise put a link under /link/. */
+static void open_entity(const dg_json_writer *writer, const char *kind, const char *path)
+{
+    dg_json_open_object(writer, NULL);
+    dg_json_write_string(writer, "kind", kind);
+    if (writer->nested)
+        dg_json_write_string(writer, "location", path);
+}
+
 static const char *kind_of(const dg_json_writer *writer, const dg_occi_message *entity)
 {
     DG_EACH (category, entity->categories)
@@ -155,8 +177,7 @@ static void list_links(dg_json_array *array, const dg_occi_message *resource, co
         if (!link->categories.count)
             continue;
         const dg_json_writer *writer = dg_json_next(array);
-        dg_json_open_object(writer, NULL);
-        dg_json_write_string(writer, "kind", link->categories.items[0]);
+        open_entity(writer, link->categories.items[0], link->self);
         dg_json_write_strings(writer, "mixins", link->categories.items + 1,
                               link->categories.count - 1);
         write_values(writer, &link->attributes, kind, link->rel);
@@ -171,8 +192,7 @@ static void write_entity(const dg_json_writer *writer, const dg_occi_message *en
     dg_json_array mixins = {writer, "mixins", false};
     dg_json_array actions = {writer, "actions", false};
     dg_json_array links = {writer, "links", false};
-    dg_json_open_object(writer, NULL);
-    dg_json_write_string(writer, "kind", kind);
+    open_entity(writer, kind, entity->self);
     DG_EACH (category, entity->categories)
         if (category->class != DG_OCCI_KIND)
             dg_json_write_string(dg_json_next(&mixins), NULL, identifier_of(writer, category));

@@ -96,7 +96,7 @@ bool dg_occi_choose(const dg_pairs *headers, dg_occi_form form, dg_rendering *re
             *rendering = each;
         }
     }
-    if (*rendering == DG_OCCI_JSON && strstr(agent, "rOCCI-core/4."))
-        *rendering = DG_ROCCI_JSON;
+    if (*rendering <= DG_OCCI_JSON && strstr(agent, "rOCCI-core/4."))
+        *rendering += DG_ROCCI_PLAIN;
     return !ranges || best.precision != UNMATCHED;
 }

@@ -1,6 +1,7 @@
 #include "occi/rendering.h"
 
 #include "occi/json.h"
+#include "occi/rocci.h"
 #include "occi/text.h"
 #include "occi/turtle.h"
 
@@ -43,16 +44,23 @@ static dg_text without_byte_order_mark(dg_text body)
     return marked ? (dg_text){body.data + 3, body.size - 3} : body;
 }
 
+static bool read_body(dg_arena *arena, body_parser *parse, dg_text body, dg_occi_message *message,
+                      dg_error *error)
+{
+    if (!body.size || dg_text_is(body, "OK")) /* as the body of text/occi may say */
+        return true;
+    return parse ? parse(arena, without_byte_order_mark(body), message, error)
+                 : dg_fail(error, DG_INVALID, "Content-Type must be one of " DG_OCCI_READ_TYPES);
+}
+
 bool dg_occi_read(dg_arena *arena, const dg_pairs *headers, dg_text body, dg_occi_message *message,
                   dg_error *error)
 {
-    if (!dg_occi_parse_headers(arena, headers, message, error))
+    if (!dg_occi_parse_headers(arena, headers, message, error) ||
+        !read_body(arena, parser_for(headers), body, message, error))
         return false;
-    if (!body.size || dg_text_is(body, "OK")) /* as the body of text/occi may say */
-        return true;
-    body_parser *parse = parser_for(headers);
-    return parse ? parse(arena, without_byte_order_mark(body), message, error)
-                 : dg_fail(error, DG_INVALID, "Content-Type must be one of " DG_OCCI_READ_TYPES);
+    dg_rocci_restore(message);
+    return true;
 }
 
 void dg_occi_write(const dg_occi_message *message, dg_occi_style style, dg_pairs *headers,
@@ -62,13 +70,16 @@ void dg_occi_write(const dg_occi_message *message, dg_occi_style style, dg_pairs
                                         [DG_TEXT_OCCI] = "text/occi",
                                         [DG_OCCI_JSON] = "application/occi+json",
                                         [DG_TEXT_TURTLE] = "text/turtle; charset=utf-8",
-                                        [DG_TEXT_URI_LIST] = "text/uri-list",
-                                        [DG_ROCCI_JSON] = "application/occi+json"};
-    DG_PUSH(body->arena, *headers, (dg_pair){"Content-Type", TYPES[style.rendering]});
-    if (style.rendering == DG_OCCI_JSON || style.rendering == DG_ROCCI_JSON)
-        dg_occi_render_json(message, style, body);
-    else if (style.rendering == DG_TEXT_TURTLE)
-        dg_occi_render_turtle(message, style, body);
+                                        [DG_TEXT_URI_LIST] = "text/uri-list"};
+    bool for_rocci = style.rendering >= DG_ROCCI_PLAIN;
+    dg_rendering media = for_rocci ? style.rendering - DG_ROCCI_PLAIN : style.rendering;
+    dg_occi_message shown =
+        for_rocci ? dg_rocci_adapt(body->arena, *message, media == DG_TEXT_OCCI) : *message;
+    DG_PUSH(body->arena, *headers, (dg_pair){"Content-Type", TYPES[media]});
+    if (media == DG_OCCI_JSON)
+        dg_occi_render_json(&shown, style, body);
+    else if (media == DG_TEXT_TURTLE)
+        dg_occi_render_turtle(&shown, style, body);
     else
-        dg_occi_render(message, style.rendering, headers, body);
+        dg_occi_render_text(&shown, media, headers, body);
 }

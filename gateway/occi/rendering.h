@@ -19,7 +19,10 @@ typedef enum {
     DG_OCCI_JSON,
     DG_TEXT_TURTLE,
     DG_TEXT_URI_LIST,
-    DG_ROCCI_JSON, /* what rOCCI 4 means by application/occi+json */
+    /* The first three as rOCCI 4 needs them. */
+    DG_ROCCI_PLAIN,
+    DG_ROCCI_HEADERS,
+    DG_ROCCI_JSON,
 } dg_rendering;
 
 /* The rendering that a request's headers prefer for a reply of this form; false if they allow none

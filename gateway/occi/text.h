@@ -18,7 +18,7 @@ bool dg_occi_parse_uri_list(dg_arena *arena, dg_text body, dg_occi_message *mess
 /* Adds the message to a reply; both grow in the body's arena. No value can
  * end its line or header. Kinds come first, and a state's message before the state. In text/occi
  * the locations also go in Location, unless the reply has one. */
-void dg_occi_render(const dg_occi_message *message, dg_rendering rendering, dg_pairs *headers,
-                    dg_buffer *body);
+void dg_occi_render_text(const dg_occi_message *message, dg_rendering rendering, dg_pairs *headers,
+                         dg_buffer *body);
 
 #endif

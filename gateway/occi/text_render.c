@@ -24,6 +24,8 @@ static const escapes IN_NAME = {CONTROLS, {NULL}};
 static const escapes IN_STRING = {"\"\\" CONTROLS, {"\\\"", "\\\\"}};
 /* jOCCI loses the rest of a category whose title has an escape. */
 static const escapes IN_TITLE = {"\"\\" CONTROLS, {"'", "/"}};
+/* rOCCI splits a header at every comma, and one such title would cost it the whole model. */
+static const escapes IN_HEADER_TITLE = {"\"\\," CONTROLS, {"'", "/", " -"}};
 static const escapes IN_URI = {"\",> " CONTROLS, {"%22", "%2C", "%3E", "%20"}};
 
 static void append_escaped(dg_buffer *out, const char *text, const escapes *how)
@@ -106,12 +108,13 @@ static void append_declarations(dg_buffer *out, const dg_occi_category *category
         dg_append(out, "\"");
 }
 
-static void append_category(dg_buffer *out, const dg_occi_category *category)
+static void append_category(dg_buffer *out, const dg_occi_category *category,
+                            const escapes *in_title)
 {
     append_escaped(out, category->term, &IN_NAME);
     append_quoted(out, "; scheme=\"", category->scheme, &IN_STRING);
     append_quoted(out, "; class=\"", dg_occi_class_name(category->class), &IN_STRING);
-    append_quoted(out, "; title=\"", category->title, &IN_TITLE);
+    append_quoted(out, "; title=\"", category->title, in_title);
     append_quoted(out, "; rel=\"", category->rel, &IN_STRING);
     append_quoted(out, "; location=\"", category->location, &IN_URI);
     append_declarations(out, category);
@@ -156,12 +159,13 @@ static void list_own_attributes(list *items, const dg_occi_message *message)
 
 static void list_categories(list *items, const dg_occi_message *message)
 {
+    const escapes *in_title = *items->separator == ',' ? &IN_HEADER_TITLE : &IN_TITLE;
     DG_EACH (category, message->categories)
         if (category->class == DG_OCCI_KIND)
-            append_category(next_item(items), category);
+            append_category(next_item(items), category, in_title);
     DG_EACH (category, message->categories)
         if (category->class != DG_OCCI_KIND)
-            append_category(next_item(items), category);
+            append_category(next_item(items), category, in_title);
 }
 
 static void list_links(list *items, const dg_occi_message *message)
@@ -234,8 +238,8 @@ static void render_uri_list(const dg_occi_message *message, dg_buffer *body)
         dg_append(body, "\n");
 }
 
-void dg_occi_render(const dg_occi_message *message, dg_rendering rendering, dg_pairs *headers,
-                    dg_buffer *body)
+void dg_occi_render_text(const dg_occi_message *message, dg_rendering rendering, dg_pairs *headers,
+                         dg_buffer *body)
 {
     if (rendering == DG_TEXT_PLAIN)
         render_lines(message, body);
