@@ -1,5 +1,7 @@
 #include "graph/entry.h"
 
+#include "base/findings.h"
+
 #include <stdio.h>
 
 enum {
@@ -62,6 +64,15 @@ static bool check_word(dg_entry entry, const dg_word *word, dg_error *error)
     return true;
 }
 
+static bool refuse_word(const char *name, const dg_word *words, dg_place place, dg_error *error)
+{
+    dg_guess guess = {.written = dg_text_of(name)};
+    for (const dg_word *word = words; word->name; word++)
+        dg_guess_consider(&guess, word->name);
+    dg_fail_at(error, place, "dg:%s has no meaning here", name);
+    return dg_suggest(error, &guess);
+}
+
 bool dg_entry_check(dg_entry entry, const dg_word *words, dg_error *error)
 {
     DG_EACH_MATCH (match, entry.document->graph, entry.node, DG_NONE, DG_NONE) {
@@ -71,8 +82,7 @@ bool dg_entry_check(dg_entry entry, const dg_word *words, dg_error *error)
         while (name && word->name && !dg_same(word->name, name))
             word++;
         if (name && !word->name)
-            return dg_fail_at(error, dg_turtle_place(entry.document, match.triple),
-                              "dg:%s has no meaning here", name);
+            return refuse_word(name, words, dg_turtle_place(entry.document, match.triple), error);
     }
     for (const dg_word *word = words; word->name; word++)
         if (!check_word(entry, word, error))
