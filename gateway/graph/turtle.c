@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "graph/lines.h"
 #include "graph/literal.h"
+#include "graph/xml_bounds.h"
 
 #include <libxml/parser.h>
 #include <pthread.h>
@@ -120,17 +121,17 @@ static void on_statement(void *context, raptor_statement *statement)
                      raptor_parser_get_locator(state->parser)->line);
 }
 
-static const char *syntax_of(const char *path)
+static bool is_xml(const char *path)
 {
     const char *ending = strrchr(path, '.');
-    return dg_same(ending, ".rdf") || dg_same(ending, ".owl") ? "rdfxml" : "turtle";
+    return dg_same(ending, ".rdf") || dg_same(ending, ".owl");
 }
 
 static void parse(reading *state, raptor_world *world, const char *text)
 {
     const char *path = state->document->path;
     raptor_world_set_log_handler(world, state, on_message);
-    raptor_parser *parser = state->parser = dg_allocated(raptor_new_parser(world, syntax_of(path)));
+    raptor_parser *parser = state->parser = dg_allocated(raptor_new_parser(world, is_xml(path) ? "rdfxml" : "turtle"));
     raptor_parser_set_option(parser, RAPTOR_OPTION_NO_NET, NULL, 1);
     raptor_parser_set_option(parser, RAPTOR_OPTION_NO_FILE, NULL, 1);
     raptor_parser_set_statement_handler(parser, state, on_statement);
@@ -172,7 +173,8 @@ static bool refuse_escaped_nul(const char *text, const char *path, dg_error *err
 dg_turtle *dg_turtle_read(dg_arena *arena, dg_terms *terms, const char *path, dg_error *error)
 {
     char *text = dg_read_file(arena, path, error);
-    if (!text || !refuse_escaped_nul(text, path, error))
+    if (!text || !refuse_escaped_nul(text, path, error) ||
+ (is_xml(path) && !dg_xml_check_bounds(text, path, error)))
         return NULL;
     drop_carriage_returns(text);
     dg_turtle *document = DG_NEW(arena, dg_turtle);

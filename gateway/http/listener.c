@@ -240,11 +240,6 @@ const char *dg_listener_address(const dg_listener *listener)
     return listener->address;
 }
 
-bool dg_listener_is_loopback(const dg_listener *listener)
-{
-    return listener->loopback;
-}
-
 const char *dg_listener_scheme(const dg_listener *listener)
 {
     return listener->reach->tls ? "https" : "http";

@@ -32,7 +32,6 @@ void dg_listener_limit(dg_listener *listener, size_t connections, double patienc
 
 /* HOST:PORT as bound. */
 const char *dg_listener_address(const dg_listener *listener);
-bool dg_listener_is_loopback(const dg_listener *listener);
 /* "http" or "https". */
 const char *dg_listener_scheme(const dg_listener *listener);
 

@@ -29,6 +29,17 @@ void fuzz_rules(dg_arena *arena, dg_text input)
                  &error);
 }
 
+/* Turtle and RDF/XML, with what this project adds to raptor2: lines, bounds and typed literals. */
+void fuzz_rdf(dg_arena *arena, dg_text input)
+{
+    dg_error error;
+    const char *name = *input.data == '<' ? "input.rdf" : "input.ttl";
+    const dg_turtle *document =
+        dg_turtle_read(arena, dg_terms_new(arena), fuzz_write(name, input), &error);
+    if (document)
+        dg_turtle_place(document, (dg_triple){0});
+}
+
 /* A mapping of the sandbox's operations: what each of these files holds after its start. */
 void fuzz_mapping(dg_arena *arena, dg_text input)
 {

@@ -12,7 +12,7 @@ static const struct {
     fuzz_target *run;
 } TARGETS[] = {
     {"http", fuzz_http},     {"occi", fuzz_occi},   {"values", fuzz_values},
-    {"config", fuzz_config}, {"rules", fuzz_rules}, {"mapping", fuzz_mapping},
+    {"config", fuzz_config}, {"rules", fuzz_rules}, {"rdf", fuzz_rdf}, {"mapping", fuzz_mapping},
     {"import", fuzz_import}, {"reply", fuzz_reply}, {"plugin", fuzz_plugin},
 };
 
@@ -78,6 +78,14 @@ char *confined_read(dg_arena *arena, const char *path, dg_error *error)
         return real_read(arena, path, error);
     dg_fail_at(error, (dg_place){path, 0}, "is out of bounds");
     return NULL;
+}
+
+/* raptor2 loses a few bytes at some syntax errors. */
+const char *leak_suppressions(void) __asm__("__lsan_default_suppressions");
+
+const char *leak_suppressions(void)
+{
+    return "leak:libraptor2";
 }
 
 void fuzz_run(const char *name, dg_text input)

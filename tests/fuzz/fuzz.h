@@ -9,7 +9,7 @@
 typedef void fuzz_target(dg_arena *arena, dg_text input);
 
 fuzz_target fuzz_http, fuzz_occi, fuzz_values;                 /* clients.c */
-fuzz_target fuzz_config, fuzz_rules, fuzz_mapping, fuzz_import; /* files.c */
+fuzz_target fuzz_config, fuzz_rules, fuzz_rdf, fuzz_mapping, fuzz_import; /* files.c */
 fuzz_target fuzz_reply;                                        /* replies.c */
 fuzz_target fuzz_plugin;                                       /* plugins.c */
 

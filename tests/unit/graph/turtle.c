@@ -83,8 +83,32 @@ TEST(other_files_are_never_read)
     const char *text =
         dg_format(arena, "<!DOCTYPE r:RDF [<!ENTITY %% other SYSTEM '%s/other.dtd'> %%other;]>%s",
                   (const char *)*state, RDF_XML("&word;"));
-    const dg_turtle *document = read_as("a.rdf", text);
+    assert_null(read_as("a.rdf", text));
+    assert_contains(error.message, "a.rdf:1: a DOCTYPE may declare only");
+    const dg_turtle *document = read_as("a.rdf", "<!DOCTYPE r:RDF SYSTEM 'other.dtd'>" RDF_XML("&word;"));
     assert_null(strstr(document ? contents(document) : error.message, "fetched"));
+}
+
+static const dg_turtle *with_declarations(const char *declarations)
+{
+    return read_as("a.rdf",
+                   dg_format(arena, "<!DOCTYPE r:RDF [\n%s]>%s", declarations, RDF_XML("&a;")));
+}
+
+TEST(xml_may_abbreviate_but_not_swell)
+{
+    assert_string_equal(contents(with_declarations("<!ENTITY a 'b'>")), "(x:a x:p 'b')");
+    const char *swelling[] = {dg_format(arena, "<!ENTITY a '%s'>", repeated("b", 257)),
+                              "<!ENTITY b 'c'><!ENTITY a '&b;&b;'>",
+                              "<!ENTITY b 'c'><!ENTITY a '&#38;b;'>",
+                              "<!ENTITY a SYSTEM 'other'>",
+                              "<!ENTITY a 'b'><!ATTLIST x:p x:q CDATA 'c'>"};
+    for (size_t i = 0; i < DG_COUNT(swelling); i++) {
+        assert_null(with_declarations(swelling[i]));
+        assert_contains(error.message, "a.rdf:2: a DOCTYPE may declare only");
+    }
+    assert_null(read_as("a.rdf", repeated("<a>", 300)));
+    assert_contains(error.message, "a.rdf:1: elements are nested too deeply");
 }
 
 int main(void)
@@ -94,6 +118,7 @@ int main(void)
         IN_SCRATCH(a_triple_is_placed_on_its_own_line),
         IN_SCRATCH(an_error_has_its_line),
         IN_SCRATCH(other_files_are_never_read),
+        IN_SCRATCH(xml_may_abbreviate_but_not_swell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

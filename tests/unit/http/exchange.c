@@ -1,4 +1,4 @@
-/* Request files, replies and authentication: all that needs no socket. */
+/* Request files and replies. */
 #include "../scratch.h"
 
 /* As "STATUS\nName: value\n…body". */

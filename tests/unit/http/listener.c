@@ -4,8 +4,10 @@
 #include "../scratch.h"
 #include "base/clock.h"
 #include "config/address.h"
+#include "http/room.h"
 
 #include <errno.h>
+#include <netinet/tcp.h>
 #include <signal.h>
 #include <sys/resource.h>
 
@@ -197,6 +199,8 @@ TEST(sizes_are_limited_and_the_refusal_arrives)
     assert_contains(post(DG_HTTP_MAX_BODY_SIZE + 1), "\r\n\r\nthe body is larger than 1 MiB");
     assert_contains(post((size_t)4 * DG_HTTP_MAX_BODY_SIZE), "HTTP/1.1 413");
     assert_contains(hear(ask("POST /" HOST "Content-Length: 9999999999\r\n\r\n")), "HTTP/1.1 413");
+    assert_contains(hear(ask("POST /" HOST "Expect: 100-continue\r\nContent-Length: 9999999\r\n\r\n")),
+                    "HTTP/1.1 413");
     assert_contains(hear(ask(dg_format(arena, "GET /" HOST "A: %s\r\n" LAST,
                                        repeated("a", DG_HTTP_MAX_HEADERS_SIZE)))),
                     "larger than 64 KiB\n");
@@ -225,7 +229,7 @@ TEST(the_deadline_is_for_the_request_and_not_the_reply)
     int idle = dial();
     int trickling = ask("GET /" HOST "A: ");
     TURN_UNTIL(!is_silent(say(trickling, dg_text_of("a"))));
-    close(trickling);
+    assert_contains(hear(trickling), "408 Request Timeout");
     assert_string_equal(hear(idle), "");
     turn_for(0.3);
     dg_reply(held, 201);
@@ -261,16 +265,46 @@ TEST(a_large_reply_outlasts_a_half_close_but_not_a_stall)
     close(client);
 }
 
-TEST(connections_past_the_cap_wait_their_turn)
+TEST(when_full_the_idlest_make_way_and_the_busy_stay)
 {
     start();
+    dg_listener_limit(listener, 3, 2 * LONGEST_WAIT);
+    int busy = ask("GET /hold" HOST LAST);
+    TURN_UNTIL(held);
+    int idle = dial();
+    int dripping = ask("GET /" HOST "A: ");
+    int later[] = {dial(), dial()};
+    assert_contains(hear(ask("GET /" HOST LAST)), "200 OK");
+    assert_string_equal(hear(idle), "");
+    assert_contains(hear(dripping), "503 Service Unavailable");
+    close(later[0]);
+    close(later[1]);
+
     dg_listener_limit(listener, 1, LONGEST_WAIT);
-    int first = dial();
-    int second = ask("GET /" HOST LAST);
-    turn_for(0.1);
-    assert_true(is_silent(second));
-    close(first);
-    assert_contains(hear(second), "200 OK");
+    int waiting = ask("GET /" HOST LAST);
+    turn_for(0.3);
+    assert_true(is_silent(waiting));
+    dg_reply(held, 201);
+    assert_contains(hear(busy), "201 Created");
+    assert_contains(hear(waiting), "200 OK");
+}
+
+TEST(unfinished_requests_share_a_limited_memory)
+{
+    start();
+    const char *unfinished = dg_format(arena, "POST /" HOST "Content-Length: %d\r\n" LAST "%*s",
+                                       DG_HTTP_MAX_BODY_SIZE, DG_HTTP_MAX_BODY_SIZE - 1, "");
+    int small = ask("GET /" HOST);
+    int clients[DG_SHARED_SIZE / DG_HTTP_MAX_BODY_SIZE + 2];
+    for (size_t i = 0; i < DG_COUNT(clients); i++) {
+        clients[i] = ask(unfinished);
+        turn();
+    }
+    assert_contains(hear(clients[0]), "no room for this request");
+    assert_contains(hear(say(small, dg_text_of(LAST))), "200 OK");
+    assert_contains(hear(say(clients[DG_COUNT(clients) - 1], dg_text_of(" "))), "200 OK");
+    for (size_t i = 1; i + 1 < DG_COUNT(clients); i++)
+        close(clients[i]);
 }
 
 TEST(running_out_of_descriptors_pauses_accepting)
@@ -307,11 +341,43 @@ TEST(draining_finishes_what_began_and_refuses_the_rest)
 TEST(a_bad_or_taken_address_is_explained)
 {
     start();
-    assert_true(dg_listener_is_loopback(listener));
     assert_null(dg_listen(loop, dg_listener_address(listener), "", handle, NULL, &error));
     assert_contains(error.message, "Address already in use");
     assert_null(dg_listen(loop, "8787", "", handle, NULL, &error));
     assert_contains(error.message, "expected HOST:PORT");
+}
+
+TEST(beyond_loopback_something_must_terminate_tls)
+{
+    start();
+    dg_listener *open = dg_listen(loop, "0.0.0.0:0", "", handle, NULL, &error); /* never accepts */
+    assert_null(dg_listener_prepare(arena, open, &CONFIG, &error));
+    assert_contains(error.message, "without TLS");
+    assert_non_null(
+        dg_listener_prepare(arena, open, &(dg_listener_config){.tls_by_proxy = true}, &error));
+    dg_listener_free(open);
+}
+
+TEST(trailers_are_no_headers_and_replies_have_a_type)
+{
+    start();
+    int client = ask("POST /hold" HOST "Transfer-Encoding: chunked\r\n" LAST
+                     "1\r\na\r\n0\r\nX-Auth-Token: late\r\n\r\n");
+    TURN_UNTIL(held);
+    assert_null(dg_exchange_header(held, "X-Auth-Token"));
+    dg_reply(held, 200);
+    assert_contains(hear(client), "Content-Type: " DG_PLAIN_TEXT);
+}
+
+TEST(small_segments_are_not_held_back)
+{
+    start();
+    int client = ask("GET /hold" HOST LAST), server = client + 1, on = 0;
+    TURN_UNTIL(held);
+    assert_int_equal(getsockopt(server, IPPROTO_TCP, TCP_NODELAY, &on, &(socklen_t){sizeof on}), 0);
+    assert_true(on);
+    dg_reply(held, 200);
+    hear(client);
 }
 
 TEST(ipv6_is_served)
@@ -321,7 +387,6 @@ TEST(ipv6_is_served)
         print_message("%s\n", error.message);
         skip();
     }
-    assert_true(dg_listener_is_loopback(listener));
     assert_contains(hear(ask("GET / HTTP/1.1\r\nHost: [::1]:1\r\n" LAST)), "http://[::1]:1/");
 }
 
@@ -335,10 +400,14 @@ int main(void)
         IN_SCRATCH(the_deadline_is_for_the_request_and_not_the_reply),
         IN_SCRATCH(an_exchange_outlives_its_client),
         IN_SCRATCH(a_large_reply_outlasts_a_half_close_but_not_a_stall),
-        IN_SCRATCH(connections_past_the_cap_wait_their_turn),
+        IN_SCRATCH(when_full_the_idlest_make_way_and_the_busy_stay),
+IN_SCRATCH(unfinished_requests_share_a_limited_memory),
         IN_SCRATCH(running_out_of_descriptors_pauses_accepting),
         IN_SCRATCH(draining_finishes_what_began_and_refuses_the_rest),
         IN_SCRATCH(a_bad_or_taken_address_is_explained),
+        IN_SCRATCH(beyond_loopback_something_must_terminate_tls),
+        IN_SCRATCH(trailers_are_no_headers_and_replies_have_a_type),
+        IN_SCRATCH(small_segments_are_not_held_back),
         IN_SCRATCH(ipv6_is_served),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
