@@ -58,4 +58,7 @@ const char *dg_status_phrase(int status);
  * body is the rest of the file. The caller sets `deliver`, or frees the arena. */
 dg_exchange *dg_exchange_read(const char *path, dg_error *error);
 
+/* The same from text that starts at `place`. */
+dg_exchange *dg_exchange_parse(const char *text, dg_place place, dg_error *error);
+
 #endif

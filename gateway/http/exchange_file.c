@@ -67,12 +67,21 @@ static bool read_request(dg_exchange *exchange, lines *file, dg_error *error)
            dg_fail_at(error, start, "%s", error->message);
 }
 
-dg_exchange *dg_exchange_read(const char *path, dg_error *error)
+dg_exchange *dg_exchange_parse(const char *text, dg_place place, dg_error *error)
 {
     dg_exchange *exchange = dg_exchange_new();
-    lines file = {dg_read_file(exchange->arena, path, error), {path, 0}};
-    if (file.rest && read_request(exchange, &file, error))
+    lines file = {dg_copy(exchange->arena, text), {place.file, place.line - 1}};
+    if (read_request(exchange, &file, error))
         return exchange;
     dg_arena_free(exchange->arena);
     return NULL;
+}
+
+dg_exchange *dg_exchange_read(const char *path, dg_error *error)
+{
+    dg_arena *scratch = dg_arena_new();
+    const char *text = dg_read_file(scratch, path, error);
+    dg_exchange *exchange = text ? dg_exchange_parse(text, (dg_place){path, 1}, error) : NULL;
+    dg_arena_free(scratch);
+    return exchange;
 }

@@ -23,7 +23,7 @@ static void arrive_from_proxy(dg_exchange *exchange)
 void fuzz_http(dg_arena *arena, dg_text input)
 {
     dg_error error;
-    dg_exchange *exchange = dg_exchange_read(fuzz_write("request", input), &error);
+    dg_exchange *exchange = dg_exchange_parse(input.data, (dg_place){"request", 1}, &error);
     if (exchange)
         dg_arena_free(exchange->arena);
 

@@ -159,7 +159,9 @@ def test_it_does_not_start_in_the_clear_beyond_loopback(cli, plain, tmp_path):
 def test_locations_follow_the_proxy_that_is_configured(dragoman, plain, tmp_path):
     def origin():
         forwarded = {"Forwarded": "for=192.0.2.7;proto=https;host=front.test"}
-        made = Client(gateway.url, TOKEN | forwarded).request("POST", "/compute/", category("compute"))
+        made = Client(gateway.url, TOKEN | forwarded).request(
+            "POST", "/compute/", category("compute")
+        )
         return made.headers["Location"].partition("/compute/")[0]
 
     with serving(dragoman, plain, tmp_path) as gateway:

@@ -43,7 +43,9 @@ class Certificate:
 
     def issue(self, name, subject=None, is_authority=False, **options):
         stem = self.path.with_name(name)
-        return Certificate(stem, subject or f"CN={name}", self, is_authority=is_authority, **options)
+        return Certificate(
+            stem, subject or f"CN={name}", self, is_authority=is_authority, **options
+        )
 
     def trusting(self, identity=None):
         """A client's settings."""

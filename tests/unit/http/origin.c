@@ -18,8 +18,8 @@ static bool configure(const char *text)
 /* "ORIGIN CLIENT", or the refusal. */
 static const char *arrive(const char *peer, const char *method, const char *headers)
 {
-    write_file("request", dg_format(arena, "%s /\n%s\n", method, headers));
-    dg_exchange *exchange = dg_exchange_read("request", &error);
+    dg_exchange *exchange = dg_exchange_parse(dg_concat(arena, method, " /\n", headers),
+                                              (dg_place){"request", 1}, &error);
     assert_true(dg_ip_parse(peer, &exchange->client));
     const char *result =
         dg_origin_settle(exchange, &(dg_reach){&config, "bound.test", NULL}, &error)
