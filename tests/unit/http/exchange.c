@@ -1,4 +1,6 @@
 /* Request files and replies. */
+#include "http/exchange.h"
+
 #include "../scratch.h"
 
 /* As "STATUS\nName: value\n…body". */
