@@ -1,5 +1,6 @@
 /* The overlay: what Dragoman knows of entities and their providers do not. It is held in memory,
- * and each change is staged in the store for the caller's next commit. */
+ * and follows other gateways' commits. Each change is staged in the store, which keeps trying until
+ * it is written. */
 #ifndef DG_ENACT_OVERLAY_H
 #define DG_ENACT_OVERLAY_H
 
@@ -7,8 +8,14 @@
 #include "store/store.h"
 
 typedef struct {
+    const char *id;              /* the one that clients use */
+    const char *native_id;       /* the id formed from the provider's; NULL until it has made one */
+    const char *owner, *message; /* each may be NULL */
+    dg_pairs attributes;         /* names are unique */
+} dg_entity_row;
+
+typedef struct {
     dg_entity_row row;
-    /* These are not stored. */
     bool pending;     /* being created: listed even while its provider does not show it */
     bool deleting;    /* no longer listed */
     double new_until; /* by dg_now(): till then a read that lacks it may only be lagging */

@@ -1,287 +1,332 @@
-/* Staging, and the writer thread. A group of writes passes from the loop to the writer through
- * `queued`, and back through `finished`; whoever holds a group owns its arena. */
-#include "store/store.h"
+/* Gathers what the loop asks into rounds, sends them off one at a time, and acts on how they went.
+ */
+#include "store/state.h"
 
+#include "base/clock.h"
 #include "base/log.h"
-#include "store/tables.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <signal.h>
-#include <sys/eventfd.h>
-#include <sys/queue.h>
-#include <unistd.h>
+static const double DEFAULT_LEASE = 15;
+static const double RETRY_AFTER = 0.25;
+static const double READERS_PATIENCE = 2;
 
-enum {
-    QUIET_SECONDS = 1 /* after which the writer tidies up */
-};
+static void free_round(dg_round *round)
+{
+    if (!round)
+        return;
+    dg_table_clear(&round->writes_by_name, NULL);
+    dg_arena_free(round->arena);
+}
 
-typedef struct group {
-    STAILQ_ENTRY(group) link;
-    dg_arena *arena;
-    DG_VECTOR(dg_write) writes;
+static dg_round *gathering_round(dg_store *store)
+{
+    if (!store->next) {
+        dg_arena *arena = dg_arena_new();
+        store->next = DG_NEW(arena, dg_round);
+        store->next->arena = arena;
+    }
+    return store->next;
+}
+
+dg_round *dg_store_next_round(dg_store *store)
+{
+    if (!store->away)
+        event_active(store->starter, EV_TIMEOUT, 0);
+    return gathering_round(store);
+}
+
+dg_write *dg_store_staged(const dg_store *store, const char *name)
+{
+    return store->next ? dg_table_get(&store->next->writes_by_name, name) : NULL;
+}
+
+/* A write that replaces another stands for both. */
+static void merge(dg_round *round, dg_write *newer, const dg_write *older)
+{
+    newer->provisional = newer->provisional && older->provisional;
+    newer->before = newer->provisional ? dg_copy(round->arena, older->before) : NULL;
+}
+
+static void add_write(dg_round *round, const dg_write *write)
+{
+    dg_arena *arena = round->arena;
+    dg_write copy = *write;
+    copy.name = dg_copy(arena, write->name);
+    copy.key = dg_copy(arena, write->key);
+    copy.document = dg_copy(arena, write->document);
+    copy.before = dg_copy(arena, write->before);
+    for (size_t i = 0; i < DG_MOST_VALUES; i++)
+        copy.values[i] =
+            write->values[i] == write->document ? copy.document : dg_copy(arena, write->values[i]);
+    dg_write *place = dg_table_get(&round->writes_by_name, copy.name);
+    if (place) {
+        merge(round, &copy, place);
+    } else {
+        place = DG_NEW(arena, dg_write);
+        dg_table_put(&round->writes_by_name, copy.name, place);
+        DG_PUSH(arena, round->writes, place);
+    }
+    *place = copy;
+    round->transacts = true;
+}
+
+void dg_store_stage(dg_store *store, const dg_write *write)
+{
+    add_write(dg_store_next_round(store), write);
+}
+
+void *dg_store_add_job(dg_store *store, size_t size, dg_job head)
+{
+    dg_round *round = dg_store_next_round(store);
+    dg_job *job = dg_alloc(round->arena, size);
+    *job = head;
+    DG_PUSH(round->arena, round->jobs, job);
+    round->transacts = round->transacts || head.writes;
+    return job;
+}
+
+static void send_off(void *context)
+{
+    dg_store *store = context;
+    if (store->away || !store->next)
+        return;
+    event_del(store->starter);
+    store->away = store->next;
+    store->next = NULL;
+    store->away->lease = store->lease;
+    dg_worker_give(store->worker, store->away);
+}
+
+static void release_readers(dg_round *round)
+{
+    size_t count = round ? round->readers.count : 0;
+    if (count)
+        round->readers.count = 0;
+    for (size_t i = 0; i < count; i++)
+        round->readers.items[i].done(round->readers.items[i].context);
+}
+
+static void on_impatience(void *context)
+{
+    dg_store *store = context;
+    store->stalled = true;
+    release_readers(store->away);
+    release_readers(store->next);
+}
+
+/* Keeps for the next round what must not be lost, and takes back the rest. */
+static void salvage(dg_store *store, const dg_round *round)
+{
+    DG_EACH (write, round->writes) {
+        dg_write *newer = dg_store_staged(store, (*write)->name);
+        if (newer)
+            merge(store->next, newer, *write);
+        else if ((*write)->provisional)
+            dg_records_take_back(store, *write);
+        else if (!round->deposed)
+            add_write(gathering_round(store), *write);
+    }
+    gathering_round(store)->transacts = true;
+}
+
+static void note_outcome(dg_store *store, const dg_round *round)
+{
+    if (round->failure.cause && !store->trouble.cause)
+        dg_log("the journal cannot be written: %s", round->failure.message);
+    if (!round->failure.cause && store->trouble.cause)
+        dg_log("the journal can be written again");
+    store->trouble.cause = DG_OK;
+    if (round->failure.cause) {
+        /* Clients see this, so it names no file or host. */
+        dg_fail(&store->trouble, DG_UNAVAILABLE, "the journal cannot be written at present");
+        return;
+    }
+    store->revision = dg_sql_number(round->revision);
+    /* The last quarter is for a call that has left to arrive, and for clocks that differ. */
+    store->safe_until = round->began_at + round->lease * 3 / 4;
+}
+
+static void finish_jobs(dg_store *store, const dg_round *round)
+{
+    dg_error unread;
+    DG_EACH (job, round->jobs) {
+        if ((*job)->failure) {
+            dg_log("the journal cannot be read: %s", (*job)->failure->message);
+            dg_fail(&unread, DG_UNAVAILABLE, "the journal cannot be read at present");
+        }
+        bool unwritten = (*job)->writes && store->trouble.cause;
+        (*job)->finish(*job, (*job)->failure ? &unread : unwritten ? &store->trouble : NULL);
+    }
+}
+
+/* All that was staged under the old lease is void, the next round's too. Returns that round. */
+static dg_round *step_down(dg_store *store)
+{
+    dg_round *void_round = gathering_round(store);
+    store->next = NULL;
+    store->term++;
+    store->safe_until = 0;
+    void_round->deposed = true;
+    salvage(store, void_round);
+    DG_EACH (job, void_round->jobs)
+        (*job)->failure = (*job)->writes ? NULL : &store->trouble;
+    if (store->heir.deposed)
+        store->heir.deposed(store->heir.context);
+    return void_round;
+}
+
+static void finish_round(void *context)
+{
+    dg_store *store = context;
+    dg_round *round = store->away;
+    if (round->transacts)
+        note_outcome(store, round);
+    dg_round *void_round = round->deposed ? step_down(store) : NULL;
+    if (round->failure.cause)
+        salvage(store, round);
+    dg_records_take_news(store, round);
+    store->stalled = store->shared && !round->caught_up;
+    finish_jobs(store, round);
+    if (void_round)
+        finish_jobs(store, void_round);
+    release_readers(round);
+    release_readers(void_round);
+    store->away = NULL;
+    free_round(void_round);
+    free_round(round);
+
+    if (store->stalled)
+        release_readers(gathering_round(store));
+    if (store->next && store->next->readers.count)
+        dg_timer_set(store->impatience, READERS_PATIENCE);
+    else
+        event_del(store->impatience);
+    bool only_retries = store->next && !store->next->jobs.count && !store->next->readers.count;
+    if (only_retries && (store->trouble.cause || store->stalled))
+        dg_timer_set(store->starter, RETRY_AFTER);
+    else
+        send_off(store);
+}
+
+void dg_store_flush(dg_store *store)
+{
+    send_off(store);
+    while (store->away) {
+        dg_worker_await(store->worker);
+        bool failed = store->away->failure.cause;
+        finish_round(store);
+        if (failed)
+            return;
+    }
+}
+
+bool dg_store_is_shared(const dg_store *store)
+{
+    return store->shared;
+}
+
+bool dg_store_is_writable(const dg_store *store, dg_error *error)
+{
+    if (store->trouble.cause)
+        *error = store->trouble;
+    return !store->trouble.cause;
+}
+
+typedef struct {
+    dg_job job;
     void (*done)(void *context, const dg_error *);
     void *context;
-    dg_error outcome;
-} group;
+    const dg_error *refusal;
+} commit;
 
-typedef STAILQ_HEAD(groups, group) groups;
-
-struct dg_store {
-    dg_arena *arena;
-
-    /* The loop's own. */
-    group *staged;
-    size_t awaited;
-    struct event *on_finished; /* pending only while commits are awaited */
-
-    pthread_mutex_t database_lock;
-    dg_database *database;
-
-    pthread_mutex_t lock; /* for the rest */
-    pthread_cond_t work;
-    groups queued, finished;
-    bool closing;
-
-    pthread_t writer;
-    int bell; /* an eventfd, rung when groups are finished */
-};
-
-static bool write_groups(dg_database *database, const groups *batch, dg_error *error)
+static void report_commit(dg_job *job, const dg_error *error)
 {
-    for (const group *each = STAILQ_FIRST(batch); each; each = STAILQ_NEXT(each, link))
-        DG_EACH (write, each->writes)
-            if (!dg_tables_write(database, write, error))
-                return false;
-    return true;
+    const commit *self = (commit *)job;
+    if (self->done)
+        self->done(self->context, self->refusal ? self->refusal : error);
 }
 
-static void commit_batch(dg_store *store, groups *batch)
+void dg_store_commit(dg_store *store, void (*done)(void *context, const dg_error *), void *context)
 {
-    dg_error error;
-    pthread_mutex_lock(&store->database_lock);
-    if (!dg_database_run(store->database, "BEGIN", &error) ||
-        !write_groups(store->database, batch, &error) ||
-        !dg_database_run(store->database, "COMMIT", &error)) {
-        dg_log("the journal cannot be written: %s", error.message);
-        /* Clients may see this, so it leaves out the file's path. */
-        const char *cause = dg_after(error.message, store->database->name);
-        for (group *each = STAILQ_FIRST(batch); each; each = STAILQ_NEXT(each, link))
-            dg_fail(&each->outcome, DG_UNAVAILABLE, "the journal cannot be written%s",
-                    cause ? cause : "");
-        dg_database_run(store->database, "ROLLBACK", &error); /* some failures already have */
+    commit *self =
+        dg_store_add_job(store, sizeof *self, (dg_job){.writes = true, .finish = report_commit});
+    self->done = done;
+    self->context = context;
+    self->refusal = store->next->refusal;
+    store->next->refusal = NULL;
+}
+
+void dg_store_catch_up(dg_store *store, void (*done)(void *context), void *context)
+{
+    if (!store->shared || store->stalled) {
+        done(context);
+        return;
     }
-    pthread_mutex_unlock(&store->database_lock);
+    dg_round *round = dg_store_next_round(store);
+    DG_PUSH(round->arena, round->readers, {done, context});
+    if (!evtimer_pending(store->impatience, NULL))
+        dg_timer_set(store->impatience, READERS_PATIENCE);
 }
 
-static void tidy(dg_store *store)
+static void free_store(dg_store *store)
 {
-    dg_error error;
-    pthread_mutex_lock(&store->database_lock);
-    if (!dg_tables_prune(store->database, &error))
-        dg_log("old operations cannot be pruned: %s", error.message);
-    dg_database_rest(store->database);
-    pthread_mutex_unlock(&store->database_lock);
+    dg_records_free(store);
+    dg_arena_free(store->arena);
 }
 
-/* Moves the queued groups to `batch`, waiting for some until `deadline`, or with NULL for ever.
- * False once the store is closing and none are left. */
-static bool take_queued(dg_store *store, groups *batch, const struct timespec *deadline)
-{
-    int timed_out = 0;
-    pthread_mutex_lock(&store->lock);
-    while (STAILQ_EMPTY(&store->queued) && !store->closing && !timed_out)
-        timed_out =
-            deadline ? pthread_cond_clockwait(&store->work, &store->lock, CLOCK_MONOTONIC, deadline)
-                     : pthread_cond_wait(&store->work, &store->lock);
-    bool goes_on = !STAILQ_EMPTY(&store->queued) || !store->closing;
-    STAILQ_CONCAT(batch, &store->queued);
-    pthread_mutex_unlock(&store->lock);
-    return goes_on;
-}
-
-static void *run_writer(void *context)
-{
-    dg_store *store = context;
-    groups batch = STAILQ_HEAD_INITIALIZER(batch);
-    struct timespec quiet = {0};
-    bool untidy = false;
-    while (take_queued(store, &batch, untidy ? &quiet : NULL)) {
-        untidy = !STAILQ_EMPTY(&batch);
-        if (!untidy) {
-            tidy(store);
-            continue;
-        }
-        commit_batch(store, &batch);
-        pthread_mutex_lock(&store->lock);
-        STAILQ_CONCAT(&store->finished, &batch);
-        pthread_mutex_unlock(&store->lock);
-        eventfd_write(store->bell, 1);
-        clock_gettime(CLOCK_MONOTONIC, &quiet);
-        quiet.tv_sec += QUIET_SECONDS;
-    }
-    return NULL;
-}
-
-static group *take_finished(dg_store *store)
-{
-    pthread_mutex_lock(&store->lock);
-    group *first = STAILQ_FIRST(&store->finished);
-    if (first)
-        STAILQ_REMOVE_HEAD(&store->finished, link);
-    pthread_mutex_unlock(&store->lock);
-    return first;
-}
-
-static void report_finished(evutil_socket_t bell, short what, void *context)
-{
-    (void)what;
-    dg_store *store = context;
-    eventfd_read(bell, &(eventfd_t){0});
-    for (group *each = take_finished(store); each; each = take_finished(store)) {
-        if (!--store->awaited)
-            event_del(store->on_finished);
-        if (each->done)
-            each->done(each->context, each->outcome.cause == DG_OK ? NULL : &each->outcome);
-        dg_arena_free(each->arena);
-    }
-}
-
-/* Signals are the loop's business, so the writer starts with all of them blocked. */
-static bool start_writer(dg_store *store, dg_error *error)
-{
-    store->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (store->bell < 0)
-        return dg_fail(error, DG_UNAVAILABLE, "cannot start the journal: %s", strerror(errno));
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&store->writer, NULL, run_writer, store);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!failure)
-        return true;
-    close(store->bell);
-    return dg_fail(error, DG_UNAVAILABLE, "cannot start the journal: %s", strerror(failure));
-}
-
-dg_store *dg_store_open(struct event_base *loop, const char *folder, dg_store_mode mode,
+dg_store *dg_store_open(struct event_base *loop, const char *state, dg_store_mode mode,
                         dg_error *error)
 {
     dg_arena *arena = dg_arena_new();
     dg_store *store = DG_NEW(arena, dg_store);
     *store = (dg_store){.arena = arena,
-                        .database_lock = PTHREAD_MUTEX_INITIALIZER,
-                        .database = dg_database_open(arena, folder, mode, DG_TABLES_SCHEMA, error),
-                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                        .work = PTHREAD_COND_INITIALIZER,
-                        .queued = STAILQ_HEAD_INITIALIZER(store->queued),
-                        .finished = STAILQ_HEAD_INITIALIZER(store->finished)};
-    if (!store->database || !start_writer(store, error)) {
-        dg_arena_free(arena);
-        return NULL;
+                        .loop = loop,
+                        .starter = dg_timer_new(arena, loop, send_off, store),
+                        .impatience = dg_timer_new(arena, loop, on_impatience, store),
+                        .lease = DEFAULT_LEASE};
+    if (dg_store_connect(store, state, mode, error))
+        store->worker = dg_worker_start(arena, loop, &store->session, finish_round, store, error);
+    if (store->worker)
+        return store;
+    free_store(store);
+    return NULL;
+}
+
+/* Runs the round that is away, or else the next, with nobody to tell. */
+static void finish_quietly(dg_store *store)
+{
+    if (!store->away && store->next)
+        store->next->jobs.count = 0;
+    send_off(store);
+    dg_round *round = store->away;
+    if (!round)
+        return;
+    dg_worker_await(store->worker);
+    store->away = NULL;
+    if (round->transacts)
+        note_outcome(store, round);
+    if (round->deposed) {
+        free_round(store->next);
+        store->next = NULL;
+    } else if (round->failure.cause) {
+        salvage(store, round);
     }
-    store->on_finished =
-        dg_allocated(event_new(loop, store->bell, EV_READ | EV_PERSIST, report_finished, store));
-    tidy(store);
-    return store;
+    free_round(round);
 }
 
 void dg_store_close(dg_store *store)
 {
     if (!store)
         return;
-    pthread_mutex_lock(&store->lock);
+    dg_records_free(store);
     store->closing = true;
-    pthread_cond_signal(&store->work);
-    pthread_mutex_unlock(&store->lock);
-    pthread_join(store->writer, NULL);
-
-    for (group *each = take_finished(store); each; each = take_finished(store))
-        dg_arena_free(each->arena);
-    if (store->staged)
-        dg_arena_free(store->staged->arena);
-    event_free(store->on_finished);
-    close(store->bell);
+    if (store->away)
+        finish_quietly(store);
+    finish_quietly(store);
+    if (store->next && store->next->writes.count)
+        dg_log("%zu changes to the journal are lost; the next start will find them out anew",
+               store->next->writes.count);
+    free_round(store->next);
+    if (!store->trouble.cause)
+        dg_session_leave(&store->session, store->lease);
     dg_arena_free(store->arena);
-}
-
-bool dg_store_each_entity(dg_store *store, void (*visit)(void *context, const dg_entity_row *),
-                          void *context, dg_error *error)
-{
-    pthread_mutex_lock(&store->database_lock);
-    bool complete = dg_tables_each_entity(store->database, visit, context, error);
-    pthread_mutex_unlock(&store->database_lock);
-    return complete;
-}
-
-bool dg_store_each_open_operation(dg_store *store,
-                                  void (*visit)(void *context, const dg_operation_row *),
-                                  void *context, dg_error *error)
-{
-    pthread_mutex_lock(&store->database_lock);
-    bool complete = dg_tables_each_open_operation(store->database, visit, context, error);
-    pthread_mutex_unlock(&store->database_lock);
-    return complete;
-}
-
-static group *staged_group(dg_store *store)
-{
-    if (!store->staged) {
-        dg_arena *arena = dg_arena_new();
-        store->staged = DG_NEW(arena, group);
-        store->staged->arena = arena;
-    }
-    return store->staged;
-}
-
-void dg_store_put_operation(dg_store *store, const dg_operation_row *row)
-{
-    group *staged = staged_group(store);
-    dg_arena *arena = staged->arena;
-    dg_operation_row copy = {dg_copy(arena, row->id), dg_copy(arena, row->provider),
-                             dg_copy(arena, row->user), dg_copy(arena, row->status),
-                             dg_copy(arena, row->document)};
-    DG_PUSH(arena, staged->writes, (dg_write){DG_PUT_OPERATION, .operation = copy});
-}
-
-static dg_entity_row copy_entity(dg_arena *arena, const dg_entity_row *row)
-{
-    dg_entity_row copy = {.kind = dg_copy(arena, row->kind),
-                          .id = dg_copy(arena, row->id),
-                          .native_id = dg_copy(arena, row->native_id),
-                          .owner = dg_copy(arena, row->owner),
-                          .message = dg_copy(arena, row->message)};
-    DG_EACH (pair, row->attributes)
-        DG_PUSH(arena, copy.attributes,
-                (dg_pair){dg_copy(arena, pair->name), dg_copy(arena, pair->value)});
-    return copy;
-}
-
-void dg_store_put_entity(dg_store *store, const dg_entity_row *row)
-{
-    group *staged = staged_group(store);
-    DG_PUSH(staged->arena, staged->writes,
-            (dg_write){DG_PUT_ENTITY, .entity = copy_entity(staged->arena, row)});
-}
-
-void dg_store_drop_entity(dg_store *store, const char *kind, const char *id)
-{
-    group *staged = staged_group(store);
-    dg_entity_row key = copy_entity(staged->arena, &(dg_entity_row){.kind = kind, .id = id});
-    DG_PUSH(staged->arena, staged->writes, (dg_write){DG_DROP_ENTITY, .entity = key});
-}
-
-void dg_store_commit(dg_store *store, void (*done)(void *context, const dg_error *), void *context)
-{
-    group *staged = staged_group(store);
-    store->staged = NULL;
-    staged->done = done;
-    staged->context = context;
-    if (!store->awaited++)
-        event_add(store->on_finished, NULL);
-    pthread_mutex_lock(&store->lock);
-    STAILQ_INSERT_TAIL(&store->queued, staged, link);
-    pthread_cond_signal(&store->work);
-    pthread_mutex_unlock(&store->lock);
 }

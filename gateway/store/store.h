@@ -1,5 +1,7 @@
-/* The store: the journal of operations and the overlay of entities, in SQLite. Writes are staged on
- * the event loop and committed in order, in groups, by a thread of the store's own. */
+/* The store: all that outlasts a gateway, in a folder (SQLite) or shared between gateways
+ * (PostgreSQL). Writes are staged on the event loop; all that one turn of the loop stages goes into
+ * one transaction, on a thread of the store's own. Callbacks run on the loop, and must not close
+ * the store. See store/operations.h and store/records.h for what it holds. */
 #ifndef DG_STORE_STORE_H
 #define DG_STORE_STORE_H
 
@@ -9,47 +11,33 @@
 
 typedef struct dg_store dg_store;
 
-typedef struct {
-    const char *id, *provider, *user;
-    const char *status;   /* running, undoing, done, undone or failed */
-    const char *document; /* JSON */
-} dg_operation_row;
-
-/* What Dragoman knows of an entity and its provider does not. */
-typedef struct {
-    const char *kind, *id;       /* the key: an OCCI kind's term, and the id that clients use */
-    const char *native_id;       /* the id formed from the provider's; NULL until it has made one */
-    const char *owner, *message; /* each may be NULL */
-    dg_pairs attributes;         /* names are unique */
-} dg_entity_row;
-
 typedef enum {
-    DG_STORE_SERVE,   /* creates what is missing, and refuses a second gateway on one folder */
-    DG_STORE_INSPECT, /* changes nothing on disk; a missing store is an empty one */
+    DG_STORE_SERVE,   /* creates or migrates, and refuses a second gateway on one folder */
+    DG_STORE_INSPECT, /* works on a copy in memory; a missing store is an empty one */
 } dg_store_mode;
 
-/* With no `folder` the store is in memory. */
-dg_store *dg_store_open(struct event_base *loop, const char *folder, dg_store_mode mode,
+/* `state` is a folder, a postgresql:// URL, or NULL for a store in memory. */
+dg_store *dg_store_open(struct event_base *loop, const char *state, dg_store_mode mode,
                         dg_error *error);
 
-/* Finishes the commits under way, without calling back. Accepts NULL. */
+/* Writes what is staged, without calling back, and gives up the lease. Accepts NULL. */
 void dg_store_close(dg_store *store);
 
-/* These block, and are for start-up. Rows are valid only during the visit. */
-bool dg_store_each_entity(dg_store *store, void (*visit)(void *context, const dg_entity_row *),
-                          void *context, dg_error *error);
-/* Those running or undoing. */
-bool dg_store_each_open_operation(dg_store *store,
-                                  void (*visit)(void *context, const dg_operation_row *),
-                                  void *context, dg_error *error);
+/* Copies a state folder, which may be in use, to one that holds no journal. Blocks. */
+bool dg_store_back_up(const char *state, const char *folder, dg_error *error);
 
-/* These stage a copy for the next commit. A put replaces the row with the same key. */
-void dg_store_put_operation(dg_store *store, const dg_operation_row *row);
-void dg_store_put_entity(dg_store *store, const dg_entity_row *row);
-void dg_store_drop_entity(dg_store *store, const char *kind, const char *id);
+/* Whether other gateways may be using it too. */
+bool dg_store_is_shared(const dg_store *store);
 
-/* Writes what is staged, all or nothing. `done` runs later on the loop, with NULL once the writes
- * are durable or with a DG_UNAVAILABLE error. It may be NULL, and must not close the store. */
+/* False from a failed write until the store, which keeps trying, can write again. */
+bool dg_store_is_writable(const dg_store *store, dg_error *error);
+
+/* Calls `done` later: with NULL once what this turn has staged is durable, or with a
+ * DG_UNAVAILABLE error. `done` may be NULL. */
 void dg_store_commit(dg_store *store, void (*done)(void *context, const dg_error *), void *context);
+
+/* Calls `done` once memory shows all that any gateway had committed before this call; or without
+ * that, if the database does not answer. Unless the store is shared, that is before it returns. */
+void dg_store_catch_up(dg_store *store, void (*done)(void *context), void *context);
 
 #endif
