@@ -5,11 +5,6 @@ static void free_loop(void *loop)
     event_base_free(loop);
 }
 
-static void free_transport(void *transport)
-{
-    dg_transport_free(transport);
-}
-
 static void close_store(void *store)
 {
     dg_store_close(store);
@@ -37,7 +32,10 @@ static bool add_site(dg_engine *engine, const dg_provider_config *config, dg_err
     /* The account comes last, so that its calls are dropped before their callers are freed. */
     site->catalogs = dg_catalogs_new(arena);
     site->poller = dg_poller_new(arena, engine->loop);
-    site->account = dg_account_open(arena, engine->core->transport, mapping, config, error);
+    dg_transport *transport = dg_transport_open(arena, engine->loop, config->ca, error);
+    if (!transport)
+        return false;
+    site->account = dg_account_open(arena, transport, mapping, config, error);
     DG_PUSH(arena, engine->sites, site);
     return site->account;
 }
@@ -45,9 +43,9 @@ static bool add_site(dg_engine *engine, const dg_provider_config *config, dg_err
 static void attach_store(dg_engine *engine)
 {
     engine->store = engine->core->store;
-    engine->overlay = engine->core->overlay;
+    engine->overlay = dg_overlay_of(engine->core->overlays, NULL);
     DG_EACH (site, engine->sites)
-        (*site)->overlay = engine->core->overlay;
+        (*site)->overlay = dg_overlay_of(engine->core->overlays, (*site)->account->config->user);
 }
 
 static void unlist(void *engine)
@@ -85,10 +83,10 @@ static bool open_store(dg_core *core, dg_store_mode mode, dg_error *error)
     if (!core->store)
         return false;
     dg_arena_defer(core->arena, close_store, core->store);
-    core->overlay = dg_overlay_load(core->arena, core->hub, core->store, error);
-    if (core->overlay)
-        attach_store(core->current);
-    return core->overlay;
+    core->overlays = dg_overlays_load(core->arena, core->hub, core->store);
+    core->tickets = dg_tickets_load(core->arena, core->loop, core->store);
+    attach_store(core->current);
+    return true;
 }
 
 dg_engine *dg_engine_open(dg_arena *arena, const dg_config *config, dg_store_mode mode,
@@ -101,8 +99,6 @@ dg_engine *dg_engine_open(dg_arena *arena, const dg_config *config, dg_store_mod
         return NULL;
     core->loop = dg_allocated(event_base_new());
     dg_arena_defer(arena, free_loop, core->loop);
-    core->transport = dg_transport_new(core->loop);
-    dg_arena_defer(arena, free_transport, core->transport);
     dg_arena_defer(arena, free_engines, core);
     /* The store comes last, so that bad files leave nothing on disk. */
     core->current = dg_engine_add(core, dg_arena_new(), config, error);

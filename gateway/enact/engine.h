@@ -5,8 +5,10 @@
 
 #include "enact/overlay.h"
 #include "enact/poller.h"
+#include "enact/tickets.h"
 #include "plan/memo.h"
 #include "provider/catalog.h"
+#include "store/operations.h"
 
 #include <sys/queue.h>
 
@@ -17,10 +19,9 @@ typedef struct {
     dg_arena *arena;
     const dg_hub *hub;
     struct event_base *loop;
-    dg_transport *transport;
     dg_store *store;
-    dg_overlay *overlay;
-    struct dg_locks *locks;
+    dg_overlays *overlays;
+    dg_tickets *tickets;
     struct dg_steward *steward;     /* NULL unless it serves */
     dg_engine *current;             /* takes all new work */
     LIST_HEAD(, dg_engine) engines; /* that one, and those not yet freed */

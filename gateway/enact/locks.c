@@ -1,37 +1,91 @@
 #include "enact/locks.h"
 
-void dg_want_lock(dg_operation *operation, const dg_category *kind, const char *id, bool as_target)
+static dg_tickets *tickets_of(const dg_operation *operation)
 {
-    const char *known_as = dg_overlay_draft(operation->site->engine->overlay, kind, id).row.id;
-    DG_EACH (lock, operation->locks)
-        if (lock->of.kind == kind && dg_same(lock->of.id, known_as))
-            return;
-    DG_PUSH(operation->arena, operation->locks,
-            {{kind, dg_copy(operation->arena, known_as)}, as_target && kind->shared});
+    return operation->site->engine->core->tickets;
 }
 
-static bool conflict(const dg_operation *one, const dg_operation *other)
+static const char *known_as(const dg_operation *operation, const dg_category *kind, const char *id)
 {
-    DG_EACH (mine, one->locks)
-        DG_EACH (theirs, other->locks)
-            if (mine->of.kind == theirs->of.kind && !(mine->shared && theirs->shared) &&
-                dg_same(mine->of.id, theirs->of.id))
-                return !other->dry_run;
-    return false;
+    return dg_overlay_draft(operation->site->overlay, kind, id).row.id;
+}
+
+static const char *name_of(const dg_operation *operation, const dg_category *kind, const char *id)
+{
+    return dg_format(operation->arena, "%s %s/%s", operation->site->account->key,
+                     kind->rendered.term, id);
+}
+
+static void wake(void *context)
+{
+    dg_operation *operation = context;
+    if (!operation->holds_locks && (!operation->accepted || !dg_is_blocked(operation)))
+        dg_operation_wake(operation);
+}
+
+static void put_down_ticket(void *context)
+{
+    dg_operation *operation = context;
+    if (operation->ticket && operation->phase == DG_CLOSING)
+        dg_release_locks(operation);
+    if (operation->ticket)
+        dg_ticket_put_down(tickets_of(operation), operation->ticket);
+}
+
+void dg_want_lock(dg_operation *operation, const dg_category *kind, const char *id, bool as_target)
+{
+    dg_lock wanted = {{kind, known_as(operation, kind, id)}, as_target && kind->shared};
+    DG_EACH (lock, operation->locks)
+        if (lock->of.kind == kind && dg_same(lock->of.id, wanted.of.id))
+            return;
+    wanted.of.id = dg_copy(operation->arena, wanted.of.id);
+    DG_PUSH(operation->arena, operation->locks, wanted);
+    if (operation->dry_run)
+        return;
+    if (!operation->ticket) {
+        dg_ticket_take(tickets_of(operation), operation->id, &operation->ticket, wake, operation);
+        dg_arena_defer(operation->arena, put_down_ticket, operation);
+    }
+    dg_ticket_want(tickets_of(operation), operation->ticket, name_of(operation, kind, wanted.of.id),
+                   wanted.shared, operation->holds_locks);
+}
+
+bool dg_awaits_ticket(const dg_operation *operation)
+{
+    return operation->ticket && !dg_ticket_is_placed(operation->ticket);
 }
 
 bool dg_is_blocked(const dg_operation *operation)
 {
-    if (operation->holds_locks || operation->dry_run || !operation->locks.count)
-        return false;
-    bool older = true;
-    for (const dg_operation *other = TAILQ_FIRST(&operation->site->operations); other;
-         other = TAILQ_NEXT(other, peers)) {
-        older = older && other != operation;
-        if (other != operation && (older || other->holds_locks) && conflict(operation, other))
-            return true;
-    }
-    return false;
+    return operation->ticket && !operation->holds_locks &&
+           (dg_awaits_ticket(operation) || dg_ticket_is_behind(operation->ticket));
+}
+
+typedef struct {
+    dg_operation *operation;
+    void (*visit)(dg_operation *operation, const char *id, dg_operation *ahead);
+} visitor;
+
+static void visit_ticket(void *context, const dg_ticket *ahead)
+{
+    const visitor *self = context;
+    self->visit(self->operation, ahead->id, ahead->holder);
+}
+
+void dg_each_ahead(dg_operation *operation,
+                   void (*visit)(dg_operation *operation, const char *id, dg_operation *ahead))
+{
+    const dg_category *kind = operation->request->entity.kind;
+    if (operation->ticket && operation->entity_id)
+        dg_ticket_each_ahead(
+            operation->ticket,
+            name_of(operation, kind, known_as(operation, kind, operation->entity_id)), visit_ticket,
+            &(visitor){operation, visit});
+}
+
+void dg_release_locks(dg_operation *operation)
+{
+    dg_ticket_give_up(tickets_of(operation), operation->id);
 }
 
 /* Should the delete fail, it is for the delete to put back what the older one had changed. */
@@ -46,22 +100,24 @@ static void inherit_undo(dg_operation *heir, const dg_operation *older)
     }
 }
 
+static void supersede(dg_operation *operation, const char *id, dg_operation *older)
+{
+    (void)id;
+    if (older && older->request->entity.kind == operation->request->entity.kind &&
+        older->request->intent != DG_DELETE && !older->superseded &&
+        dg_same(older->entity_id, operation->entity_id)) {
+        older->superseded = true;
+        inherit_undo(operation, older);
+        dg_operation_wake(older);
+    }
+}
+
 void dg_supersede(dg_operation *operation)
 {
-    for (dg_operation *older = TAILQ_FIRST(&operation->site->operations); older != operation;
-         older = TAILQ_NEXT(older, peers))
-        if (older->request->entity.kind == operation->request->entity.kind &&
-            older->request->intent != DG_DELETE && !older->dry_run && !older->superseded &&
-            dg_same(older->entity_id, operation->entity_id)) {
-            older->superseded = true;
-            inherit_undo(operation, older);
-            dg_operation_wake(older);
-        }
+    dg_each_ahead(operation, supersede);
 }
 
 void dg_wake_unblocked(const dg_site *site)
 {
-    for (dg_operation *each = TAILQ_FIRST(&site->operations); each; each = TAILQ_NEXT(each, peers))
-        if (each->phase == DG_AIMING && each->waiting && !dg_is_blocked(each))
-            dg_operation_wake(each);
+    (void)site;
 }

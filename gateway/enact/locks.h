@@ -1,5 +1,6 @@
-/* Locks on entities, by the ids that clients use. An operation takes all of its locks at once, and
- * only after every older operation that wants one of them has ended, so none can deadlock. */
+/* Locks on entities, by account and by the ids that clients use, across all gateways. An operation
+ * takes all of its locks at once, after every one ahead of it that wants one of them has ended. It
+ * is woken when that may be so. */
 #ifndef DG_ENACT_LOCKS_H
 #define DG_ENACT_LOCKS_H
 
@@ -10,10 +11,20 @@ void dg_want_lock(dg_operation *operation, const dg_category *kind, const char *
 
 bool dg_is_blocked(const dg_operation *operation);
 
+/* Whether it is blocked because its place in the queues is still being committed. */
+bool dg_awaits_ticket(const dg_operation *operation);
+
+/* Visits those ahead of it that want its entity, if only as an end of a link. `ahead` is NULL for
+ * one on another gateway. */
+void dg_each_ahead(dg_operation *operation,
+                   void (*visit)(dg_operation *operation, const char *id, dg_operation *ahead));
+
+/* For an operation that has ended, or that goes to sleep. */
+void dg_release_locks(dg_operation *operation);
+
 /* Makes older operations on the same entity give way to this delete. */
 void dg_supersede(dg_operation *operation);
 
-/* Wakes those that waited only for an operation that has just ended. */
 void dg_wake_unblocked(const dg_site *site);
 
 #endif

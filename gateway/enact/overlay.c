@@ -1,17 +1,15 @@
 #include "enact/overlay.h"
 
-#include "base/clock.h"
-#include "base/json.h"
-#include "base/log.h"
 #include "base/table.h"
 #include "store/records.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/queue.h>
-#include <time.h>
 
-/* Both are keyed KIND/ID. A delete hides its entity without waiting for the lock, so the mark is a
- * record apart: it must not overwrite, nor be overwritten by, the note of the lock's holder. */
+/* Both are keyed KIND/ID, after "USER " on a user's own account. A delete hides its entity without
+ * waiting for the lock, so the mark is a record apart: it must not overwrite, nor be overwritten
+ * by, the note of the lock's holder. */
 static const char NOTES[] = "entities";
 static const char MARKS[] = "deleting";
 
@@ -28,9 +26,17 @@ typedef struct {
 } shelf;
 
 struct dg_overlay {
+    dg_store *store;
+    const char *prefix; /* of its records' keys */
+    shelf *shelves;     /* by the index of the kind */
+};
+
+struct dg_overlays {
+    dg_arena *arena;
     const dg_hub *hub;
     dg_store *store;
-    shelf *shelves; /* by the index of the kind */
+    dg_table by_user;
+    DG_VECTOR(dg_overlay *) all;
 };
 
 static size_t room_for(const char *string)
@@ -94,11 +100,6 @@ static void shelve(shelf *onto, entry *added)
         LIST_INSERT_HEAD(&onto->others, added, peers);
 }
 
-static dg_note blank_note(const char *id)
-{
-    return (dg_note){.row = {.id = id, .native_id = id}};
-}
-
 const dg_note *dg_overlay_find(const dg_overlay *overlay, const dg_category *kind, const char *id)
 {
     return dg_table_get(&overlay->shelves[kind->index].by_id, id);
@@ -107,59 +108,7 @@ const dg_note *dg_overlay_find(const dg_overlay *overlay, const dg_category *kin
 dg_note dg_overlay_draft(const dg_overlay *overlay, const dg_category *kind, const char *id)
 {
     const dg_note *note = dg_overlay_find(overlay, kind, id);
-    return note ? *note : blank_note(id);
-}
-
-static bool is_blank(const dg_note *note)
-{
-    const dg_entity_row *row = &note->row;
-    return dg_same(row->id, row->native_id) && !row->owner && !row->message &&
-           !row->attributes.count && !note->pending;
-}
-
-/* A provider's message may have been cut off in the middle of a character. */
-static json_t *text_json(const char *text)
-{
-    size_t size = text ? strlen(text) : 0;
-    json_t *made = NULL;
-    while (text && !(made = json_stringn(text, size)))
-        size--;
-    return made;
-}
-
-/* NULL if there is nothing to store. */
-static const char *spell(dg_arena *arena, const dg_note *note)
-{
-    if (is_blank(note))
-        return NULL;
-    const dg_entity_row *row = &note->row;
-    json_t *document = dg_json_keep(arena, json_object());
-    json_t *attributes = json_object();
-    DG_EACH (pair, row->attributes)
-        json_object_set_new(attributes, pair->name, text_json(pair->value));
-    json_object_set_new(document, "native_id", text_json(row->native_id));
-    json_object_set_new(document, "owner", text_json(row->owner));
-    json_object_set_new(document, "message", text_json(row->message));
-    json_object_set_new(document, "attributes", attributes);
-    json_object_set_new(document, "pending", note->pending ? json_true() : NULL);
-    double fresh_for = note->new_until - dg_now();
-    if (fresh_for > 0)
-        json_object_set_new(document, "new_until",
-                            json_integer(time(NULL) + (json_int_t)fresh_for + 1));
-    return dg_json_spell(arena, document, JSON_COMPACT);
-}
-
-static bool say_the_same(const dg_note *one, const dg_note *other)
-{
-    const dg_entity_row *a = &one->row;
-    const dg_entity_row *b = &other->row;
-    bool same = dg_same(a->native_id, b->native_id) && dg_same(a->owner, b->owner) &&
-                dg_same(a->message, b->message) && a->attributes.count == b->attributes.count &&
-                one->pending == other->pending && one->new_until == other->new_until;
-    for (size_t i = 0; same && i < a->attributes.count; i++)
-        same = dg_same(a->attributes.items[i].name, b->attributes.items[i].name) &&
-               dg_same(a->attributes.items[i].value, b->attributes.items[i].value);
-    return same;
+    return note ? *note : dg_note_blank(id);
 }
 
 /* Stages only the records in which two notes of one id differ. */
@@ -167,9 +116,10 @@ static void store_change(const dg_overlay *overlay, const dg_category *kind, con
                          const dg_note *note)
 {
     dg_arena *scratch = dg_arena_new();
-    const char *key = dg_concat(scratch, kind->rendered.term, "/", note->row.id);
-    if (!say_the_same(old, note))
-        dg_records_write(overlay->store, NOTES, key, spell(scratch, note), NULL);
+    const char *key =
+        dg_format(scratch, "%s%s/%s", overlay->prefix, kind->rendered.term, note->row.id);
+    if (!dg_notes_agree(old, note))
+        dg_records_write(overlay->store, NOTES, key, dg_note_spell(scratch, note), NULL);
     if (old->deleting != note->deleting)
         dg_records_write(overlay->store, MARKS, key, note->deleting ? "true" : NULL, NULL);
     dg_arena_free(scratch);
@@ -178,7 +128,7 @@ static void store_change(const dg_overlay *overlay, const dg_category *kind, con
 /* `note` may borrow from `old`, which may be NULL. */
 static void replace(shelf *on, entry *old, const dg_note *note)
 {
-    entry *added = is_blank(note) && !note->deleting ? NULL : entry_for(note);
+    entry *added = dg_note_is_blank(note) && !note->deleting ? NULL : entry_for(note);
     if (old)
         forget(on, old);
     if (added)
@@ -198,7 +148,7 @@ void dg_overlay_drop(dg_overlay *overlay, const dg_category *kind, const char *i
     entry *old = dg_table_get(&from->by_id, id);
     if (!old)
         return;
-    dg_note blank = blank_note(old->note.row.id);
+    dg_note blank = dg_note_blank(old->note.row.id);
     store_change(overlay, kind, &old->note, &blank);
     forget(from, old);
 }
@@ -213,7 +163,7 @@ void dg_overlay_put(dg_overlay *overlay, const dg_category *kind, const dg_note 
         dg_overlay_drop(overlay, kind, row->id);
     if (row->native_id && dg_table_get(&on->by_id, row->native_id) != old)
         dg_overlay_drop(overlay, kind, row->native_id);
-    dg_note blank = blank_note(row->id);
+    dg_note blank = dg_note_blank(row->id);
     store_change(overlay, kind, old ? &old->note : &blank, &copy->note);
     replace(on, old, &copy->note);
     free(copy);
@@ -227,63 +177,61 @@ const dg_note *dg_overlay_next_stand_in(const dg_overlay *overlay, const dg_cate
     return next ? &next->note : NULL;
 }
 
+dg_overlay *dg_overlay_of(dg_overlays *overlays, const char *user)
+{
+    dg_arena *arena = overlays->arena;
+    dg_overlay *overlay = dg_table_get(&overlays->by_user, user ? user : "");
+    if (overlay)
+        return overlay;
+    overlay = DG_NEW(arena, dg_overlay);
+    *overlay = (dg_overlay){overlays->store, user ? dg_concat(arena, user, " ", "") : "",
+                            DG_NEW_ARRAY(arena, shelf, overlays->hub->categories.count)};
+    dg_table_put(&overlays->by_user, user ? dg_copy(arena, user) : "", overlay);
+    DG_PUSH(arena, overlays->all, overlay);
+    return overlay;
+}
+
 /* The shelf that a record's key names, or NULL, and the id on it. */
-static shelf *locate(const dg_overlay *overlay, const char *key, const char **id)
+static shelf *locate(dg_overlays *overlays, const char *key, const char **id)
 {
-    const char *slash = strchr(key, '/');
-    const dg_category *kind =
-        slash ? dg_hub_kind(overlay->hub, (dg_text){key, (size_t)(slash - key)}) : NULL;
-    *id = kind ? slash + 1 : NULL;
-    return kind ? &overlay->shelves[kind->index] : NULL;
+    char user[DG_LONGEST_KEY + 1];
+    const char *slash = strchrnul(key, '/');
+    const char *space = memrchr(key, ' ', (size_t)(slash - key));
+    const char *term = space ? space + 1 : key;
+    const dg_category *kind = dg_hub_kind(overlays->hub, (dg_text){term, (size_t)(slash - term)});
+    if (!kind || !*slash)
+        return NULL;
+    (void)snprintf(user, sizeof user, "%.*s", space ? (int)(space - key) : 0, key);
+    *id = slash + 1;
+    return &dg_overlay_of(overlays, space ? user : NULL)->shelves[kind->index];
 }
 
-static dg_note parse(dg_arena *arena, const char *id, const char *text)
-{
-    json_t *document = dg_json_keep(arena, json_loads(text, 0, NULL));
-    if (!document)
-        dg_log("what the journal says of %s is corrupt", id);
-    json_int_t new_until = json_integer_value(json_object_get(document, "new_until"));
-    dg_note note = {.row = {.id = id,
-                            .native_id = dg_json_string(document, "native_id"),
-                            .owner = dg_json_string(document, "owner"),
-                            .message = dg_json_string(document, "message")},
-                    .pending = json_is_true(json_object_get(document, "pending")),
-                    .new_until = new_until ? dg_now() + (double)(new_until - time(NULL)) : 0};
-    json_t *attributes = json_object_get(document, "attributes");
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (attributes, name, value)
-        if (json_is_string(value))
-            DG_PUSH(arena, note.row.attributes, {name, json_string_value(value)});
-    return note;
-}
-
-static void show_note(void *overlay, const char *key, const char *document, long long revision)
+static void show_note(void *overlays, const char *key, const char *document, long long revision)
 {
     (void)revision;
     const char *id = NULL;
-    shelf *on = locate(overlay, key, &id);
+    shelf *on = locate(overlays, key, &id);
     if (!on)
         return;
     dg_arena *scratch = dg_arena_new();
     entry *old = entry_named(on, id);
-    dg_note note = document ? parse(scratch, id, document) : blank_note(id);
+    dg_note note = document ? dg_note_parse(scratch, id, document) : dg_note_blank(id);
     note.deleting = old && old->note.deleting;
     replace(on, old, &note);
     dg_arena_free(scratch);
 }
 
-static void show_mark(void *overlay, const char *key, const char *document, long long revision)
+static void show_mark(void *overlays, const char *key, const char *document, long long revision)
 {
     (void)revision;
     const char *id = NULL;
-    shelf *on = locate(overlay, key, &id);
+    shelf *on = locate(overlays, key, &id);
     if (!on)
         return;
     entry *old = entry_named(on, id);
     if (!old && dg_table_get(&on->by_id, id))
         return; /* it has an alias now, and the mark goes by that */
-    dg_note note = old ? old->note : blank_note(id);
+    dg_note note = old ? old->note : dg_note_blank(id);
     note.deleting = document;
     replace(on, old, &note);
 }
@@ -297,24 +245,31 @@ static void free_entries(entry *first)
     }
 }
 
-static void unload(void *object)
+static void forget_all(void *object)
 {
-    dg_overlay *overlay = object;
-    for (size_t i = 0; i < overlay->hub->categories.count; i++) {
-        dg_table_clear(&overlay->shelves[i].by_id, NULL);
-        free_entries(LIST_FIRST(&overlay->shelves[i].stand_ins));
-        free_entries(LIST_FIRST(&overlay->shelves[i].others));
-        overlay->shelves[i] = (shelf){0};
-    }
+    dg_overlays *overlays = object;
+    DG_EACH (overlay, overlays->all)
+        for (size_t i = 0; i < overlays->hub->categories.count; i++) {
+            shelf *each = &(*overlay)->shelves[i];
+            dg_table_clear(&each->by_id, NULL);
+            free_entries(LIST_FIRST(&each->stand_ins));
+            free_entries(LIST_FIRST(&each->others));
+            *each = (shelf){0};
+        }
 }
 
-dg_overlay *dg_overlay_load(dg_arena *arena, const dg_hub *hub, dg_store *store, dg_error *error)
+static void unload(void *overlays)
 {
-    (void)error;
-    dg_overlay *overlay = DG_NEW(arena, dg_overlay);
-    *overlay = (dg_overlay){hub, store, DG_NEW_ARRAY(arena, shelf, hub->categories.count)};
-    dg_arena_defer(arena, unload, overlay);
-    dg_records_follow(store, NOTES, (dg_follower){show_note, unload, overlay});
-    dg_records_follow(store, MARKS, (dg_follower){show_mark, NULL, overlay});
-    return overlay;
+    forget_all(overlays);
+    dg_table_clear(&((dg_overlays *)overlays)->by_user, NULL);
+}
+
+dg_overlays *dg_overlays_load(dg_arena *arena, const dg_hub *hub, dg_store *store)
+{
+    dg_overlays *overlays = DG_NEW(arena, dg_overlays);
+    *overlays = (dg_overlays){.arena = arena, .hub = hub, .store = store};
+    dg_arena_defer(arena, unload, overlays);
+    dg_records_follow(store, NOTES, (dg_follower){show_note, forget_all, overlays});
+    dg_records_follow(store, MARKS, (dg_follower){show_mark, NULL, overlays});
+    return overlays;
 }

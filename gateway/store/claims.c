@@ -1,57 +1,60 @@
 /* Claims of idempotency keys. They are only on disk, under a digest of the key. */
 #include "store/state.h"
 
-#include <openssl/sha.h>
+#include <nettle/sha2.h>
 
 static const char RELEASE_STILLBORN[] =
     "DELETE FROM claims WHERE key = $2 AND operation IS NOT NULL AND writer <> $1"
     " AND writer NOT IN (SELECT id FROM gateways)"
     " AND NOT EXISTS (SELECT 1 FROM operations WHERE id = operation)";
-static const char CLAIM[] = "INSERT INTO claims VALUES ($2, $3, $1, $4, $5) ON CONFLICT DO NOTHING";
-static const char RIVAL[] =
-    "SELECT document FROM claims WHERE key = $2 AND coalesce(operation, '') <> $4";
-static const char RETRACT[] = "DELETE FROM claims WHERE key = $3 AND operation = $4";
+static const char CLAIM[] =
+    "INSERT INTO claims VALUES ($2, $3, $1, $4, $5) ON CONFLICT DO NOTHING RETURNING key";
+static const char RIVAL[] = "SELECT document FROM claims WHERE key = $2";
+static const char RETRACT[] = "DELETE FROM claims WHERE key = $3 AND writer = $1 AND created = $4";
 static const char PUT[] = "UPDATE claims SET document = $4, operation = NULL WHERE key = $3";
 static const char DROP[] = "DELETE FROM claims WHERE key = $3";
 
 typedef struct {
     dg_job job;
     dg_store *store;
-    const char *digest, *operation, *document, *earlier;
-    bool doubtful; /* it reached a shared database */
+    const char *digest, *operation, *document;
+    const char *won_at, *earlier;
     void (*done)(void *context, const char *earlier, const dg_error *error);
     void *context;
 } claim;
 
 static const char *digest_of(dg_arena *arena, const char *key)
 {
-    unsigned char digest[SHA256_DIGEST_LENGTH];
-    SHA256((const unsigned char *)key, strlen(key), digest);
+    struct sha256_ctx hash;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_init(&hash);
+    sha256_update(&hash, strlen(key), (const uint8_t *)key);
+    sha256_digest(&hash, sizeof digest, digest);
     return dg_base64(arena, (dg_text){(const char *)digest, sizeof digest});
 }
 
 static void run_claim(dg_job *job, const dg_round *round, const dg_session *session)
 {
     claim *self = (claim *)job;
+    dg_database *database = session->database;
+    const char *now = dg_sql_time_ago(round->arena, 0);
     const char *const *values =
-        DG_VALUES(session->gateway, self->digest, dg_sql_time_ago(round->arena, 0), self->operation,
-                  self->document);
-    self->doubtful = self->doubtful || (session->database->shared && round->revision);
-    dg_sql(session->database, RELEASE_STILLBORN, values);
-    dg_sql(session->database, CLAIM, values);
-    self->earlier = dg_sql_value(session->database, round->arena, RIVAL, values);
+        DG_VALUES(session->gateway, self->digest, now, self->operation, self->document);
+    dg_sql(database, RELEASE_STILLBORN, values);
+    self->won_at = dg_sql_value(database, round->arena, CLAIM, values) ? now : NULL;
+    self->earlier = self->won_at ? NULL : dg_sql_value(database, round->arena, RIVAL, values);
 }
 
 static void report_claim(dg_job *job, const dg_error *error)
 {
     const claim *self = (claim *)job;
     /* It may have been committed all the same, and nothing will come of it. */
-    if (error && self->doubtful)
+    if (error && self->won_at)
         dg_store_stage(self->store,
                        &(dg_write){.name = dg_concat(dg_store_next_round(self->store)->arena,
-                                                     self->digest, " ", self->operation),
+                                                     self->digest, " ", self->won_at),
                                    .sql = RETRACT,
-                                   .values = {[2] = self->digest, self->operation}});
+                                   .values = {[2] = self->digest, self->won_at}});
     self->done(self->context, error ? NULL : self->earlier, error);
 }
 

@@ -23,8 +23,9 @@ static const char END_LEASES[] =
     "DELETE FROM gateways WHERE expires < extract(epoch FROM clock_timestamp())";
 static const char DROP_LOOSE_RECORDS[] =
     "UPDATE records SET document = NULL, operation = NULL, writer = '', revision = $2, updated = $3"
-    " WHERE operation IS NOT NULL AND " IS_GONE("writer") " AND NOT EXISTS"
-    " (SELECT 1 FROM operations WHERE id = operation AND holder IS NOT NULL)";
+    " WHERE operation IS NOT NULL AND " IS_GONE(
+        "writer") " AND NOT EXISTS"
+                  " (SELECT 1 FROM operations WHERE id = operation AND holder IS NOT NULL)";
 static const char ORPHANS[] = "SELECT " COLUMNS " FROM operations"
                               " WHERE holder IS NOT NULL AND " IS_GONE("holder");
 /* A try whose outcome was never learnt may have made it this gateway's already. */
@@ -106,7 +107,8 @@ void dg_store_find_operations(dg_store *store, const dg_operation_filter *filter
         {" AND provider = $2", filter->provider},
         {" AND \"user\" = $3", filter->user},
         {" AND status = $4", filter->status},
-        {" AND (created, id) < (SELECT created, id FROM operations WHERE id = $5)", filter->before}};
+        {" AND (created, id) < (SELECT created, id FROM operations WHERE id = $5)",
+         filter->before}};
     search *self =
         dg_store_add_job(store, sizeof *self, (dg_job){.run = run_search, .finish = report_search});
     dg_buffer sql = {.arena = store->next->arena};
@@ -117,6 +119,8 @@ void dg_store_find_operations(dg_store *store, const dg_operation_filter *filter
             self->values[i] = dg_copy(sql.arena, conditions[i].value);
             self->hopeless = self->hopeless || !dg_is_text(dg_text_of(conditions[i].value));
         }
+    if (filter->open)
+        dg_append(&sql, " AND holder IS NOT NULL");
     dg_append(&sql, " ORDER BY created DESC, id DESC");
     if (filter->limit)
         dg_append(&sql, " LIMIT $6");

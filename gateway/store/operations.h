@@ -15,12 +15,14 @@ typedef struct {
     bool restored;           /* it was open in a backup, and has not been put since */
 } dg_operation_row;
 
-/* Stages a copy. If its commit fails, the store goes on trying to write the newest. */
+/* Stages a copy. If its commit fails, the store goes on trying to write the newest. The row of
+ * an operation that another live gateway holds is left as it is. */
 void dg_store_put_operation(dg_store *store, const dg_operation_row *row);
 
 /* Each field that is not NULL narrows it. */
 typedef struct {
     const char *id, *provider, *user, *status;
+    bool open;
     const char *before; /* the id of the last row of the page before */
     size_t limit;
 } dg_operation_filter;
@@ -61,7 +63,8 @@ long long dg_store_revision(const dg_store *store);
 
 /* Claims `key` for an operation that need not have been put yet; of all gateways one wins. `done`
  * runs later: with an error, with the document of an earlier claim, or with neither for the winner.
- * A claim lasts 24 hours, but goes with its gateway if the operation was never put. */
+ * A claim lasts 24 hours, but if it names an operation that was never put, it goes with its
+ * gateway. */
 void dg_store_claim(dg_store *store, const char *key, const char *operation, const char *document,
                     void (*done)(void *context, const char *earlier, const dg_error *error),
                     void *context);

@@ -224,6 +224,11 @@ bool dg_store_is_shared(const dg_store *store)
     return store->shared;
 }
 
+bool dg_store_is_current(const dg_store *store)
+{
+    return !store->stalled;
+}
+
 bool dg_store_is_writable(const dg_store *store, dg_error *error)
 {
     if (store->trouble.cause)

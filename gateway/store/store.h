@@ -29,6 +29,10 @@ bool dg_store_back_up(const char *state, const char *folder, dg_error *error);
 /* Whether other gateways may be using it too. */
 bool dg_store_is_shared(const dg_store *store);
 
+/* False while the database does not answer. Otherwise, by the time that a commit is reported,
+ * memory shows all that other gateways committed before it. */
+bool dg_store_is_current(const dg_store *store);
+
 /* False from a failed write until the store, which keeps trying, can write again. */
 bool dg_store_is_writable(const dg_store *store, dg_error *error);
 
