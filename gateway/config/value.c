@@ -23,6 +23,14 @@ static const char *from_environment(dg_arena *arena, const dg_yaml *name, dg_err
     return NULL;
 }
 
+char *dg_without_line_end(char *value)
+{
+    size_t size = strlen(value);
+    if (size && value[size - 1] == '\n')
+        value[size - (size > 1 && value[size - 2] == '\r' ? 2 : 1)] = '\0';
+    return value;
+}
+
 static const char *from_file(dg_arena *arena, const dg_yaml *path, dg_error *error)
 {
     char *value = dg_read_file(arena, dg_path_beside(arena, path->place.file, path->text), error);
@@ -30,10 +38,7 @@ static const char *from_file(dg_arena *arena, const dg_yaml *path, dg_error *err
         dg_fail_at(error, path->place, "%s", error->message);
         return NULL;
     }
-    size_t size = strlen(value);
-    if (size && value[size - 1] == '\n')
-        value[size - (size > 1 && value[size - 2] == '\r' ? 2 : 1)] = '\0';
-    return value;
+    return dg_without_line_end(value);
 }
 
 static const char *resolve(dg_arena *arena, const dg_yaml *node, dg_error *error)

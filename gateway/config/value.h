@@ -19,4 +19,7 @@ bool dg_value_flag(dg_arena *arena, const dg_yaml *node, bool *flag, dg_error *e
 bool dg_value_seconds(dg_arena *arena, const dg_yaml *node, double least, double *seconds,
                       dg_error *error);
 
+/* Cuts one LF or CRLF off the end, as from a value that is read from a file. */
+char *dg_without_line_end(char *value);
+
 #endif

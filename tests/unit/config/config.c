@@ -9,6 +9,8 @@
 #define PROVIDERS "providers: {aws: {mapping: ec2}}\n"
 #define USER(keys) PROVIDERS "users:\n  al: {" keys "}\n"
 #define PROVIDER(keys) USERS "providers:\n  aws: {mapping: ec2, " keys "}\n"
+#define ISSUER(keys) PROVIDERS "oidc:\n  corp: {" keys "}\n"
+#define SOUND_ISSUER "issuer: 'https://id.example', audience: d, groups: {g: {role: read}}"
 
 static const dg_config *try_reading(const char *text)
 {
@@ -83,6 +85,24 @@ TEST(every_key_is_read)
     assert_string_equal(user->providers.items[0], "aws");
 }
 
+TEST(an_own_account_takes_no_credential_of_the_shared_one)
+{
+    const dg_config *config = read_config(
+        "providers:\n"
+        "  aws: {mapping: ec2, region: a, endpoint: e, profile: p, credentials: {session_token: s}}\n"
+        "  own: {mapping: ec2, shared: false}\n"
+        "users:\n"
+        "  al: {token: t, accounts: {aws: {region: b, credentials.access_key: k}, own: {profile: q}}}\n"
+        "  bo: {token: u}\n");
+    const dg_provider_config *shared = config->accounts.items, *own = shared + 1;
+    const dg_user *al = &dg_config_user(config, "al")->user, *bo = &dg_config_user(config, "bo")->user;
+    assert_int_equal(config->accounts.count, 3);
+    assert_string_equal(described(&own->settings), "5:region=b 5:credentials.access_key=k 2:endpoint=e ");
+    assert_true(dg_user_uses(al, own) && dg_user_uses(al, own + 1) && !dg_user_uses(al, shared));
+    assert_true(dg_user_uses(bo, shared) && !dg_user_uses(bo, own));
+    assert_int_equal(bo->providers.count, 1);
+}
+
 TEST(errors_name_line_and_cause_but_no_secret)
 {
     const dg_pair cases[] = {
@@ -116,6 +136,27 @@ TEST(errors_name_line_and_cause_but_no_secret)
         {USER("token: t, roles: read"), "3: unknown key 'roles'"},
         {USER("token: t, providers: aws"), "3: providers must list"},
         {USER("token: t, providers: [gcp]"), "3: unknown provider 'gcp'"},
+        {USER("token: t, groups: [a/b]"), "3: bad group name 'a/b'"},
+        {USER("password_hash: SECRET"), "3: password_hash must be a whole"},
+        {USER("password_hash: $y$j9T$SECRET$cut"), "3: password_hash must be a whole"},
+        {USER("certificate: /O=Example/CN=Al"), "3: certificate must be a subject"},
+        {USER("certificate: CN = Al"), "3: certificate must be a subject"},
+        {USER("certificate: CN=Al") "  bo: {certificate: CN=Al}", "4: bo has the same certificate"},
+        {USER("token: t, accounts: {gcp: {profile: p}}"), "3: unknown provider 'gcp'"},
+        {USER("token: t, accounts: {aws: {credentials: {}}}"), "3: an account needs credentials"},
+        {USER("token: t, accounts: {aws: {profile: ''}}"), "3: an account needs credentials"},
+        {USER("token: t, accounts: {aws: {mapping: x}}"), "3: mapping belongs to the provider"},
+        {"providers: {aws: {mapping: ec2, shared: false}}\nusers: {al: {token: t, providers: [aws]}}",
+         "2: the provider 'aws' has no shared account"},
+        {PROVIDERS "keystone: {url: 'http://id.example'}", "2: url must be an https://"},
+        {PROVIDERS "keystone: {url: 'https://al:SECRET@id.example'}", "2: url must be an https://"},
+        {PROVIDERS "keystone: {url: 'https://id.example'}", "2: keystone must list the users or"},
+        {PROVIDERS "oidc: {keystone: {}}", "2: the name keystone is kept"},
+        {ISSUER("issuer: 'https://id.example', groups: {g: {}}"), "3: g lacks the key 'role'"},
+        {ISSUER("issuer: 'https://id.example', users: {u: {role: read}}"), "3: corp lacks the key 'audience'"},
+        {ISSUER(SOUND_ISSUER ", algorithms: [HS256]"), "3: the algorithm 'HS256' is not"},
+        {ISSUER(SOUND_ISSUER) "  twin: {" SOUND_ISSUER "}", "4: twin has the same issuer as corp"},
+        {PROVIDER("ca: -----BEGIN SECRET"), "3: ca takes a file's path"},
         {PROVIDER("images: {Debian.12: a}"), "3: bad image name 'Debian.12'"},
         {PROVIDER("images: [a]"), "3: images must hold"},
         {PROVIDER("rate_limits: 0"), "3: rate_limits must be true or false"},
@@ -183,6 +224,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(what_is_left_out_takes_its_default),
         IN_SCRATCH(every_key_is_read),
+        IN_SCRATCH(an_own_account_takes_no_credential_of_the_shared_one),
         IN_SCRATCH(errors_name_line_and_cause_but_no_secret),
         IN_SCRATCH(size_and_depth_are_bounded),
         IN_SCRATCH(the_demo_is_open_and_keeps_nothing),
