@@ -18,10 +18,10 @@ typedef struct {
 
 extern const dg_subcommand dg_serve_command, dg_check_command, dg_explain_command, dg_infer_command;
 extern const dg_subcommand dg_import_command __attribute__((weak));
-extern const dg_subcommand dg_user_command __attribute__((weak));
-extern const dg_subcommand dg_owner_command __attribute__((weak));
+extern const dg_subcommand dg_user_command;
+extern const dg_subcommand dg_owner_command;
 extern const dg_subcommand dg_operations_command __attribute__((weak));
-extern const dg_subcommand dg_backup_command __attribute__((weak));
+extern const dg_subcommand dg_backup_command;
 
 /* Prints the error, and returns EXIT_FAILURE. */
 int dg_cli_fail(const dg_error *error);

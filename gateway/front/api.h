@@ -26,8 +26,8 @@ void dg_api_handle(dg_engine *engine, const dg_user *user, dg_exchange *exchange
 /* The sections. Each replies, now or later. */
 void dg_serve_operations(dg_api_call *call) __attribute__((weak));
 void dg_serve_providers(dg_api_call *call) __attribute__((weak));
-void dg_serve_users(dg_api_call *call) __attribute__((weak));
-void dg_serve_owners(dg_api_call *call) __attribute__((weak));
+void dg_serve_users(dg_api_call *call);
+void dg_serve_owners(dg_api_call *call);
 
 /* Whether the call has this method and these segments, joined by slashes; `*` is any one. A HEAD
  * passes for a GET. */
