@@ -19,7 +19,7 @@ static void audit(const dg_amendment *self, const char *status, const dg_error *
 dg_amendment *dg_amendment_begin(const dg_api_call *call, const char *action, const char *target)
 {
     dg_amendment *self = DG_NEW(call->exchange->arena, dg_amendment);
-    *self = (dg_amendment){call, action, target};
+    *self = (dg_amendment){.call = call, .action = action, .target = target};
     if (call->user->role == DG_ROLE_ADMIN)
         return self;
     dg_amendment_refuse(self, &(dg_error){DG_FORBIDDEN, "this needs the role admin"});
@@ -36,6 +36,8 @@ static void on_committed(void *context, const dg_error *error)
 {
     const answer *self = context;
     const dg_api_call *call = self->amendment->call;
+    if (error && self->amendment->undo)
+        self->amendment->undo(self->amendment->context);
     audit(self->amendment, error ? "failed" : "done", error);
     if (error)
         dg_reply_error(call->exchange, error);

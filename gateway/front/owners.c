@@ -104,7 +104,7 @@ typedef struct {
     dg_amendment *amendment;
     const dg_site *site;
     const dg_category *kind;
-    const char *id, *owner;
+    const char *id, *owner, *former_owner;
 } assignment;
 
 static bool fail_missing(const assignment *self, dg_error *error)
@@ -112,7 +112,21 @@ static bool fail_missing(const assignment *self, dg_error *error)
     return dg_fail(error, DG_MISSING, "there is no resource %s", self->amendment->target);
 }
 
-static bool assign(const assignment *self, const dg_view *view, dg_error *error)
+static void set_owner(const assignment *self, const char *owner)
+{
+    dg_note note = dg_overlay_draft(self->site->overlay, self->kind, self->id);
+    dg_note_assign(self->amendment->call->exchange->arena, &note, owner);
+    dg_overlay_put(self->site->overlay, self->kind, &note);
+}
+
+static void give_back(void *context)
+{
+    const assignment *self = context;
+    if (dg_overlay_find(self->site->overlay, self->kind, self->id))
+        set_owner(self, self->former_owner);
+}
+
+static bool assign(assignment *self, const dg_view *view, dg_error *error)
 {
     dg_entity entity = dg_view_find(view, self->kind, self->id);
     if (!entity.node)
@@ -120,15 +134,19 @@ static bool assign(const assignment *self, const dg_view *view, dg_error *error)
     dg_note note = dg_overlay_draft(self->site->overlay, self->kind, entity.id);
     if (note.pending)
         return dg_fail(error, DG_CONFLICT, "%s is still being made", self->amendment->target);
-    dg_note_assign(view->arena, &note, self->owner);
-    dg_overlay_put(self->site->overlay, self->kind, &note);
+    if (!dg_store_is_writable(self->site->engine->store, error))
+        return false;
+    self->former_owner = dg_copy(view->arena, note.row.owner);
+    self->amendment->undo = give_back;
+    self->amendment->context = self;
+    set_owner(self, self->owner);
     dg_amendment_commit(self->amendment, 200, describe(view->arena, entity, self->owner));
     return true;
 }
 
 static void on_found(void *context, const dg_view *view, const dg_error *failure)
 {
-    const assignment *self = context;
+    assignment *self = context;
     dg_error error;
     if (failure || !assign(self, view, &error))
         dg_amendment_refuse(self->amendment, failure ? failure : &error);
