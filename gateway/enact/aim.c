@@ -36,7 +36,7 @@ static void aim_at_deletion(dg_operation *operation, const dg_view *view, dg_ent
         DG_PUSH(operation->arena, operation->goal.gone, entity.node);
     dg_add_noted_leftovers(operation, &operation->goal.gone);
     dg_add_auxiliaries_of(operation, entity.node, &operation->goal.auxiliaries);
-    dg_entities links = dg_view_links(view, entity);
+    dg_entities links = dg_view_all_links(view, entity);
     DG_EACH (link, links) {
         DG_PUSH(operation->arena, operation->doomed,
                 {link->kind, dg_copy(operation->arena, link->id)});
@@ -147,7 +147,7 @@ static bool aim_at_existing(dg_operation *operation, const dg_view *view, dg_err
                dg_fail(error, DG_MISSING, "there is no %s %s", term, request->id);
     if (!operation->entity_id)
         operation->found_message =
-            dg_overlay_draft(operation->site->engine->overlay, entity.kind, entity.id).row.message;
+            dg_overlay_draft(operation->site->overlay, entity.kind, entity.id).row.message;
     operation->entity_id = dg_copy(operation->arena, entity.id);
     if (!deleting && !dg_is_resource(operation, entity.node))
         return dg_fail(error, DG_CONFLICT, "the %s %s is not at its provider", term, entity.id);

@@ -13,6 +13,12 @@ const char *dg_id_alias(dg_arena *arena, const char *provider, const char *opera
 
 dg_text dg_id_provider(const char *id);
 
+/* The id at the end of a path. */
+static inline const char *dg_last_segment(const char *path)
+{
+    return strrchr(path, '/') + 1;
+}
+
 /* The native id of the resource, or of the link's source; NULL if there is none. */
 const char *dg_id_native(dg_arena *arena, const char *id);
 

@@ -8,8 +8,11 @@
 dg_view dg_view_over(dg_arena *arena, const dg_site *site, const dg_user *user,
                      const dg_graph *observed)
 {
-    return (dg_view){arena, site, user, dg_graph_new(arena, dg_graph_terms(observed), observed),
-                     !user};
+    return (dg_view){.arena = arena,
+                     .site = site,
+                     .user = user,
+                     .graph = dg_graph_new(arena, dg_graph_terms(observed), observed),
+                     .sees_deleting = !user};
 }
 
 void dg_view_queries(const dg_site *site, const dg_category *kind, const char *id, dg_terms *terms,
@@ -58,6 +61,17 @@ const char *dg_view_id(const dg_view *view, const dg_category *kind, dg_term nod
     return note ? dg_copy(view->arena, note->row.id) : native_id;
 }
 
+dg_marks dg_view_marks(const dg_view *view, const dg_category *kind, const char *id)
+{
+    return dg_marks_on(view->site, view->user, (dg_handle){kind, id}, view->arena);
+}
+
+const char *dg_view_id_for_user(const dg_view *view, const dg_category *kind, const char *id)
+{
+    const char *path = view->in_users_words ? dg_view_marks(view, kind, id).path : NULL;
+    return path ? dg_last_segment(path) : id;
+}
+
 bool dg_view_shows(const dg_view *view, const dg_category *kind, dg_term node)
 {
     return dg_graph_has(view->graph, node, RDF_TYPE, kind->node) &&
@@ -77,6 +91,25 @@ static bool may_see(const dg_view *view, const dg_note *note)
                                                                note ? note->row.owner : NULL));
 }
 
+/* What was made outside, and what the configuration sets up for all, may be named to anyone whose
+ * entity it is tied to. */
+static bool leads_to_anothers(const dg_view *view, const dg_category *kind, dg_term node,
+                              dg_term reference)
+{
+    dg_term end = dg_graph_object(view->graph, node, reference);
+    if (!view->user || !end)
+        return false;
+    const dg_category *end_kind = dg_end_kind(view->graph, kind, node, reference);
+    const dg_note *note = note_on(view, end_kind, dg_view_native_id(view, end_kind, end));
+    const dg_provider_config *config = view->site->account->config;
+    if (!note || !note->row.owner || dg_user_owns(view->user, config, note->row.owner))
+        return false;
+    DG_EACH (setting, config->settings)
+        if (dg_same(setting->value, dg_spelling(dg_graph_terms(view->graph), end)))
+            return false;
+    return true;
+}
+
 /* A link belongs to whoever owns its source. */
 static dg_entity entity_at(const dg_view *view, const dg_category *kind, dg_term node)
 {
@@ -86,7 +119,7 @@ static dg_entity entity_at(const dg_view *view, const dg_category *kind, dg_term
     const char *id = dg_view_native_id(view, kind, node);
     const dg_note *note = note_on(view, kind, id);
     bool visible = !kind->source ? may_see(view, note)
-                                 : !is_withdrawn(view, note) &&
+                                 : !is_withdrawn(view, note) && !leads_to_anothers(view, kind, node, OCCI_TARGET) &&
                                        entity_at(view, kind->source,
                                                  dg_graph_object(view->graph, node, OCCI_SOURCE))
                                            .node;
@@ -171,6 +204,13 @@ dg_entities dg_view_links(const dg_view *view, dg_entity source)
     return links;
 }
 
+dg_entities dg_view_all_links(const dg_view *view, dg_entity source)
+{
+    dg_view everybodys = *view;
+    everybodys.user = NULL;
+    return dg_view_links(&everybodys, source);
+}
+
 static void add_text(const dg_view *view, dg_term node, dg_term property, const char *text)
 {
     dg_graph_add(view->graph, node, property,
@@ -191,7 +231,7 @@ static void add_noted(const dg_view *view, dg_entity entity, const dg_note *note
         dg_term value = given.end ? dg_blank(terms) : dg_value_term(terms, &given);
         dg_graph_add(view->graph, entity.node, attribute->property, value);
         if (given.end) {
-            add_text(view, value, OCCI_ID, given.text);
+            add_text(view, value, OCCI_ID, dg_view_id_for_user(view, given.end, given.text));
             dg_graph_add(view->graph, entity.node, OCCI_TARGET_KIND, given.end->node);
         }
     }
@@ -212,8 +252,9 @@ static void name_ends(const dg_view *view, dg_entity entity)
     for (size_t i = 0; i < DG_COUNT(REFERENCES); i++) {
         const dg_category *kind = dg_end_kind(view->graph, entity.kind, entity.node, REFERENCES[i]);
         dg_term end = kind ? dg_graph_object(view->graph, entity.node, REFERENCES[i]) : DG_NONE;
-        if (end && !dg_graph_has(view->graph, end, OCCI_ID, DG_NONE))
-            add_text(view, end, OCCI_ID, dg_view_id(view, kind, end));
+        if (end && !dg_graph_has(view->graph, end, OCCI_ID, DG_NONE) &&
+            !leads_to_anothers(view, entity.kind, entity.node, REFERENCES[i]))
+            add_text(view, end, OCCI_ID, dg_view_id_for_user(view, kind, dg_view_id(view, kind, end)));
     }
 }
 
@@ -235,8 +276,10 @@ bool dg_may_create(const dg_site *site, const dg_category *kind)
 
 void dg_view_dress(const dg_view *view, dg_entity entity)
 {
+    if (dg_graph_has(view->graph, entity.node, OCCI_PROVIDER, DG_NONE))
+        return;
     const dg_note *note = note_on(view, entity.kind, entity.id);
-    add_text(view, entity.node, OCCI_ID, entity.id);
+    add_text(view, entity.node, OCCI_ID, dg_view_id_for_user(view, entity.kind, entity.id));
     add_text(view, entity.node, OCCI_PROVIDER, view->site->account->name);
     if (note)
         add_noted(view, entity, note);

@@ -2,7 +2,7 @@
 #ifndef DG_ENACT_VIEW_H
 #define DG_ENACT_VIEW_H
 
-#include "enact/engine.h"
+#include "enact/marks.h"
 
 enum {
     DG_LAGGING_LOOKS = 4
@@ -17,6 +17,7 @@ typedef struct {
     const dg_user *user; /* NULL sees everything */
     dg_graph *graph;
     bool sees_deleting;
+    bool in_users_words; /* entities are dressed with the ids that the user chose */
 } dg_view;
 
 typedef struct {
@@ -30,6 +31,13 @@ typedef DG_VECTOR(dg_entity) dg_entities;
 dg_view dg_view_over(dg_arena *arena, const dg_site *site, const dg_user *user,
                      const dg_graph *observed);
 
+/* The same view, for a reply. Nothing in it has been dressed yet. */
+static inline dg_view dg_view_in_users_words(dg_view view)
+{
+    view.in_users_words = true;
+    return view;
+}
+
 /* Adds what must be read to see this entity, or with no `id` all of its kind. */
 void dg_view_queries(const dg_site *site, const dg_category *kind, const char *id, dg_terms *terms,
                      dg_arena *arena, dg_queries *queries);
@@ -41,8 +49,10 @@ dg_entity dg_view_find(const dg_view *view, const dg_category *kind, const char 
  * is worth DG_LAGGING_LOOKS more looks. */
 bool dg_view_lags(const dg_view *view, const dg_category *kind, const char *id);
 
-/* The links that start at the entity. */
+/* The links that start at the entity. A user sees none that leads to what is another's. */
 dg_entities dg_view_links(const dg_view *view, dg_entity source);
+/* With those. */
+dg_entities dg_view_all_links(const dg_view *view, dg_entity source);
 
 /* Whether the provider shows this node as an entity of this kind. */
 bool dg_view_shows(const dg_view *view, const dg_category *kind, dg_term node);
@@ -52,6 +62,10 @@ const char *dg_view_native_id(const dg_view *view, const dg_category *kind, dg_t
 
 /* The id that clients use, which is that or an alias. */
 const char *dg_view_id(const dg_view *view, const dg_category *kind, dg_term node);
+
+/* These are for a view that has a user. The second gives `id` unless the user chose another. */
+dg_marks dg_view_marks(const dg_view *view, const dg_category *kind, const char *id);
+const char *dg_view_id_for_user(const dg_view *view, const dg_category *kind, const char *id);
 
 /* Adds to the view's graph all that it takes to describe the entity and its links. */
 void dg_view_dress(const dg_view *view, dg_entity entity);

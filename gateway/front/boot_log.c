@@ -33,22 +33,17 @@ static void on_machine(void *context, const dg_view *view, const dg_error *error
         dg_reply_error(exchange, error);
         return;
     }
-    dg_entity machine = dg_view_find(view, visit->kind, visit->id);
-    if (!machine.node)
-        dg_visit_reply_entity(visit, view, machine);
-    else if (!visit->kind->boots ||
-             !dg_aspect_selector(view->site->account->mapping, OCCI_BOOT_LOG))
+    const dg_category *kind = visit->target.kind;
+    if (!dg_view_find(view, kind, visit->target.id).node)
+        dg_visit_reply_missing(visit);
+    else if (!kind->boots || !dg_aspect_selector(view->site->account->mapping, OCCI_BOOT_LOG))
         dg_reply_text(exchange, 400, "%s has no boot log for a %s", view->site->account->name,
-                      visit->kind->rendered.term);
+                      kind->rendered.term);
     else
-        dg_look_up(&(dg_lookup){exchange->arena, view->site, visit->user, visit->kind, visit->id,
-                                OCCI_BOOT_LOG, on_log, visit});
+        dg_visit_look_up(visit, OCCI_BOOT_LOG, on_log);
 }
 
 void dg_serve_boot_log(dg_visit *visit)
 {
-    const dg_site *site = dg_visit_site(visit);
-    if (site)
-        dg_look_up(&(dg_lookup){visit->exchange->arena, site, visit->user, visit->kind, visit->id,
-                                DG_NONE, on_machine, visit});
+    dg_visit_look_up(visit, DG_NONE, on_machine);
 }

@@ -1,70 +1,76 @@
 #include "front/routes.h"
 
 #include "enact/ids.h"
-#include "enact/operation.h"
+#include "front/order.h"
+#include "front/present.h"
+#include "front/tags.h"
+#include "front/target.h"
 #include "occi/describe.h"
 #include "provider/templates.h"
 
 typedef struct {
     dg_visit *visit;
-    dg_intent intent;
-    const dg_category *action;
+    dg_wish wish;
+    dg_strings tags; /* those that the request names */
     dg_sites candidates;
     size_t tried;
     dg_error refusal; /* all the candidates' so far */
 } change;
 
-/* Each operation gets a request of its own, since it may outlive the exchange. */
-static dg_request *make_request(const change *self, dg_arena *arena, dg_error *error)
+/* A full update leaves the entity with just the tags that it names. */
+static void apply_tags(const change *self, dg_handle entity)
 {
-    const dg_visit *visit = self->visit;
-    dg_request *request = DG_NEW(arena, dg_request);
-    *request = (dg_request){.intent = self->intent,
-                            .id = dg_copy(arena, visit->id),
-                            .entity.kind = visit->kind,
-                            .action = self->action};
-    bool filled = self->intent == DG_DELETE ||
-                  dg_request_fill(arena, visit->engine->hub, &visit->message, request, error);
-    return filled ? request : NULL;
+    dg_visit *visit = self->visit;
+    dg_tags defined = dg_tags_of(visit);
+    DG_EACH (tag, defined) {
+        const char *id = dg_type_id(visit->exchange->arena, tag);
+        bool named = dg_strings_have(&self->tags, id);
+        if (named || self->wish.intent == DG_REPLACE)
+            dg_tag_entity(visit, entity, id, named);
+    }
 }
 
-static void reply_created(const change *self, const dg_answer *answer)
+static void reply_created(const change *self, const dg_view *view, dg_entity made)
 {
     dg_exchange *exchange = self->visit->exchange;
-    dg_entity made = answer->entity;
-    const dg_site *site = answer->view->site;
+    dg_arena *arena = exchange->arena;
     dg_occi_message message = {0};
-    const char *native_id = dg_overlay_draft(site->overlay, made.kind, made.id).row.native_id;
-    if (self->action && made.kind->listed_as && native_id)
-        DG_PUSH(exchange->arena, message.categories,
-                dg_template_name(exchange->arena, site->account, made.kind->listed_as,
-                                 dg_id_native(exchange->arena, native_id)));
-    const char *location = dg_location(exchange->arena, exchange->origin, made.kind, made.id);
+    const char *native_id = dg_overlay_draft(view->site->overlay, made.kind, made.id).row.native_id;
+    const char *location = self->wish.path
+                               ? dg_concat(arena, exchange->origin, self->wish.path, "")
+                               : dg_location(arena, exchange->origin, made.kind, made.id);
     dg_reply_header(exchange, "Location", location);
-    if (!message.categories.count) {
+    if (self->wish.action && made.kind->listed_as && native_id) {
+        DG_PUSH(arena, message.categories,
+                dg_template_name(arena, view->site->account, made.kind->listed_as,
+                                 dg_id_native(arena, native_id)));
+    } else {
         message.form = DG_OCCI_CREATED;
-        DG_PUSH(exchange->arena, message.locations, location);
+        dg_present_member(self->visit, view, made, &message);
+        message.locations.items[0] = location;
     }
-    dg_visit_reply(self->visit, self->action ? 200 : 201, &message);
+    dg_visit_reply(self->visit, self->wish.action ? 200 : 201, &message);
 }
 
-static void reply_success(const change *self, const dg_answer *answer)
+static void reply_done(const change *self, const dg_answer *answer)
 {
-    const dg_visit *visit = self->visit;
-    dg_exchange *exchange = visit->exchange;
-    dg_occi_message message = {0};
-    if (answer->plan) {
-        dg_reply_header(exchange, "Content-Type", DG_PLAIN_TEXT);
-        dg_appendf(&exchange->reply_body, "Plan for %s:\n%s",
-                   self->candidates.items[self->tried - 1]->account->name, answer->plan);
-        dg_reply(exchange, 200);
-    } else if (self->intent == DG_CREATE || (self->action && self->action->creates)) {
-        reply_created(self, answer);
-    } else if (self->intent == DG_UPDATE || self->intent == DG_REPLACE) {
-        dg_visit_reply_entity(visit, answer->view, answer->entity);
-    } else {
-        dg_visit_reply(visit, 200, &message);
+    dg_visit *visit = self->visit;
+    dg_intent intent = self->wish.intent;
+    bool creates = intent == DG_CREATE || (self->wish.action && self->wish.action->creates);
+    if (!creates && intent != DG_UPDATE && intent != DG_REPLACE) {
+        dg_visit_reply(visit, 200, &(dg_occi_message){0});
+        return;
     }
+    /* The operation's own view shows more than its user may see. */
+    dg_view view = dg_view_in_users_words(dg_view_over(
+        answer->view->arena, answer->view->site, visit->user, dg_graph_below(answer->view->graph)));
+    dg_entity entity = answer->entity;
+    if (entity.node)
+        apply_tags(self, (dg_handle){entity.kind, entity.id});
+    if (creates)
+        reply_created(self, &view, entity);
+    else
+        dg_present_entity(visit, &view, entity);
 }
 
 static void try_next(change *self);
@@ -72,13 +78,17 @@ static void try_next(change *self);
 static void on_answer(void *context, const dg_answer *answer)
 {
     change *self = context;
-    dg_error *refusal = &self->refusal;
     dg_exchange *exchange = self->visit->exchange;
+    dg_error *refusal = &self->refusal;
     if (answer->operation)
-        dg_reply_header(exchange, "Dragoman-Operation",
-                        dg_copy(exchange->arena, answer->operation));
+        dg_reply_header(exchange, DG_OPERATION_HEADER, dg_copy(exchange->arena, answer->operation));
     if (!answer->error) {
-        reply_success(self, answer);
+        const char *provider = self->candidates.items[self->tried - 1]->account->name;
+        if (answer->plan)
+            dg_visit_reply_plan(self->visit, dg_format(exchange->arena, "Plan for %s:\n%s", provider,
+                                                       answer->plan));
+        else
+            reply_done(self, answer);
         return;
     }
     /* That a provider lacks the template says less than any other refusal. */
@@ -88,17 +98,12 @@ static void on_answer(void *context, const dg_answer *answer)
     if (answer->traceless && self->tried < self->candidates.count)
         try_next(self);
     else
-        dg_reply_error(self->visit->exchange, refusal);
+        dg_reply_error(exchange, refusal);
 }
 
 static void try_next(change *self)
 {
-    const dg_visit *visit = self->visit;
-    dg_arena *arena = dg_arena_new();
-    dg_error unused; /* the same request has been made once already */
-    dg_operation_start(arena, &(dg_order){self->candidates.items[self->tried++], visit->user,
-                                          make_request(self, arena, &unused), visit->dry_run,
-                                          on_answer, self, NULL});
+    dg_place_order(self->visit, self->candidates.items[self->tried++], &self->wish, on_answer, self);
 }
 
 /* A create goes where its mixin says, or where what it refers to is. */
@@ -115,17 +120,17 @@ static bool choose_candidates(change *self, const dg_request *request)
 {
     const dg_visit *visit = self->visit;
     dg_arena *arena = visit->exchange->arena;
-    if (self->intent == DG_CREATE) {
+    if (self->wish.intent == DG_CREATE) {
         const char *provider = provider_of(arena, request);
         if (!provider || request->provider || dg_strings_have(&visit->user->providers, provider))
             return dg_visit_sites(visit, provider, &self->candidates);
         dg_reply_text(visit->exchange, 400,
-                      "the request refers to a provider %s, and there is none", provider);
+                      "the request refers to a provider or an entity %s, and there is none", provider);
         return false;
     }
     dg_site *site = dg_visit_site(visit);
     if (site && request->provider && !dg_same(request->provider, site->account->name)) {
-        dg_reply_text(visit->exchange, 400, "%s cannot move to the provider %s", visit->id,
+        dg_reply_text(visit->exchange, 400, "%s cannot move to the provider %s", visit->target.id,
                       request->provider);
         return false;
     }
@@ -134,36 +139,123 @@ static bool choose_candidates(change *self, const dg_request *request)
     return site;
 }
 
-static bool find_action(change *self)
+/* Takes the user's own mixins out of the message, since no provider knows them. */
+static bool take_tags(change *self, dg_error *error)
 {
-    const dg_visit *visit = self->visit;
-    DG_EACH (action, visit->kind->actions)
-        if (dg_same((*action)->rendered.term, visit->action)) {
-            self->action = *action;
-            return true;
+    dg_visit *visit = self->visit;
+    dg_arena *arena = visit->exchange->arena;
+    dg_tags defined = dg_tags_of(visit);
+    size_t kept = 0;
+    DG_EACH (category, visit->message.categories) {
+        const char *id = dg_type_id(arena, category);
+        const dg_occi_category *tag = dg_tag_find(&defined, id);
+        if (!tag)
+            visit->message.categories.items[kept++] = *category;
+        else if (self->wish.action)
+            return dg_fail(error, DG_INVALID, "an action takes no template or other mixin");
+        else if (dg_tag_check_applies(tag, self->wish.entity.kind, error))
+            DG_PUSH(arena, self->tags, id);
+        else
+            return false;
+    }
+    visit->message.categories.count = kept;
+    DG_EACH (link, visit->message.links)
+        DG_EACH (id, link->categories)
+            if (self->wish.intent == DG_CREATE && dg_tag_find(&defined, *id))
+                return dg_fail(error, DG_INVALID, "an inline link cannot be tagged %s; tag it once it is there", *id);
+    return true;
+}
+
+static void resolve(const dg_visit *visit, const char **location)
+{
+    dg_handle entity = dg_handle_at(visit, *location);
+    if (entity.kind)
+        *location = dg_location(visit->exchange->arena, "", entity.kind, entity.id);
+}
+
+static void resolve_attributes(const dg_visit *visit, const dg_occi_attributes *attributes)
+{
+    DG_EACH (given, *attributes)
+        DG_EACH (kind, visit->engine->hub->categories) {
+            const dg_attribute *attribute = dg_attribute_named(*kind, given->name);
+            if (attribute && attribute->type == DG_REFERENCE_VALUE) {
+                resolve(visit, &given->value);
+                break;
+            }
         }
-    dg_reply_text(visit->exchange, 404, "a %s has no action '%s'", visit->kind->rendered.term,
-                  visit->action);
-    return false;
+}
+
+/* Puts the ids that operations know in place of the paths that the user chose. */
+static void resolve_references(const dg_visit *visit)
+{
+    resolve_attributes(visit, &visit->message.attributes);
+    DG_EACH (link, visit->message.links) {
+        if (strstr(link->target, "?action="))
+            continue;
+        resolve(visit, &link->target);
+        resolve_attributes(visit, &link->attributes);
+    }
+}
+
+static const dg_request *read_request(change *self, dg_error *error)
+{
+    dg_visit *visit = self->visit;
+    dg_wish *wish = &self->wish;
+    if (wish->intent == DG_INVOKE) {
+        wish->action = dg_action_named(wish->entity.kind, visit->action);
+        if (!wish->action) {
+            dg_fail(error, DG_MISSING, "a %s has no action '%s'", wish->entity.kind->rendered.term,
+                    visit->action);
+            return NULL;
+        }
+    }
+    if (visit->message.members.count) {
+        dg_fail(error, DG_INVALID, "a request makes or changes one entity, and this one holds %zu",
+                visit->message.members.count);
+        return NULL;
+    }
+    resolve_references(visit);
+    return take_tags(self, error) ? dg_request_for(visit, wish, visit->exchange->arena, error) : NULL;
+}
+
+static void serve(dg_visit *visit, dg_wish wish)
+{
+    change *self = DG_NEW(visit->exchange->arena, change);
+    self->visit = visit;
+    self->wish = wish;
+    self->wish.message = &visit->message;
+    dg_error error;
+    const dg_request *request = read_request(self, &error);
+    if (!request)
+        dg_reply_error(visit->exchange, &error);
+    else if (choose_candidates(self, request))
+        try_next(self);
 }
 
 void dg_serve_change(dg_visit *visit, dg_intent intent)
 {
-    dg_exchange *exchange = visit->exchange;
-    if (visit->user->role == DG_ROLE_READ) {
-        dg_reply_text(exchange, 403, "%s has the role read, and may change nothing",
-                      visit->user->name);
-        return;
+    serve(visit, (dg_wish){.intent = intent, .entity = {visit->target.kind, visit->target.id}});
+}
+
+const dg_category *dg_kind_to_create(const dg_visit *visit)
+{
+    const dg_category *folder = visit->target.kind;
+    if (folder && folder->initial_state)
+        return folder;
+    DG_EACH (category, visit->message.categories) {
+        const dg_category *kind =
+            dg_hub_find(visit->engine->hub, dg_type_id(visit->exchange->arena, category));
+        if (kind && kind->initial_state && (!folder || dg_category_is(kind, folder)))
+            return kind;
     }
-    change *self = DG_NEW(exchange->arena, change);
-    self->visit = visit;
-    self->intent = intent;
-    if (intent == DG_INVOKE && !find_action(self))
-        return;
-    dg_error error;
-    const dg_request *request = make_request(self, exchange->arena, &error);
-    if (!request)
-        dg_reply_error(exchange, &error);
-    else if (choose_candidates(self, request))
-        try_next(self);
+    dg_reply_text(visit->exchange, 400, "the request must name a kind that can be made at %s",
+                  visit->exchange->path);
+    return NULL;
+}
+
+void dg_serve_create(dg_visit *visit, const char *path)
+{
+    const dg_category *kind = dg_kind_to_create(visit);
+    if (kind)
+        serve(visit, (dg_wish){.intent = DG_CREATE, .entity.kind = kind, .path = path});
 }

@@ -152,6 +152,18 @@ const dg_hub *dg_hub_read(dg_arena *arena, dg_error *error)
     return hub;
 }
 
+const char *dg_type_id(dg_arena *arena, const dg_occi_category *category)
+{
+    return dg_concat(arena, category->scheme, category->term, "");
+}
+
+dg_occi_category dg_mixin_named(dg_arena *arena, const char *type_id)
+{
+    const char *term = strchr(type_id, '#') + 1;
+    dg_text scheme = {type_id, (size_t)(term - type_id)};
+    return (dg_occi_category){.term = term, .scheme = dg_copy_text(arena, scheme), .class = DG_OCCI_MIXIN};
+}
+
 const dg_category *dg_hub_find(const dg_hub *hub, const char *type_id)
 {
     DG_EACH (category, hub->categories)

@@ -69,6 +69,11 @@ typedef struct {
 
 const dg_hub *dg_hub_read(dg_arena *arena, dg_error *error);
 
+/* Scheme and term, joined. */
+const char *dg_type_id(dg_arena *arena, const dg_occi_category *category);
+/* The reverse, for a mixin. The identifier has a #. */
+dg_occi_category dg_mixin_named(dg_arena *arena, const char *type_id);
+
 /* NULL if there is none. */
 const dg_category *dg_hub_find(const dg_hub *hub, const char *type_id);
 const dg_category *dg_hub_kind(const dg_hub *hub, dg_text term);

@@ -60,7 +60,7 @@ static bool add_attributes(const filler *self, dg_draft *draft, const dg_categor
         const dg_attribute *attribute = dg_attribute_named(definer, given->name);
         if (says_nothing(self, draft, given->name) ||
             (attribute && attribute->immutable &&
-             (intent == DG_REPLACE || is_preset(self->request, attribute))))
+             (intent == DG_REPLACE || self->request->path || is_preset(self->request, attribute))))
             continue;
         if (!attribute)
             return dg_fail(self->error, DG_INVALID, "%s has no attribute %s",
@@ -124,7 +124,7 @@ static bool add_categories(const filler *self, const dg_occi_message *message)
     const dg_category *kind = self->request->entity.kind;
     bool names_kind = false;
     DG_EACH (category, message->categories) {
-        const char *id = dg_format(self->arena, "%s%s", category->scheme, category->term);
+        const char *id = dg_type_id(self->arena, category);
         names_kind = names_kind || dg_same(id, kind->id);
         if (!add_category(self, kind, id))
             return false;

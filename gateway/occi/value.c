@@ -23,6 +23,15 @@ static bool is_amount(const char *text, bool whole)
            number <= LARGEST_NUMBER && (!whole || number == floor(number));
 }
 
+const char *dg_path_of(const char *location)
+{
+    const char *authority = strstr(location, "://");
+    const char *path = authority ? authority + 3 + strcspn(authority + 3, "/") : location;
+    while (dg_after(path, "//"))
+        path++;
+    return path;
+}
+
 static dg_categories ends_of(dg_arena *arena, const dg_category *kind, dg_term property)
 {
     dg_categories ends = {0};
@@ -36,11 +45,10 @@ static dg_categories ends_of(dg_arena *arena, const dg_category *kind, dg_term p
 
 static const char *check_reference(dg_arena *arena, const dg_category *kind, dg_given *given)
 {
-    const char *authority = strstr(given->text, "://");
-    const char *path = authority ? strchr(authority + 3, '/') : given->text;
+    const char *path = dg_path_of(given->text);
     dg_categories ends = ends_of(arena, kind, given->attribute->property);
     DG_EACH (end, ends) {
-        const char *id = path ? dg_after(path, (*end)->rendered.location) : NULL;
+        const char *id = dg_after(path, (*end)->rendered.location);
         if (id && *id && !strchr(id, '/')) {
             *given = (dg_given){given->attribute, id, *end};
             return NULL;

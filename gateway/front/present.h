@@ -1,0 +1,18 @@
+/* Entities as their user knows them: under that user's ids, and with that user's tags. The views
+ * are in the user's words. */
+#ifndef DG_FRONT_PRESENT_H
+#define DG_FRONT_PRESENT_H
+
+#include "front/census.h"
+
+/* Adds its URL to a collection, and the whole of it if the visit's rendering shows that. */
+void dg_present_member(const dg_visit *visit, const dg_view *view, dg_entity entity,
+                       dg_occi_message *collection);
+
+/* Replies with the entity, or that there is none. */
+void dg_present_entity(dg_visit *visit, const dg_view *view, dg_entity entity);
+
+/* Replies with them, or with the page of them that the visit asks for. It may reorder them. */
+void dg_present_members(dg_visit *visit, dg_members *members);
+
+#endif
