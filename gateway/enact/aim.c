@@ -116,8 +116,7 @@ static bool aim_at_change(dg_operation *operation, const dg_view *view, dg_entit
         !dg_map_down(operation->mapping, graph_without(operation, &asked.facts), &asked.facts,
                      view->arena, &lowering, error))
         return false;
-    dg_trace_facts(account, "Triples asked for", view->graph, &asked.facts);
-    dg_trace_firings(account, "Rules fired, going down", view->graph, &lowering.firings);
+    dg_trace_lowering(account, &asked.facts, &lowering);
     DG_EACH (need, lowering.consulted)
         if (dg_is_resource(operation, need->subject))
             dg_footprint_consult(operation, need->object, need->subject);

@@ -87,7 +87,8 @@ void dg_serve_tagging(dg_visit *visit)
     dg_error error;
     /* Whatever else it holds must not be taken for an empty list. */
     bool says_otherwise = message->categories.count || message->attributes.count;
-    if (!dg_listed_handles(visit, &self->listed, &error))
+    if (!dg_store_is_writable(visit->engine->store, &error) ||
+        !dg_listed_handles(visit, &self->listed, &error))
         dg_reply_error(visit->exchange, &error);
     else if (!self->listed.count && (says_otherwise || dg_visit_is(visit, "POST")))
         dg_reply_text(visit->exchange, 400, "%s %s takes the locations of entities",

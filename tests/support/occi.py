@@ -12,6 +12,7 @@ from support.waiting import PATIENCE
 
 OCCI = "http://schemas.ogf.org/occi/"
 INFRASTRUCTURE = OCCI + "infrastructure#"
+TAG_SCHEME = "http://example.org/tags#"
 LINK_KINDS = {
     "storage": "storagelink",
     "network": "networkinterface",
@@ -78,6 +79,26 @@ def image(name):
 
 def size(name):
     return mixin(name, "urn:dragoman:aws:resource_tpl#")
+
+
+def standard_size(name):
+    return mixin(name, OCCI + "infrastructure/compute/template/1.1#")
+
+
+def tag(term):
+    """A mixin of a user's own."""
+    return mixin(term, TAG_SCHEME)
+
+
+def location(path):
+    return f"X-OCCI-Location: {path}"
+
+
+def as_headers(*lines):
+    headers = {}
+    for name, value in (line.split(": ", 1) for line in lines):
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
 
 
 def ssh_key(public_key=PUBLIC_KEY):
@@ -231,8 +252,19 @@ class Client:
         return self._expect(200, "GET", path, headers={"Accept": accept})
 
     def list(self, kind, matching=None):
-        headers = dict([matching.split(": ", 1)]) if matching else None
-        return self._expect(200, "GET", f"/{kind}/", headers=headers).locations
+        return self.members(f"/{kind}/", *([matching] if matching else []))
+
+    def members(self, path, *filters):
+        return self._expect(200, "GET", path, headers=as_headers(*filters)).locations
+
+    def define(self, term, path=None):
+        """Defines a tag, and returns its location."""
+        path = path or f"/{term}/"
+        self._expect(200, "POST", "/-/", f'{tag(term)}; location="{path}"')
+        return path
+
+    def put(self, path, kind, *lines, **values):
+        return self.request("PUT", path, category(kind), *lines, *attributes(kind, values))
 
     def create(self, kind, *lines, **values):
         lines = [category(kind), *lines, *attributes(kind, values)]
