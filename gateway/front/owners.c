@@ -198,12 +198,13 @@ static bool read_target(assignment *self, dg_error *error)
 static void change(const dg_api_call *call, bool clears)
 {
     dg_arena *arena = call->exchange->arena;
-    assignment *self = DG_NEW(arena, assignment);
-    self->amendment =
+    dg_amendment *amendment =
         dg_amendment_begin(call, clears ? "clear owner" : "set owner",
                            dg_format(arena, "/%s/%s", call->path.items[0], call->path.items[1]));
-    if (!self->amendment)
+    if (!amendment)
         return;
+    assignment *self = DG_NEW(arena, assignment);
+    self->amendment = amendment;
     dg_error error;
     if (read_target(self, &error) && (clears || read_owner(self, &error)))
         dg_look_up(&(dg_lookup){.arena = arena,
