@@ -41,10 +41,13 @@ include gateway/enact/files.am
 include gateway/http/files.am
 include gateway/access/files.am
 include gateway/front/files.am
+include gateway/author/files.am
 include gateway/cli/files.am
+include plugins/web/files.am
 include plugins/ec2/files.am
 include plugins/opennebula/files.am
 include plugins/openstack/files.am
 include plugins/sandbox/files.am
 include mappings/files.am
 include tests/bench/files.am
+include tests/fuzz/files.am

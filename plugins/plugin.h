@@ -6,7 +6,9 @@
  *
  * A minor version only adds enumerators, and fields at the end of a structure.
  *   1.0  The first.
- *   1.1  A call has `rest`. */
+ *   1.1  A call has `rest`.
+ *   1.2  `rest` has media types, headers, a link and SOAP; a descriptor has `set_up` and
+ *        `takes_soap`. */
 #ifndef DG_PLUGIN_H
 #define DG_PLUGIN_H
 
@@ -15,7 +17,7 @@
 
 enum {
     DG_PLUGIN_ABI_MAJOR = 1, /* must equal the host's */
-    DG_PLUGIN_ABI_MINOR = 1, /* may be older than the host's */
+    DG_PLUGIN_ABI_MINOR = 2, /* may be older than the host's */
 };
 
 typedef struct {
@@ -35,12 +37,24 @@ typedef struct {
 /* Memory that the host frees whole: an account's after `close`, a call's when the call is over. */
 typedef struct dg_plugin_scope dg_plugin_scope;
 
-/* A call as a WADL description spells it. It is all NULL for any other description. */
 typedef struct {
-    const char *service; /* the base of its <resources> */
+    int version;        /* 11 or 12; 0 if the description has no SOAP binding */
+    const char *action; /* may be NULL */
+    bool is_encoded;
+} dg_plugin_soap;
+
+/* A call as its description spells it. For WSDL it is all NULL, unless the plugin `takes_soap`. */
+typedef struct {
+    const char *service; /* the description's address or name for it, or "" */
     const char *method;
     const char *target; /* the path below the service's address, from its slash, with the query */
-    const char *body;   /* JSON, or NULL */
+    const char *body;   /* or NULL; for SOAP, the element that goes in the envelope's body */
+    const char *body_type, *reply_type; /* media types, or NULL */
+    dg_plugin_pairs headers;
+    /* If not NULL, where the last reply said that the next page is: to be asked for in place of
+     * `target`, but only if it is within the provider's own endpoint. */
+    const char *link;
+    dg_plugin_soap soap;
 } dg_plugin_rest;
 
 typedef struct {
@@ -148,6 +162,16 @@ typedef struct {
      * again, or fails. */
     void (*decode)(void *account, dg_plugin_scope *scope, const dg_plugin_call *call,
                    const dg_plugin_reply *reply, dg_plugin_step *step);
+
+    /* Optional: checks a mapping's dg:protocol when it is loaded, and returns the further settings
+     * that the plugin then reads, ending with NULL; or NULL after filling in `refusal`. The words
+     * come in the written order under names such as "dg:endpoint", by which a refusal may blame
+     * one. `open` gets them again, after the settings. */
+    const char *const *(*set_up)(const dg_plugin_host *host, dg_plugin_scope *scope,
+                                 dg_plugin_pairs protocol, dg_plugin_refusal *refusal);
+
+    /* Whether calls of a WSDL description are to be spelled in `rest`. */
+    bool takes_soap;
 } dg_plugin_descriptor;
 
 /* The one symbol that a plugin defines. */

@@ -22,14 +22,17 @@ from clouds.openstack.control_plane import operator
 from clouds.openstack.project import Project
 from clouds.openstack.proxy import OpenStackProxy
 from clouds.sandbox_adapter import SandboxAdapter
+from suite.roster import FIXTURE_MODULES
 from support.gateway import Gateway, configuration, run, serving
 from support.places import CHECKOUT
 
 pytest.register_assert_rewrite("suite.runner")
 
 
-def pytest_configure():
+def pytest_configure(config):
     shut_out_real_accounts()
+    for module in FIXTURE_MODULES.values():
+        config.pluginmanager.register(module)
 
 
 @pytest.fixture(scope="session")

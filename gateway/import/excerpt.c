@@ -84,7 +84,6 @@ static void detach_operation(copier *self, dg_signature *operation)
     detach_shape(self, &operation->input);
     detach_shape(self, &operation->output);
     rest->body = copy_members(self, rest->body);
-    copy_texts(self, &rest->query);
     COPY_ITEMS(self, rest->parameters);
     DG_EACH (parameter, rest->parameters) {
         parameter->name = copy_text(self, parameter->name);

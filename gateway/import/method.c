@@ -14,12 +14,12 @@ typedef struct {
 
 int dg_media_rank(const char *media_type)
 {
-    return !media_type                                     ? 0
-           : dg_after(media_type, "application/json")      ? 5
-           : strstr(media_type, "json")                    ? 4
-           : strstr(media_type, "xml")                     ? 3
+    return !media_type                                   ? 0
+           : dg_after(media_type, "application/json")    ? 5
+           : strstr(media_type, "json")                  ? 4
+           : strstr(media_type, "xml")                   ? 3
            : strstr(media_type, "x-www-form-urlencoded") ? 2
-                                                           : 1;
+                                                         : 1;
 }
 
 /* A body that is a list or a value becomes a structure that holds it. */
@@ -112,7 +112,8 @@ static bool add_inputs(assembly *self)
             if (!dg_add_member(self->importer, self->inputs, *member, method->place))
                 return false;
     size_t count = method->parameters.count;
-    if (!dg_importer_spend(self->importer, 1 + count * count / 64, method->place) || !add_path(self))
+    if (!dg_importer_spend(self->importer, 1 + count * count / 64, method->place) ||
+        !add_path(self))
         return false;
     DG_EACH (each, method->parameters)
         if (each->binding.place != DG_IN_PATH &&
@@ -151,9 +152,6 @@ bool dg_method_add(dg_importer *importer, const dg_method *method)
     signature->input.members = self.inputs;
     if (!add_inputs(&self))
         return false;
-    DG_EACH (parameter, rest->parameters)
-        if (parameter->place == DG_IN_QUERY && parameter->input)
-            DG_PUSH(arena, rest->query, parameter->name);
     importer->description->service.is_rest = true;
     dg_add_operation(importer, *signature, method->summary);
     return true;

@@ -1,9 +1,8 @@
 #include "provider/call.h"
 
 #include "base/clock.h"
-#include "wire/json.h"
-#include "wire/rest.h"
-#include "wire/xml.h"
+#include "wire/reply.h"
+#include "wire/spell.h"
 
 #include <math.h>
 
@@ -23,7 +22,8 @@ typedef struct {
     dg_call call;
     bool (*may_send)(void *context);
     dg_channel_call carried;
-    void *reader;            /* of XML or JSON, from the first byte of the payload */
+    const dg_signature *signature; /* if the call is spelled for its plugin */
+    dg_reply *reader; /* from the first byte of the payload */
     dg_call_result *refusal; /* if it is not to be sent at all */
     unsigned tries;
     dg_admission admission;
@@ -32,28 +32,19 @@ typedef struct {
 
 static void take_turn(void *context);
 
-static bool is_rest(const attempt *self)
-{
-    return self->account->mapping->service->is_rest;
-}
-
 static bool consume(void *context, dg_text bytes, dg_error *error)
 {
     attempt *self = context;
-    const dg_call *call = &self->call;
-    if (!self->reader && is_rest(self))
-        self->reader = dg_json_begin(self->scratch, call->reading, call->graph);
-    else if (!self->reader)
-        self->reader = dg_xml_begin(self->scratch, call->reading, call->graph);
-    return is_rest(self) ? dg_json_feed(self->reader, bytes, error)
-                         : dg_xml_feed(self->reader, bytes, error);
+    if (!self->reader)
+        self->reader =
+            dg_reply_begin(self->scratch, self->signature, self->call.reading, self->call.graph);
+    return dg_reply_feed(self->reader, bytes, error);
 }
 
-static bool end_payload(attempt *self, dg_call_result *result)
+static bool end_payload(attempt *self, const dg_outcome *outcome, dg_call_result *result)
 {
     return consume(self, (dg_text){"", 0}, &result->error) &&
-           (is_rest(self) ? dg_json_end(self->reader, &result->captured, &result->error)
-                          : dg_xml_end(self->reader, &result->captured, &result->error));
+           dg_reply_end(self->reader, outcome->header, &result->captured, &result->error);
 }
 
 static void fail(const attempt *self, dg_call_result *result, dg_cause cause, const char *code,
@@ -66,7 +57,7 @@ static void fail(const attempt *self, dg_call_result *result, dg_cause cause, co
 static void judge(attempt *self, const dg_outcome *outcome, dg_call_result *result)
 {
     if (outcome->delivery == DG_CALL_ANSWERED) {
-        result->uncertain = !end_payload(self, result);
+        result->uncertain = !end_payload(self, outcome, result);
         if (result->uncertain)
             fail(self, result, DG_UPSTREAM, "", result->error.message);
     } else if (outcome->delivery == DG_CALL_FAULT) {
@@ -162,6 +153,15 @@ static void take_turn(void *context)
         send_now(self);
 }
 
+static bool spell(attempt *self, dg_error *error)
+{
+    const dg_mapping *mapping = self->account->mapping;
+    if (!mapping->service->is_rest && !dg_plugin_entries(mapping->plugin)->takes_soap)
+        return true;
+    self->signature = dg_service_find(mapping->service, self->call.operation);
+    return dg_spell(self->scratch, self->signature, &self->call.inputs, &self->carried.rest, error);
+}
+
 void dg_call_start(const dg_account *account, dg_arena *scratch, const dg_call *call)
 {
     dg_call_start_if(account, scratch, call, NULL);
@@ -178,15 +178,14 @@ void dg_call_start_if(const dg_account *account, dg_arena *scratch, const dg_cal
                       .carried = {.operation = call->operation,
                                   .inputs = call->inputs,
                                   .changes = !call->graph,
+.header = dg_reading_header(call->reading),
                                   .consume = consume,
                                   .done = on_outcome,
                                   .context = self}};
     dg_error error;
     if (++account->health->calls > MOST_CALLS)
         turn_away(self, DG_UNAVAILABLE, "too many calls are waiting for it");
-    else if (is_rest(self) &&
-             !dg_rest_spell(scratch, dg_service_find(account->mapping->service, call->operation),
-                            &call->inputs, &self->carried.rest, &error))
+    else if (!spell(self, &error))
         turn_away(self, error.cause, error.message);
     else
         take_turn(self);

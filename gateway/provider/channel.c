@@ -32,6 +32,7 @@ typedef struct errand {
     body_route route;
     dg_buffer body;
     double retry_after;
+    const char *header;
     const char *refusal; /* why the caller could not consume the payload */
 } errand;
 
@@ -60,6 +61,7 @@ static void finish(errand *self, dg_outcome outcome)
     outcome.code = outcome.code ? outcome.code : "";
     outcome.message = outcome.message ? outcome.message : "";
     outcome.retry_after = self->retry_after;
+    outcome.header = self->header;
     self->call->done(self->call->context, &outcome);
     dg_arena_free(self->arena);
 }
@@ -170,6 +172,8 @@ static void on_reply(void *context, const dg_transfer_result *result)
 {
     errand *self = context;
     self->retry_after = result->retry_after;
+    if (self->call->header)
+        self->header = dg_transfer_header_list(self->transfer, self->call->header, self->arena);
     if (result->failure)
         finish(self, (dg_outcome){.delivery = result->sent ? DG_CALL_UNCERTAIN : DG_CALL_UNSENT,
                                   .message = self->refusal ? self->refusal : result->failure,
@@ -280,10 +284,15 @@ static dg_plugin_pairs claimed_settings(dg_arena *arena, const dg_plugin *plugin
                                         const dg_provider_config *config)
 {
     DG_VECTOR(dg_plugin_pair) claimed = {0};
+    if (dg_plugin_claims(plugin, "provider.name"))
+        DG_PUSH(arena, claimed, {"provider.name", dg_copy(arena, config->name)});
     DG_EACH (setting, config->settings)
         if (dg_plugin_claims(plugin, setting->name))
             DG_PUSH(arena, claimed,
                     {dg_copy(arena, setting->name), dg_copy(arena, setting->value)});
+    dg_plugin_pairs protocol = dg_plugin_protocol(plugin);
+    for (size_t i = 0; i < protocol.count; i++)
+        DG_PUSH(arena, claimed, protocol.items[i]);
     return (dg_plugin_pairs){claimed.items, claimed.count};
 }
 

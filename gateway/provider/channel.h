@@ -25,6 +25,7 @@ typedef struct {
     const char *message; /* why, unless answered */
     bool timed_out;
     double retry_after; /* seconds that the provider asked for, or 0 */
+    const char *header; /* the values of the one that the call asks for, or NULL */
 } dg_outcome;
 
 typedef struct {
@@ -37,9 +38,10 @@ typedef struct {
     void (*done)(void *context, const dg_outcome *outcome);
     void *context;
     dg_plugin_rest rest;
+    const char *header; /* of the reply, that the outcome is to give; or NULL */
 } dg_channel_call;
 
-/* Gives the plugin those of the provider's settings that it claims. Makes no call. */
+/* Gives the plugin those of the provider's settings that it claims, and its protocol. Makes no call. */
 dg_channel *dg_channel_open(dg_transport *transport, const dg_plugin *plugin,
                             const dg_provider_config *config, dg_error *error);
 

@@ -157,8 +157,7 @@ static bool read_manifest(loader *self)
     mapping->title = dg_entry_text(entry, "title");
     mapping->image_class = dg_entry_term(entry, "images");
     mapping->settle = dg_entry_number(entry, "settle", DEFAULT_SETTLE);
-    mapping->plugin = dg_plugin_load(dg_entry_text(entry, "plugin"),
-                                     dg_entry_place(entry, "plugin"), self->error);
+    mapping->plugin = dg_plugin_of(entry, self->error);
     return mapping->plugin && read_conventions(self, entry) && read_settings(self, entry) &&
            dg_fault_classes_read(self->arena, document, &mapping->faults, self->error) &&
            dg_rates_read(self->arena, document, &mapping->rates, self->error);

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "provider/call.h"
 #include "provider/trace.h"
-#include "wire/rest.h"
 
 enum {
     MAX_PAGES = 10000
@@ -22,7 +21,7 @@ typedef struct {
     const dg_selector *selector;
     dg_term_list values;
     dg_arena *scratch; /* of the page under way */
-    const char *token;
+    const char *page;  /* what asks for it, or NULL */
     size_t pages;
 } fetch;
 
@@ -72,8 +71,8 @@ static dg_pairs inputs_of(const fetch *self, dg_arena *arena)
             add_input(arena, &inputs, input->name, i + 1,
                       dg_spelling(terms, constant ? constant : self->values.items[i]));
     }
-    if (self->token)
-        DG_PUSH(arena, inputs, {self->selector->read->page_input, self->token});
+    if (self->page)
+        DG_PUSH(arena, inputs, {self->selector->read->paging.input, self->page});
     return inputs;
 }
 
@@ -84,39 +83,28 @@ static void end_page(void *context)
     self->scratch = NULL;
 }
 
-/* A link is never followed: only its token is taken, so that a reply cannot send a call, and with
- * it the account's credentials, anywhere else. */
-static const char *token_in(fetch *self, const char *captured)
-{
-    const dg_read *read = self->selector->read;
-    if (!captured || !read->pages_by_link)
-        return captured;
-    const char *token = dg_link_parameter(self->scratch, captured, read->page_input);
-    if (!token) {
-        dg_error error;
-        dg_fail(&error, DG_UPSTREAM, "%s: the link to the next page of %s has no %s",
-                self->parent->order.account->name, read->call, read->page_input);
-        fail(self->parent, &error);
-    }
-    return token;
-}
-
-/* Notes the next page's token, and says whether there is one to follow. */
+/* Notes the next page, and says whether there is one to ask for. */
 static bool take_result(fetch *self, const dg_call_result *result)
 {
     observer *parent = self->parent;
-    const char *token = token_in(self, result->captured);
-    bool asked_for_one = self->values.count == 1 && !self->token;
-    if (result->error.cause && (result->error.cause != DG_MISSING || !asked_for_one))
-        fail(parent, &result->error);
-    if (token && (dg_same(token, self->token) || ++self->pages == MAX_PAGES)) {
-        dg_error endless;
-        dg_fail(&endless, DG_UPSTREAM, "%s: the pages of %s do not end",
-                parent->order.account->name, self->selector->read->call);
-        fail(parent, &endless);
+    const dg_read *read = self->selector->read;
+    const char *account = parent->order.account->name, *next = NULL;
+    bool asked_for_one = self->values.count == 1 && !self->pages;
+    dg_error error;
+    if (result->error.cause) {
+        if (result->error.cause != DG_MISSING || !asked_for_one)
+            fail(parent, &result->error);
+    } else if (!dg_next_page(parent->order.arena, &read->paging, self->page, result->captured,
+                             &next)) {
+        dg_fail(&error, DG_UPSTREAM, "%s: the link to the next page of %s has no %s", account,
+                read->call, read->paging.input);
+        fail(parent, &error);
+    } else if (next && (dg_same(next, self->page) || ++self->pages == MAX_PAGES)) {
+        dg_fail(&error, DG_UPSTREAM, "%s: the pages of %s do not end", account, read->call);
+        fail(parent, &error);
     }
-    self->token = dg_copy(parent->order.arena, token);
-    return token && !parent->error;
+    self->page = next;
+    return next && !parent->error;
 }
 
 static void ask_for_page(fetch *self);
@@ -154,7 +142,8 @@ static fetch *batch_for(observer *self, fetches *batches, const dg_selector *sel
             (batches->items[i].values.count < selector->batch ||
              dg_terms_have(&batches->items[i].values, value)))
             return &batches->items[i];
-    DG_PUSH(self->order.arena, *batches, {.parent = self, .selector = selector});
+    DG_PUSH(self->order.arena, *batches,
+            {.parent = self, .selector = selector, .page = dg_first_page(&selector->read->paging)});
     return &batches->items[batches->count - 1];
 }
 
@@ -173,8 +162,7 @@ static void postpone(observer *self, const dg_selector *selector)
 static void add_query(observer *self, fetches *batches, dg_query query)
 {
     const dg_terms *terms = dg_graph_terms(self->order.graph);
-    const dg_strings *like = &query.selector->like;
-    if (like->count && !dg_strings_match(like, dg_spelling(terms, query.value)))
+    if (query.value && !dg_selector_admits(query.selector, dg_spelling(terms, query.value)))
         return;
     for (const dg_selector *each = query.selector; each; each = each->companion)
         if (each->read->after)

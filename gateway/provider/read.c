@@ -1,16 +1,31 @@
 #include "provider/read.h"
 
-static const dg_word READ_WORDS[] = {
-    {"call", DG_TAKES_TEXT, DG_OPTIONAL},     {"catalog", DG_TAKES_BOOLEAN, DG_OPTIONAL},
-    {"all", DG_TAKES_TEXT, DG_OPTIONAL},      {"select", DG_TAKES_ENTRY, DG_REPEATED},
-    {"records", DG_TAKES_ENTRY, DG_REQUIRED}, {"at", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"of", DG_TAKES_NAME, DG_OPTIONAL},       {"after", DG_TAKES_NAME, DG_OPTIONAL},
-    {"nextLink", DG_TAKES_TEXT, DG_OPTIONAL}, {0}};
+#include "base/findings.h"
+
+static const dg_word READ_WORDS[] = {{"call", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"catalog", DG_TAKES_BOOLEAN, DG_OPTIONAL},
+                                     {"all", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"select", DG_TAKES_ENTRY, DG_REPEATED},
+                                     {"records", DG_TAKES_ENTRY, DG_REQUIRED},
+                                     {"at", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"of", DG_TAKES_NAME, DG_OPTIONAL},
+                                     {"after", DG_TAKES_NAME, DG_OPTIONAL},
+                                     {"nextLink", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"pageToken", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"pageInput", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"pageNumber", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"pageOffset", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"pageSize", DG_TAKES_NUMBER, DG_OPTIONAL},
+                                     {0}};
 
 static const dg_word SELECTOR_WORDS[] = {{"by", DG_TAKES_NAME, DG_REQUIRED},
                                          {"input", DG_TAKES_TEXT, DG_REQUIRED},
                                          {"like", DG_TAKES_TEXT, DG_REPEATED},
                                          {0}};
+
+enum {
+    MAX_DIGITS = 18 /* that always fit in 64 bits */
+};
 
 typedef struct {
     const dg_read_conventions *conventions;
@@ -24,16 +39,21 @@ const dg_signature *dg_signature_of(const dg_service *service, const char *call,
                                     dg_error *error)
 {
     const dg_signature *signature = dg_service_find(service, call);
-    if (!signature)
-        dg_fail_at(error, place, "%s has no operation %s", service->path, call);
-    return signature;
+    if (signature)
+        return signature;
+    dg_fail_at(error, place, "%s has no operation %s", service->path, call);
+    dg_guess guess = {.written = dg_text_of(call)};
+    DG_EACH (each, service->operations)
+        dg_guess_consider(&guess, each->name);
+    dg_suggest(error, &guess);
+    return NULL;
 }
 
 bool dg_inputs_check(const dg_signature *signature, const dg_assignments *inputs, dg_place place,
                      dg_error *error)
 {
     DG_EACH (input, *inputs)
-        if (!dg_input_check(signature, input->name, place, error))
+        if (!dg_input_check(signature, input->name, place, error) && !dg_tolerate(error))
             return false;
     return true;
 }
@@ -57,28 +77,16 @@ static bool add_selector(const reader *in, dg_entry entry, const char *word, dg_
     /* Without a variable the reply is a superset, which serves any number of values. */
     if (!scope.variables.count)
         selector.batch = SIZE_MAX;
-    DG_EACH (input, selector.inputs)
-        if (!input->value.constant && strchr(input->name, '*'))
+    DG_EACH (input, selector.inputs) {
+        if (input->value.constant)
+            continue;
+        if (strchr(input->name, '*'))
             selector.batch = in->conventions->batch;
+        const dg_shape *shape = dg_input_shape(in->signature, input->name, place, in->error);
+        selector.takes_integers = shape && shape->type == DG_SHAPE_INTEGER;
+    }
     DG_PUSH(entry.arena, *in->selectors, selector);
     return true;
-}
-
-static bool read_paging(const reader *in, dg_entry entry, dg_reading *reading)
-{
-    const char *link = dg_entry_text(entry, "nextLink");
-    const char *token = in->conventions->page_token;
-    const char *input = in->conventions->page_input;
-    dg_place place = dg_entry_place(entry, link ? "nextLink" : "records");
-    if (!link &&
-        (!token || !dg_shape_member(&in->signature->output, (dg_text){token, strcspn(token, "/")})))
-        return true;
-    if (!input)
-        return dg_fail_at(in->error, place, "dg:nextLink needs the mapping's dg:pageInput");
-    in->read->page_input = input;
-    in->read->pages_by_link = link;
-    return dg_input_check(in->signature, input, place, in->error) &&
-           dg_reading_capture(reading, link ? link : token, place, in->error);
 }
 
 static bool read_reply(const reader *in, dg_entry entry)
@@ -91,7 +99,8 @@ static bool read_reply(const reader *in, dg_entry entry)
         return false;
     in->read->reading = reading;
     in->read->class = class ? class : dg_reading_outlines(reading)->items[0].class;
-    return read_paging(in, entry, reading);
+    return dg_paging_read(entry, in->signature, in->conventions->page_token,
+                          in->conventions->page_input, reading, &in->read->paging, in->error);
 }
 
 static bool add_read(reader in, dg_entry entry)
@@ -133,7 +142,8 @@ bool dg_selectors_read(dg_arena *arena, const dg_turtle *document,
     dg_entries entries = dg_entries_of(arena, document, "Read");
     DG_EACH (entry, entries)
         if (!add_read((reader){.conventions = conventions, .selectors = selectors, .error = error},
-                      *entry))
+                      *entry) &&
+            !dg_tolerate(error))
             return false;
     join_companions(selectors);
     return true;
@@ -164,4 +174,13 @@ bool dg_selectors_nest(const dg_selectors *selectors, dg_term outer, dg_term inn
                 (!property || dg_terms_have(&record->to_parent, property)))
                 return true;
     return false;
+}
+
+bool dg_selector_admits(const dg_selector *selector, const char *value)
+{
+    if (selector->like.count && !dg_strings_match(&selector->like, value))
+        return false;
+    size_t digits = selector->takes_integers ? strspn(value, "0123456789") : 0;
+    return !selector->takes_integers ||
+           (digits && digits <= MAX_DIGITS && !value[digits] && (*value != '0' || digits == 1));
 }

@@ -2,9 +2,8 @@
 #ifndef DG_PROVIDER_READ_H
 #define DG_PROVIDER_READ_H
 
-#include "graph/entry.h"
+#include "provider/paging.h"
 #include "rules/clause.h"
-#include "wire/reading.h"
 
 typedef struct {
     const char *call;
@@ -12,8 +11,7 @@ typedef struct {
     bool catalog;
     dg_term after; /* if set, it waits for its companions, and takes their values of this */
     const dg_reading *reading;
-    const char *page_input; /* NULL if its replies come whole */
-    bool pages_by_link;     /* the next page's token is that parameter of a link */
+    dg_paging paging;
 } dg_read;
 
 /* One way to call a read: for all of its class, or for those with given values of a property. */
@@ -21,8 +19,9 @@ typedef struct dg_selector {
     const dg_read *read;
     dg_term by; /* DG_NONE for all */
     dg_assignments inputs;
-    size_t batch;    /* how many values one call takes */
-    dg_strings like; /* shell patterns; if there are any, no other value can exist */
+    size_t batch;        /* how many values one call takes */
+    dg_strings like;     /* shell patterns; if there are any, no other value can exist */
+    bool takes_integers; /* so that no other value can exist */
     const struct dg_selector
         *companion; /* the next of its class and property, made along with it */
 } dg_selector;
@@ -64,5 +63,8 @@ const dg_selector *dg_selector_find(const dg_selectors *selectors, dg_term class
  * and has them as `property` (or as any). */
 bool dg_selectors_nest(const dg_selectors *selectors, dg_term outer, dg_term inner,
                        dg_term property);
+
+/* Whether anything can have this value of the selector's property. */
+bool dg_selector_admits(const dg_selector *selector, const char *value);
 
 #endif

@@ -28,7 +28,8 @@ static bool enter_root(dg_annotator *annotator, const char *name)
 static const dg_path_step *step_into(const dg_annotator *annotator, const char *name)
 {
     const dg_path_step *parent = innermost(annotator)->step;
-    return parent->any_child ? parent->any_child : dg_path_step_child(parent, name);
+    const dg_path_step *child = dg_path_step_child(parent, name);
+    return child ? child : parent->any_child;
 }
 
 bool dg_annotator_enter(dg_annotator *annotator, const char *name)
@@ -67,10 +68,13 @@ static bool read_gathered(dg_annotator *annotator, const dg_element *element)
         dg_text text = dg_first_text(&builder, &reading->capture, element);
         annotator->captured = text.size ? dg_copy_text(annotator->scratch, text) : NULL;
     }
-    DG_EACH (record, reading->records)
-        if (dg_path_anchor(&record->at) == element->step &&
-            !dg_build_records(&builder, record, element))
+    DG_EACH (record, reading->records) {
+        if (dg_path_anchor(&record->at) != element->step)
+            continue;
+        annotator->counted++;
+        if (!dg_build_records(&builder, record, element))
             return false;
+    }
     return true;
 }
 
@@ -90,6 +94,35 @@ bool dg_annotator_leave(dg_annotator *annotator)
     if (!annotator->gathering) {
         annotator->elements.count = index;
         annotator->text.size = element->text_start;
+    }
+    return true;
+}
+
+bool dg_annotator_value(dg_annotator *annotator, const char *name, dg_text value)
+{
+    if (!dg_annotator_enter(annotator, name))
+        return false;
+    /* An escape can spell a NUL or half a surrogate pair. */
+    if (!annotator->skipping && !dg_is_text(value))
+        return dg_fail(annotator->error, DG_UPSTREAM, "the reply's %s is not text",
+                       innermost(annotator)->step->shape->name);
+    return dg_annotator_text(annotator, value) && dg_annotator_leave(annotator);
+}
+
+const char *dg_annotator_captured(const dg_annotator *annotator)
+{
+    return annotator->counted && annotator->reading->counts
+               ? dg_format(annotator->scratch, "%zu", annotator->counted)
+               : annotator->captured;
+}
+
+bool dg_check_required(const dg_shape *structure, bool *present, dg_error *error)
+{
+    for (size_t i = 0; structure->members && i < structure->members->count; i++) {
+        const dg_shape *member = &structure->members->items[i];
+        if (member->required && !present[i])
+            return dg_fail(error, DG_UPSTREAM, "the reply lacks \"%s\"", member->name);
+        present[i] = false;
     }
     return true;
 }

@@ -17,8 +17,9 @@ typedef struct {
     const dg_reading *reading;
     dg_graph *graph;
     dg_error *error;
-    const char *captured;
 
+    const char *captured;
+    size_t counted;
     DG_VECTOR(dg_element) elements;
     dg_buffer text;
     size_t open[DG_MAX_REPLY_DEPTH]; /* the wanted elements that have not ended, by index */
@@ -32,6 +33,24 @@ bool dg_annotator_enter(dg_annotator *annotator, const char *name);
 /* A value's text may come in pieces. */
 bool dg_annotator_text(dg_annotator *annotator, dg_text text);
 bool dg_annotator_leave(dg_annotator *annotator);
+
+/* All three for a whole value, which fails if it is wanted and is not text. */
+bool dg_annotator_value(dg_annotator *annotator, const char *name, dg_text value);
+
+/* The step of the innermost open element, or NULL if that is not wanted. */
+static inline const dg_path_step *dg_annotator_step(const dg_annotator *annotator)
+{
+    return annotator->skipping || !annotator->depth
+               ? NULL
+               : annotator->elements.items[annotator->open[annotator->depth - 1]].step;
+}
+
+/* At the end: the reading's captured value, or NULL. */
+const char *dg_annotator_captured(const dg_annotator *annotator);
+
+/* Some other document must never read as a list with nothing in it. `present` goes by the index of
+ * the structure's member, and is cleared. */
+bool dg_check_required(const dg_shape *structure, bool *present, dg_error *error);
 
 /* For readers, which keep their first failure: gives it to the caller, and is true if there is
  * none. */

@@ -124,7 +124,7 @@ static dg_term identify(const dg_builder *builder, const dg_record *record,
     DG_EACH (part, record->key) {
         dg_text text =
             part->end ? dg_first_text(builder, part, element) : dg_value_of(terms, parent)->text;
-        if (!text.size) {
+        if (!text.size && !part->is_optional) {
             dg_fail(builder->error, DG_UPSTREAM, "the reply has a record at %s without its %s",
                     record->at.source, part->source);
             return DG_NONE;

@@ -8,6 +8,12 @@ enum {
     NAME_SIZE = 128
 };
 
+typedef enum {
+    OBJECT,
+    ARRAY,
+    VALUE,
+} json_form;
+
 /* An open object or array. */
 typedef struct {
     bool is_object;
@@ -16,9 +22,10 @@ typedef struct {
 } container;
 
 struct dg_json_reader {
-    yajl_handle parser; /* NULL if the body is of no interest */
+    yajl_handle parser;
     dg_annotator annotator;
     const dg_shape *message;
+    json_form form; /* of the document */
     bool *present;     /* by the index of the message's member */
     container *open;   /* the first stands for the document */
     size_t depth;      /* the index of the innermost */
@@ -32,28 +39,24 @@ static container *note_token(dg_json_reader *reader)
     return &reader->open[reader->depth];
 }
 
-static bool check_within_object(dg_json_reader *reader)
+/* Refuses a document that is not of the message's form. */
+static bool check_form(dg_json_reader *reader, json_form form)
 {
-    return reader->depth ||
-           dg_fail(&reader->failure, DG_UPSTREAM, "the reply is not a JSON object");
+    static const char *const NAMES[] = {[OBJECT] = "object", [ARRAY] = "array", [VALUE] = "value"};
+    return reader->depth || form == reader->form ||
+           dg_fail(&reader->failure, DG_UPSTREAM, "the reply is not a JSON %s", NAMES[reader->form]);
 }
 
 static bool take_value(dg_json_reader *reader, dg_text text)
 {
-    dg_annotator *annotator = &reader->annotator;
     const char *name = note_token(reader)->name;
-    if (!check_within_object(reader) || !dg_annotator_enter(annotator, name))
-        return false;
-    /* An escape can spell a NUL or half a surrogate pair. */
-    if (!annotator->skipping && !dg_is_text(text))
-        return dg_fail(&reader->failure, DG_UPSTREAM, "the reply's %s is not text", name);
-    return dg_annotator_text(annotator, text) && dg_annotator_leave(annotator);
+    return check_form(reader, VALUE) && dg_annotator_value(&reader->annotator, name, text);
 }
 
 static int on_null(void *reader)
 {
     note_token(reader);
-    return check_within_object(reader);
+    return check_form(reader, VALUE);
 }
 
 static int on_boolean(void *reader, int value)
@@ -79,7 +82,7 @@ static int on_member(void *context, const unsigned char *text, size_t size)
     dg_text name = {(const char *)text, size < NAME_SIZE && !memchr(text, 0, size) ? size : 0};
     *(char *)mempcpy(object->member, name.data, name.size) = '\0';
     object->name = object->member;
-    const dg_shape *member = reader->depth == 1 ? dg_shape_member(reader->message, name) : NULL;
+    const dg_shape *member = reader->depth == 1 && reader->form == OBJECT ? dg_shape_member(reader->message, name) : NULL;
     if (member)
         reader->present[member - reader->message->members->items] = true;
     return true;
@@ -99,12 +102,12 @@ static bool open_container(dg_json_reader *reader, bool is_object)
 
 static int on_object(void *reader)
 {
-    return open_container(reader, true);
+    return check_form(reader, OBJECT) && open_container(reader, true);
 }
 
 static int on_array(void *reader)
 {
-    return check_within_object(reader) && open_container(reader, false);
+    return check_form(reader, ARRAY) && open_container(reader, false);
 }
 
 static int on_close(void *context)
@@ -132,18 +135,21 @@ static void free_parser(void *parser)
     yajl_free(parser);
 }
 
-dg_json_reader *dg_json_begin(dg_arena *scratch, const dg_reading *reading, dg_graph *graph)
+dg_json_reader *dg_json_begin(dg_arena *scratch, const dg_reading *reading, dg_graph *graph, bool is_bare)
 {
     dg_json_reader *reader = DG_NEW(scratch, dg_json_reader);
     const dg_shape *message = reading->root.shape;
-    if (!message->members || !message->members->count)
-        return reader;
     reader->annotator = (dg_annotator){
         .scratch = scratch, .reading = reading, .graph = graph, .error = &reader->failure};
     reader->message = message;
     reader->present = DG_NEW_ARRAY(scratch, bool, message->members->count);
     reader->open = dg_alloc_raw(scratch, sizeof(container) * (DG_MAX_REPLY_DEPTH + 1));
-    reader->open->name = message->name;
+    reader->open->name = is_bare ? DG_BARE_MEMBER : message->name;
+    if (is_bare) {
+        reader->form = message->members->items->repeated ? ARRAY : VALUE;
+        reader->present[0] = true;
+        dg_annotator_enter(&reader->annotator, message->name);
+    }
     reader->parser = dg_allocated(yajl_alloc(&CALLBACKS, NULL, reader));
     /* Only the values that are taken need be text, and take_value sees to those. */
     yajl_config(reader->parser, yajl_dont_validate_strings, 1);
@@ -173,27 +179,25 @@ static void parse(dg_json_reader *reader, dg_text bytes)
 
 bool dg_json_feed(dg_json_reader *reader, dg_text bytes, dg_error *error)
 {
-    if (reader->parser && !reader->failure.cause)
+    if (!reader->failure.cause)
         parse(reader, bytes);
     return dg_pass_failure(&reader->failure, error);
 }
 
-/* Some other document must never read as a list with nothing in it. */
-static void check_complete(dg_json_reader *reader)
+static void finish(dg_json_reader *reader)
 {
-    const dg_shapes *members = reader->message->members;
     if (yajl_complete_parse(reader->parser) == yajl_status_error)
         dg_fail(&reader->failure, DG_UPSTREAM, "the reply is cut short");
-    for (size_t i = 0; i < members->count && !reader->failure.cause; i++)
-        if (members->items[i].required && !reader->present[i])
-            dg_fail(&reader->failure, DG_UPSTREAM, "the reply lacks \"%s\"",
-                    members->items[i].name);
+    else if (!reader->failure.cause &&
+             dg_check_required(reader->message, reader->present, &reader->failure) &&
+             reader->form != OBJECT)
+        dg_annotator_leave(&reader->annotator);
 }
 
 bool dg_json_end(dg_json_reader *reader, const char **captured, dg_error *error)
 {
-    if (reader->parser && !reader->failure.cause)
-        check_complete(reader);
-    *captured = reader->annotator.captured;
+    if (!reader->failure.cause)
+        finish(reader);
+    *captured = dg_annotator_captured(&reader->annotator);
     return dg_pass_failure(&reader->failure, error);
 }

@@ -31,23 +31,55 @@ static bool malformed(const parser *in)
                       in->path->source);
 }
 
+/* Takes "(type)", and gives the shape that type's members. */
+static bool take_variant(parser *in, dg_shape *shape)
+{
+    dg_shape types = {.name = dg_concat(in->arena, "the choice of types for ", shape->name, ""),
+                      .members = shape->variants};
+    const dg_shape *variant =
+        dg_shape_require(&types, take_until(in, ")"), in->path->source, in->place, in->error);
+    if (!variant)
+        return false;
+    shape->type = variant->type;
+    shape->members = variant->members;
+    return take(in, ')') || malformed(in);
+}
+
+static dg_path_step *add_step(parser *in, dg_path_step *parent, const dg_shape *shape)
+{
+    dg_path_step **bucket = &parent->children[dg_path_bucket(shape->name)];
+    dg_path_step *step = DG_NEW(in->arena, dg_path_step);
+    step->shape = dg_duplicate(in->arena, shape, sizeof *shape);
+    step->next_in_bucket = *bucket;
+    *bucket = step;
+    if (dg_same(shape->name, "*"))
+        parent->any_child = step;
+    if (shape->is_content)
+        parent->content = step;
+    parent->has_attributes |= shape->is_attribute;
+    return step;
+}
+
 static dg_path_step *take_step(parser *in, dg_path_step *parent)
 {
-    const dg_shape *shape = dg_shape_require(parent->shape, take_until(in, "/[=]"),
-                                             in->path->source, in->place, in->error);
-    if (!shape)
+    dg_text name = take_until(in, "/[=](");
+    const dg_shape *member =
+        dg_shape_require(parent->shape, name, in->path->source, in->place, in->error);
+    if (!member)
         return NULL;
-    dg_path_step *step = dg_path_step_child(parent, shape->name);
-    if (!step) {
-        dg_path_step **bucket = &parent->children[dg_path_bucket(shape->name)];
-        step = DG_NEW(in->arena, dg_path_step);
-        step->shape = shape;
-        step->next_in_bucket = *bucket;
-        *bucket = step;
-        if (dg_same(shape->name, "*"))
-            parent->any_child = step;
-    }
-    return step;
+    dg_shape shape = *member;
+    if (!dg_text_is(name, shape.name))
+        shape.name = dg_copy_text(in->arena, name);
+    if (take(in, '(') && !take_variant(in, &shape))
+        return NULL;
+    dg_path_step *step = dg_path_step_child(parent, shape.name);
+    if (!step)
+        return add_step(in, parent, &shape);
+    if (step->shape->members == shape.members)
+        return step;
+    dg_fail_at(in->error, in->place, "in \"%s\", %s is of another type than in an earlier path",
+               in->path->source, shape.name);
+    return NULL;
 }
 
 static bool take_filter(parser *in, dg_path_step *step)

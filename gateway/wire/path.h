@@ -11,9 +11,11 @@ enum {
 
 typedef struct dg_path_step {
     const dg_shape *shape;
-    bool gathers; /* its element is kept whole, and read when it ends */
+    bool gathers;        /* its element is kept whole, and read when it ends */
+    bool has_attributes; /* among its children */
     struct dg_path_step *next_in_bucket;
-    struct dg_path_step *any_child; /* the one named *, which takes members of any name */
+    struct dg_path_step *content;   /* the child that is its XML element's text */
+    struct dg_path_step *any_child; /* the one named *, which takes members of any other name */
     struct dg_path_step *children[DG_STEP_BUCKETS]; /* by dg_path_bucket */
 } dg_path_step;
 
@@ -27,6 +29,7 @@ typedef struct {
 typedef struct {
     const char *source;
     dg_path_step *end;
+    bool is_optional;             /* of a key's part */
     DG_VECTOR(dg_filter) filters; /* outermost first */
 } dg_path;
 

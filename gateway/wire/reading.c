@@ -1,3 +1,4 @@
+#include "base/findings.h"
 #include "wire/record.h"
 
 enum {
@@ -67,6 +68,9 @@ static bool compile_key(const compiler *with, dg_triple key, const dg_record *pa
     const char *rest = dg_spelling(with->terms, key.object);
     while (*(rest += strspn(rest, WHITE_SPACE))) {
         dg_text source = {rest, dg_path_length(rest)};
+        rest += source.size;
+        bool is_optional = rest[-1] == '?';
+        source.size -= is_optional;
         dg_path part = {0};
         if (dg_text_is(source, "^")) {
             if (!parent || !parent->class)
@@ -76,8 +80,8 @@ static bool compile_key(const compiler *with, dg_triple key, const dg_record *pa
                    !check_value(&part, place, with->error)) {
             return false;
         }
+        part.is_optional = is_optional && record->key.count;
         DG_PUSH(with->arena, record->key, part);
-        rest += source.size;
     }
     return record->key.count || refuse(with, key, "dg:key names no path");
 }
@@ -169,7 +173,7 @@ static bool compile_record(compiler *with, dg_term node, dg_term locator, dg_pat
         !compile_identity(with, node, parent, record))
         return false;
     DG_EACH_MATCH (match, with->document->graph, node, DG_NONE, DG_NONE)
-        if (!compile_statement(with, match.triple, parent, record))
+        if (!compile_statement(with, match.triple, parent, record) && !dg_tolerate(with->error))
             return false;
     return true;
 }
@@ -229,6 +233,9 @@ bool dg_reading_capture(dg_reading *reading, const char *path, dg_place place, d
     if (reading->capture.end)
         return dg_fail_at(error, place, "\"%s\" cannot be taken beside \"%s\" from one reply", path,
                           reading->capture.source);
+    reading->header = dg_copy(reading->arena, dg_after(path, "header:"));
+    if (reading->header)
+        return true;
     dg_path capture;
     if (!dg_path_compile(reading->arena, &reading->root, dg_text_of(path), &capture, place,
                          error) ||
@@ -237,6 +244,16 @@ bool dg_reading_capture(dg_reading *reading, const char *path, dg_place place, d
     dg_path_anchor(&capture)->gathers = true;
     reading->capture = capture;
     return true;
+}
+
+void dg_reading_count(dg_reading *reading)
+{
+    reading->counts = true;
+}
+
+const char *dg_reading_header(const dg_reading *reading)
+{
+    return reading->header;
 }
 
 const dg_record_outlines *dg_reading_outlines(const dg_reading *reading)

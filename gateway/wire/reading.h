@@ -19,8 +19,15 @@ bool dg_reading_add_records(dg_reading *reading, const dg_turtle *document, dg_t
 bool dg_reading_add_records_at(dg_reading *reading, const dg_turtle *document, dg_term node,
                                dg_term locator, dg_error *error);
 
-/* Takes one value beside the records: a new resource's id, or the next page's token. */
+/* Takes one value beside the records: a new resource's id, or the next page's token. The path
+ * "header:NAME" takes a header: of Location its last segment, and of Link the next page's. */
 bool dg_reading_capture(dg_reading *reading, const char *path, dg_place place, dg_error *error);
+
+/* Captures instead how many outermost records the reply has, if it has any. */
+void dg_reading_count(dg_reading *reading);
+
+/* The name of the header that is captured, or NULL. */
+const char *dg_reading_header(const dg_reading *reading);
 
 typedef struct {
     dg_term class;           /* DG_NONE for records without one */

@@ -28,6 +28,8 @@ struct dg_reading {
     dg_path_step root;
     dg_records records;
     dg_path capture; /* without an end if nothing is captured */
+    const char *header; /* that is captured instead, or NULL */
+    bool counts;        /* the number of records is captured instead */
     dg_record_outlines outlines;
 };
 

@@ -52,9 +52,11 @@ typedef struct {
     bool joined; /* a list is one value with commas, instead of the parameter repeated */
 } dg_parameter;
 
+#define DG_BARE_MEMBER "item"
+
 typedef struct {
     const char *media_type; /* NULL if there is no body */
-    /* The body is not an object but a list or a value: that of its sole member, "item". */
+    /* The body is not an object but a list or a value: that of its sole member, DG_BARE_MEMBER. */
     bool is_bare;
 } dg_payload;
 
@@ -62,7 +64,6 @@ typedef struct {
 typedef struct {
     const char *service, *method;
     const char *path; /* with {variables} */
-    dg_strings query;
     DG_VECTOR(dg_parameter) parameters;
     const dg_shapes *body; /* NULL if it has none. In XML its root is named as the input. */
     dg_payload request, reply;
@@ -71,7 +72,7 @@ typedef struct {
 /* In both styles the input and the output are the element in the envelope's body: for rpc the
  * wrapper, whose members are the parts. */
 typedef struct {
-    int version; /* 11 or 12; 0 if the description has no SOAP binding */
+    int version;                  /* 11 or 12; 0 if the description has no SOAP binding */
     const char *address, *action; /* either may be NULL */
     bool is_rpc, is_encoded;
 } dg_soap_binding;
@@ -92,6 +93,9 @@ typedef struct {
 const dg_signature *dg_service_find(const dg_service *service, const char *operation);
 const dg_shape *dg_shape_member(const dg_shape *structure, dg_text name);
 
+/* The member of this name, or else the one that takes any. */
+const dg_shape *dg_shape_taking(const dg_shape *structure, dg_text name);
+
 /* The same for a name that a user wrote in `path`. The error lists the members that do exist. */
 const dg_shape *dg_shape_require(const dg_shape *structure, dg_text name, const char *path,
                                  dg_place place, dg_error *error);
@@ -99,8 +103,12 @@ const dg_shape *dg_shape_require(const dg_shape *structure, dg_text name, const 
 /* Checks that `path`, which led to this shape, ends at a value. */
 bool dg_shape_check_value(const dg_shape *shape, const char *path, dg_place place, dg_error *error);
 
-/* Checks a dotted input name such as "Filter.1.Value.*" against an operation's input. A repeated
- * member is followed by a number or a star, and the name ends at a value. */
+/* What a dotted input name such as "Filter.1.Value.*" leads to in an operation's input, or NULL. A
+ * repeated member is followed by a number or a star. */
+const dg_shape *dg_input_shape(const dg_signature *operation, const char *name, dg_place place,
+                               dg_error *error);
+
+/* Checks that it leads to a value. */
 bool dg_input_check(const dg_signature *operation, const char *name, dg_place place,
                     dg_error *error);
 

@@ -7,6 +7,11 @@ enum {
     CHUNK_SIZE = 16 * 1024
 };
 
+/* As SAX2 lays them out. */
+typedef struct {
+    const char *name, *prefix, *uri, *start, *end;
+} xml_attribute;
+
 struct dg_xml_reader {
     xmlParserCtxt *parser; /* NULL once the reply has ended */
     dg_annotator annotator;
@@ -19,6 +24,33 @@ static void stop_unless(bool going_well, dg_xml_reader *reader)
         xmlStopParser(reader->parser);
 }
 
+/* Without entity substitution, libxml2 leaves an ampersand in an attribute as a reference. */
+static dg_text attribute_text(dg_arena *scratch, const char *start, const char *end)
+{
+    static const char REFERENCE[] = "&#38;";
+    dg_buffer text = {.arena = scratch};
+    for (const char *sign; (sign = memmem(start, (size_t)(end - start), REFERENCE, strlen(REFERENCE)));
+         start = sign + strlen(REFERENCE))
+        dg_append_text(&text, (dg_text){start, (size_t)(sign + 1 - start)});
+    dg_append_text(&text, (dg_text){start, (size_t)(end - start)});
+    return (dg_text){dg_buffer_string(&text), text.size};
+}
+
+/* Attributes and text are members of their element, where its shape has them as such. */
+static bool enter_members(dg_annotator *annotator, const xml_attribute *attributes, int count)
+{
+    const dg_path_step *step = dg_annotator_step(annotator);
+    for (int i = 0; step && step->has_attributes && i < count; i++) {
+        const xml_attribute *each = &attributes[i];
+        const dg_path_step *member = dg_path_step_child(step, each->name);
+        if (member && member->shape->is_attribute && !each->uri == !member->shape->space &&
+            !dg_annotator_value(annotator, each->name,
+                                attribute_text(annotator->scratch, each->start, each->end)))
+            return false;
+    }
+    return !step || !step->content || dg_annotator_enter(annotator, step->content->shape->name);
+}
+
 // NOLINTBEGIN(misc-unused-parameters): libxml2 fixes the signatures
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -28,13 +60,16 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                      int defaulted_count, const xmlChar **attributes)
 {
     dg_xml_reader *reader = context;
-    stop_unless(dg_annotator_enter(&reader->annotator, (const char *)name), reader);
+    stop_unless(dg_annotator_enter(&reader->annotator, (const char *)name) && enter_members(&reader->annotator, (const xml_attribute *)attributes, attribute_count), reader);
 }
 
 static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
 {
     dg_xml_reader *reader = context;
-    stop_unless(dg_annotator_leave(&reader->annotator), reader);
+    const dg_path_step *step = dg_annotator_step(&reader->annotator);
+    if (step && step->shape->is_content)
+        dg_annotator_leave(&reader->annotator);
+    stop_unless(!reader->failure.cause && dg_annotator_leave(&reader->annotator), reader);
 }
 
 static void on_doctype(void *context, const xmlChar *name, const xmlChar *public_id,
@@ -122,6 +157,6 @@ bool dg_xml_end(dg_xml_reader *reader, const char **captured, dg_error *error)
     if (!reader->failure.cause)
         parse(reader, (dg_text){0}, true);
     release_parser(reader);
-    *captured = reader->annotator.captured;
+    *captured = dg_annotator_captured(&reader->annotator);
     return dg_pass_failure(&reader->failure, error);
 }

@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    dg_os_context *context;
+    dg_web_context *context;
     const char *name;
     yaml_document_t document;
     dg_plugin_pair *values;
@@ -28,7 +28,7 @@ static const char *variable(const char *name)
 }
 
 /* The file that the variable names, else the first that exists in the usual folders, or NULL. */
-static const char *find_file(dg_os_context *context, const char *override, const char *file)
+static const char *find_file(dg_web_context *context, const char *override, const char *file)
 {
     if (variable(override))
         return variable(override);
@@ -36,11 +36,11 @@ static const char *find_file(dg_os_context *context, const char *override, const
     const char *config = variable("XDG_CONFIG_HOME");
     const char *const folders[] = {
         ".",
-        config ? DG_OS_FORMAT(context, "%s/openstack", config)
-               : DG_OS_FORMAT(context, "%s/.config/openstack", home ? home : ""),
+        config ? DG_WEB_FORMAT(context, "%s/openstack", config)
+               : DG_WEB_FORMAT(context, "%s/.config/openstack", home ? home : ""),
         "/etc/openstack", NULL};
     for (const char *const *folder = folders; *folder; folder++) {
-        const char *path = DG_OS_FORMAT(context, "%s/%s", *folder, file);
+        const char *path = DG_WEB_FORMAT(context, "%s/%s", *folder, file);
         if (!access(path, F_OK))
             return path;
     }
@@ -71,8 +71,8 @@ static int child_of(collector *self, int index, const char *key)
 static void add_value(collector *self, const char *key, const char *value)
 {
     if (key && value && *value && self->count < MAX_VALUES)
-        self->values[self->count++] = (dg_plugin_pair){DG_OS_FORMAT(self->context, "%s", key),
-                                                       DG_OS_FORMAT(self->context, "%s", value)};
+        self->values[self->count++] = (dg_plugin_pair){DG_WEB_FORMAT(self->context, "%s", key),
+                                                       DG_WEB_FORMAT(self->context, "%s", value)};
 }
 
 /* A mapping's own values come before those that it merges in with <<. */
@@ -98,14 +98,14 @@ static bool read_file(collector *self, const char *path)
 {
     FILE *file = fopen(path, "re");
     if (!file)
-        return DG_OS_FAIL(self->context, "cannot read %s: %s", path, strerror(errno));
+        return DG_WEB_FAIL(self->context, "cannot read %s: %s", path, strerror(errno));
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         abort();
     yaml_parser_set_input_file(&parser, file);
     bool loaded =
         yaml_parser_load(&parser, &self->document) ||
-        DG_OS_FAIL(self->context, "%s:%zu: %s", path, parser.problem_mark.line + 1, parser.problem);
+        DG_WEB_FAIL(self->context, "%s:%zu: %s", path, parser.problem_mark.line + 1, parser.problem);
     if (loaded) {
         int cloud = child_of(self, child_of(self, 1, "clouds"), self->name);
         self->found = self->found || cloud;
@@ -117,12 +117,12 @@ static bool read_file(collector *self, const char *path)
     return loaded;
 }
 
-bool dg_os_read_cloud(dg_os_context *context, const char *name, dg_plugin_pairs *values)
+bool dg_os_read_cloud(dg_web_context *context, const char *name, dg_plugin_pairs *values)
 {
     const char *clouds = find_file(context, "OS_CLIENT_CONFIG_FILE", "clouds.yaml");
     const char *secure = find_file(context, "OS_CLIENT_SECURE_FILE", "secure.yaml");
     if (!clouds)
-        return DG_OS_FAIL(context, "found no clouds.yaml: tried OS_CLIENT_CONFIG_FILE, the working "
+        return DG_WEB_FAIL(context, "found no clouds.yaml: tried OS_CLIENT_CONFIG_FILE, the working "
                                    "folder, ~/.config/openstack and /etc/openstack");
     collector self = {
         .context = context,
@@ -131,5 +131,5 @@ bool dg_os_read_cloud(dg_os_context *context, const char *name, dg_plugin_pairs 
     if ((secure && !read_file(&self, secure)) || !read_file(&self, clouds))
         return false;
     *values = (dg_plugin_pairs){self.values, self.count};
-    return self.found || DG_OS_FAIL(context, "%s has no cloud '%s'", clouds, name);
+    return self.found || DG_WEB_FAIL(context, "%s has no cloud '%s'", clouds, name);
 }

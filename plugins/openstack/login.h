@@ -3,7 +3,7 @@
 #ifndef DG_OS_LOGIN_H
 #define DG_OS_LOGIN_H
 
-#include "openstack/context.h"
+#include "web/context.h"
 
 typedef struct {
     dg_plugin_request request;
@@ -13,9 +13,6 @@ typedef struct {
 
 extern const char *const dg_os_settings[];
 
-bool dg_os_find_login(dg_os_context *context, dg_plugin_pairs settings, dg_os_login *login);
-
-/* The address without trailing slashes, and ending in `version` ("/v3", or ""). */
-const char *dg_os_versioned(dg_os_context *context, const char *url, const char *version);
+bool dg_os_find_login(dg_web_context *context, dg_plugin_pairs settings, dg_os_login *login);
 
 #endif

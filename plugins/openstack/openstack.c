@@ -1,126 +1,95 @@
-/* The OpenStack plugin: REST calls to the services of a Keystone v3 catalog, with a token that it
- * keeps fresh. */
+/* The OpenStack plugin: what Keystone v3 and the services in its catalog have beyond plain REST. */
+#include "openstack/catalog.h"
 #include "openstack/fault.h"
-#include "openstack/session.h"
-
-#include <stdio.h>
-#include <time.h>
-
-enum {
-    RETRY_SECONDS = 30, /* between tries at renewal, while the old token lasts */
-    PAUSE_SECONDS = 10, /* after refused credentials, since many tries may lock the user out */
-    REFUSAL_SIZE = 1024,
-    UNAUTHORIZED = 401,
-};
+#include "web/request.h"
+#include "web/session.h"
 
 typedef struct {
     const dg_plugin_host *host;
     dg_os_login login;
-    dg_os_session session;
-    double paused_until;
-    char refusal[REFUSAL_SIZE]; /* what Keystone said before the pause */
+    dg_web_session session; /* its grant is the catalog */
 } account;
-
-static double steady_time(void)
-{
-    struct timespec now;
-    /* This clock goes on while the machine sleeps, as a token's life does. */
-    clock_gettime(CLOCK_BOOTTIME, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static void *open_account(const dg_plugin_host *host, dg_plugin_scope *scope,
                           dg_plugin_pairs settings, dg_plugin_refusal *refusal)
 {
-    dg_os_context context = {.host = host, .scope = scope};
+    dg_web_context context = {.host = host, .scope = scope};
     account *self = host->alloc(scope, sizeof *self);
+    if (!dg_os_find_login(&context, settings, &self->login)) {
+        *refusal = context.refusal;
+        return NULL;
+    }
     self->host = host;
-    if (dg_os_find_login(&context, settings, &self->login))
-        return self;
-    *refusal = context.refusal;
-    return NULL;
+    self->session = (dg_web_session){.authority = "Keystone", .login = self->login.request};
+    return self;
 }
 
 static void close_account(void *state)
 {
     account *self = state;
-    dg_os_session_clear(&self->session);
+    dg_web_session_clear(&self->session);
 }
 
-static dg_plugin_step failure(const char *message)
+static dg_plugin_step send_call(dg_web_context *context, const account *self,
+                                const dg_plugin_rest *call)
 {
-    return (dg_plugin_step){.move = DG_PLUGIN_FAIL, .message = message};
-}
-
-static dg_plugin_step refused(dg_os_context *context, const account *self)
-{
-    return (dg_plugin_step){
-        .move = DG_PLUGIN_FAULT,
-        .status = UNAUTHORIZED,
-        .message = DG_OS_FORMAT(context, "Keystone refused the credentials: %s", self->refusal)};
+    dg_web_list headers = {0};
+    dg_web_append(context, &headers, DG_WEB_FORMAT(context, "X-Auth-Token: %s", self->session.token));
+    /* Faults are wanted in JSON too, where the description has no reply. */
+    dg_web_append(context, &headers, "Accept: application/json");
+    const char *address =
+        dg_os_find_service(context, self->session.grant, &self->login, call->service, &headers);
+    return address ? dg_web_send(context, address, headers, call)
+                   : dg_web_failure(context->refusal.message);
 }
 
 static void begin(void *state, dg_plugin_scope *scope, const dg_plugin_call *call,
                   dg_plugin_step *step)
 {
     account *self = state;
-    dg_os_context context = {.host = self->host, .scope = scope};
-    double now = steady_time();
+    dg_web_context context = {.host = self->host, .scope = scope};
     if (!call->rest.service)
-        *step = failure("the OpenStack plugin needs a description in WADL");
-    else if (now < self->paused_until)
-        *step = refused(&context, self);
-    else if (now >= self->session.renew_at)
-        *step =
-            (dg_plugin_step){.move = DG_PLUGIN_SIGN_IN_BY_REQUEST, .request = self->login.request};
-    else if (dg_os_session_address(&context, &self->session, &self->login, &call->rest,
-                                   &step->request))
-        step->move = DG_PLUGIN_SEND;
-    else
-        *step = failure(context.refusal.message);
+        *step = dg_web_failure("the OpenStack plugin needs a description in WADL");
+    else if (dg_web_session_is_ready(&context, &self->session, step))
+        *step = send_call(&context, self, &call->rest);
 }
 
-static bool is_success(void *state, const dg_plugin_reply *reply)
+static double time_at(const json_t *token, const char *key)
 {
-    (void)state;
-    return reply->status / 100 == 2;
+    return dg_web_time_of(json_string_value(json_object_get(token, key)));
 }
 
-/* NULL on success, or else why not. */
-static const char *take_sign_in(dg_os_context *context, account *self, const dg_plugin_reply *reply,
-                                double now)
+static dg_plugin_step take_token(dg_web_context *context, dg_web_session *session,
+                                 const char *secret, const json_t *token)
 {
-    if (reply->failure)
-        return reply->failure;
-    if (is_success(self, reply))
-        return dg_os_session_renew(context, &self->session, reply, now) ? NULL
-                                                                        : context->refusal.message;
-    dg_plugin_step fault;
-    dg_os_read_fault(context, "identity", reply, &fault);
-    return fault.message;
+    double issued = time_at(token, "issued_at"), expires = time_at(token, "expires_at");
+    if (!secret || issued <= 0 || expires <= 0)
+        return dg_web_session_deny(
+            context, session, "the endpoint's answer to a sign-in is not a Keystone v3 token", false);
+    if (!json_object_get(token, "project"))
+        return dg_web_session_deny(context, session,
+                                   "Keystone gave a token that is not for a project", false);
+    /* Both times are Keystone's, so the two clocks need not agree. */
+    return dg_web_session_grant(session, secret, json_object_get(token, "catalog"),
+                                expires - issued);
 }
 
 static void signed_in(void *state, dg_plugin_scope *scope, const dg_plugin_reply *reply,
                       dg_plugin_step *step)
 {
     account *self = state;
-    dg_os_context context = {.host = self->host, .scope = scope};
-    dg_os_session *session = &self->session;
-    double now = steady_time();
-    const char *why = take_sign_in(&context, self, reply, now);
-    step->move = DG_PLUGIN_BEGIN_AGAIN;
-    if (!why)
-        return;
-    if (now < session->expires) {
-        self->host->log("keeping the present OpenStack token: %s", why);
-        session->renew_at =
-            now + RETRY_SECONDS < session->expires ? now + RETRY_SECONDS : session->expires;
-    } else if (reply->status == UNAUTHORIZED) {
-        (void)snprintf(self->refusal, sizeof self->refusal, "%s", why);
-        self->paused_until = now + PAUSE_SECONDS;
-        *step = refused(&context, self);
+    dg_web_context context = {.host = self->host, .scope = scope};
+    if (reply->failure) {
+        *step = dg_web_session_deny(&context, &self->session, reply->failure, false);
+    } else if (!dg_web_is_success(self, reply)) {
+        *step = dg_web_session_deny(&context, &self->session,
+                                    dg_os_read_fault(&context, "identity", reply).message,
+                                    reply->status == DG_WEB_UNAUTHORIZED);
     } else {
-        *step = failure(DG_OS_FORMAT(&context, "cannot sign in to Keystone: %s", why));
+        json_t *root = json_loadb(reply->body.data, reply->body.size, 0, NULL);
+        *step = take_token(&context, &self->session, self->host->header(reply, "X-Subject-Token"),
+                           json_object_get(root, "token"));
+        json_decref(root);
     }
 }
 
@@ -128,11 +97,11 @@ static void decode(void *state, dg_plugin_scope *scope, const dg_plugin_call *ca
                    const dg_plugin_reply *reply, dg_plugin_step *step)
 {
     account *self = state;
-    dg_os_read_fault(&(dg_os_context){.host = self->host, .scope = scope}, call->rest.service,
-                     reply, step);
-    if (reply->status != UNAUTHORIZED)
+    *step = dg_os_read_fault(&(dg_web_context){.host = self->host, .scope = scope},
+                             call->rest.service, reply);
+    if (reply->status != DG_WEB_UNAUTHORIZED)
         return;
-    dg_os_session_clear(&self->session);
+    dg_web_session_clear(&self->session);
     step->move = DG_PLUGIN_BEGIN_AGAIN;
 }
 
@@ -144,6 +113,6 @@ const dg_plugin_descriptor dragoman_plugin = {
     .close = close_account,
     .begin = begin,
     .signed_in = signed_in,
-    .is_payload = is_success,
+    .is_payload = dg_web_is_success,
     .decode = decode,
 };

@@ -29,7 +29,7 @@ static int set_up(void **state)
 {
     int result = enter_scratch(state);
     loop = event_base_new();
-    transport = dg_transport_new(loop);
+    transport = dg_transport_open(arena, loop, NULL, &error);
     channel = NULL;
     start_server(&server, loop);
     config = (dg_provider_config){.name = "cloud", .place = {"a.yaml", 3}, .call_timeout = 20};
@@ -40,10 +40,10 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     dg_channel_close(channel);
-    dg_transport_free(transport);
     stop_server(&server);
+    int result = leave_scratch(state);
     event_base_free(loop);
-    return leave_scratch(state);
+    return result;
 }
 
 static void set_script(const char *const *lines)

@@ -6,7 +6,7 @@ static const dg_place PLACE = {"folder/mapping.ttl", 7};
 
 TEST(loads_an_installed_plugin_and_knows_its_settings)
 {
-    const dg_plugin *plugin = dg_plugin_load("ec2", PLACE, &error);
+    const dg_plugin *plugin = dg_plugin_named(arena, "ec2", PLACE, &error);
     assert_non_null(plugin);
     assert_true(dg_plugin_claims(plugin, "credentials.access_key"));
     assert_false(dg_plugin_claims(plugin, "credentials"));
@@ -14,7 +14,7 @@ TEST(loads_an_installed_plugin_and_knows_its_settings)
 
 TEST(names_a_missing_plugin)
 {
-    assert_null(dg_plugin_load("absent", PLACE, &error));
+    assert_null(dg_plugin_named(arena, "absent", PLACE, &error));
     assert_contains(error.message, "folder/mapping.ttl:7: cannot find the plugin ");
     assert_contains(error.message, "/absent.so");
 }
@@ -23,7 +23,7 @@ TEST(takes_a_path_from_the_file_that_names_it)
 {
     assert_int_equal(mkdir("folder", 0700), 0);
     write_file("folder/text.so", "not a library");
-    assert_null(dg_plugin_load("./text.so", PLACE, &error));
+    assert_null(dg_plugin_named(arena, "./text.so", PLACE, &error));
     assert_contains(error.message, "mapping.ttl:7: cannot load the plugin: folder/./text.so");
 }
 
@@ -36,9 +36,9 @@ TEST(refuses_a_library_without_a_descriptor)
 TEST(refuses_another_major_and_a_newer_minor)
 {
     assert_null(load_stub("major"));
-    assert_contains(error.message, "built for ABI 2.1, but this gateway has ABI 1.1");
+    assert_contains(error.message, "built for ABI 2.2, but this gateway has ABI 1.2");
     assert_null(load_stub("minor"));
-    assert_contains(error.message, "built for ABI 1.2, but this gateway has ABI 1.1");
+    assert_contains(error.message, "built for ABI 1.3, but this gateway has ABI 1.2");
 }
 
 int main(void)

@@ -9,7 +9,7 @@
 static inline const dg_plugin *load_stub(const char *name)
 {
     const char *path = dg_format(arena, "%s/../tests/unit/provider/%s.so", dg_plugin_dir(), name);
-    return dg_plugin_load(path, (dg_place){"mapping.ttl", 7}, &error);
+    return dg_plugin_named(arena, path, (dg_place){"mapping.ttl", 7}, &error);
 }
 
 #endif

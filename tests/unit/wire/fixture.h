@@ -5,28 +5,28 @@
 #include "../scratch.h"
 
 #include "base/file.h"
-#include "import/wadl.h"
-#include "import/wsdl.h"
+#include "import/description.h"
 #include "wire/xml.h"
 
 static dg_turtle *document;
 
+static inline const dg_service *service_at(const char *path)
+{
+    const dg_description *description =
+        dg_description_read(arena, &(dg_strings){&path, 1, 1}, NULL, &error);
+    if (!description)
+        fail_msg("%s", error.message);
+    return &description->service;
+}
+
 static inline const dg_service *installed_service(const char *name)
 {
-    const dg_service *service =
-        dg_wsdl_read(arena, dg_format(arena, "%s/wsdl/%s.wsdl", dg_data_dir(), name), &error);
-    if (!service)
-        fail_msg("%s", error.message);
-    return service;
+    return service_at(dg_format(arena, "%s/wsdl/%s.wsdl", dg_data_dir(), name));
 }
 
 static inline const dg_service *rest_service(void)
 {
-    const dg_service *service =
-        dg_wadl_read(arena, dg_concat(arena, dg_data_dir(), "/wadl/openstack.wadl", ""), &error);
-    if (!service)
-        fail_msg("%s", error.message);
-    return service;
+    return service_at(dg_concat(arena, dg_data_dir(), "/wadl/openstack.wadl", ""));
 }
 
 static inline dg_term named(const char *name)

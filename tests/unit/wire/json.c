@@ -1,6 +1,6 @@
 #include "fixture.h"
 
-#include "wire/json.h"
+#include "wire/reply.h"
 
 static const char SERVERS[] =
     "[ a e:Server ; dg:at 'servers' ; dg:key 'id' ; e:name 'name' ; "
@@ -13,11 +13,12 @@ static const char *captured;
 static bool read_in_chunks(const dg_reading *reading, const char *reply, size_t chunk)
 {
     graph = new_graph();
-    dg_json_reader *reader = dg_json_begin(arena, reading, graph);
+    const dg_signature operation = {.rest = {.method = "GET", .reply = {"application/json"}}};
+    dg_reply *reader = dg_reply_begin(arena, &operation, reading, graph);
     for (size_t size; (size = strnlen(reply, chunk)); reply += size)
-        if (!dg_json_feed(reader, (dg_text){reply, size}, &error))
+        if (!dg_reply_feed(reader, (dg_text){reply, size}, &error))
             return false;
-    return dg_json_end(reader, &captured, &error);
+    return dg_reply_end(reader, NULL, &captured, &error);
 }
 
 static const char *values_of(const char *property)

@@ -6,8 +6,7 @@ TEST(refuses_bad_templates)
 {
     static const dg_pair CASES[] = {
         {VOLUME "\n\ne:p 'attachmentSet/item/devise' ;\n]",
-         "t.ttl:4: in \"attachmentSet/item/devise\", item has no \"devise\"; it has volumeId, "
-         "instanceId, device,"},
+         "t.ttl:4: in \"attachmentSet/item/devise\", item has no \"devise\"; did you mean device?"},
         {VOLUME "e:p 'tagSet' ]", "tagSet is a structure, not a value; it has item"},
         {VOLUME "e:p 'size/' ]", "size has no \"\""},
         {VOLUME "e:p 'tagSet/item[name=x]/value' ]", "item has no \"name\""},

@@ -14,8 +14,9 @@ TEST(finds_operations)
 TEST(checks_input_names)
 {
     static const dg_pair REFUSED[] = {
-        {"Filters.1.Name", "a.ttl:7: in \"Filters.1.Name\", DescribeVpcs has no \"Filters\"; it "
-                           "has VpcId, Filter, MaxResults, NextToken"},
+        {"Filters.1.Name", "DescribeVpcs has no \"Filters\"; did you mean Filter?"},
+        {"Colour", "a.ttl:7: in \"Colour\", DescribeVpcs has no \"Colour\"; it has VpcId, Filter, "
+                   "MaxResults, NextToken"},
         {"Filter.Name", "Filter is a list; write Filter.1 or Filter.*"},
         {"VpcId", "VpcId is a list"},
         {"VpcId.0", "VpcId is a list"},

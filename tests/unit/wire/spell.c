@@ -1,6 +1,7 @@
 #include "fixture.h"
 
-#include "wire/rest.h"
+#include "wire/spell.h"
+#include "wire/url.h"
 
 /* The request on one line, or the error. The inputs end with a NULL name. */
 static const char *spelled(const char *operation, const dg_pair *given)
@@ -9,7 +10,7 @@ static const char *spelled(const char *operation, const dg_pair *given)
     for (; given->name; given++)
         DG_PUSH(arena, inputs, *given);
     dg_plugin_rest request;
-    if (!dg_rest_spell(arena, dg_service_find(rest_service(), operation), &inputs, &request,
+    if (!dg_spell(arena, dg_service_find(rest_service(), operation), &inputs, &request,
                        &error))
         return error.message;
     return dg_format(arena, "%s %s %s %s", request.service, request.method, request.target,
