@@ -1,6 +1,7 @@
 #include "enact/view.h"
 
 #include "base/clock.h"
+#include "enact/discretion.h"
 #include "enact/ids.h"
 #include "occi/value.h"
 #include "provider/templates.h"
@@ -118,11 +119,12 @@ static dg_entity entity_at(const dg_view *view, const dg_category *kind, dg_term
         return none;
     const char *id = dg_view_native_id(view, kind, node);
     const dg_note *note = note_on(view, kind, id);
-    bool visible = !kind->source ? may_see(view, note)
-                                 : !is_withdrawn(view, note) && !leads_to_anothers(view, kind, node, OCCI_TARGET) &&
-                                       entity_at(view, kind->source,
-                                                 dg_graph_object(view->graph, node, OCCI_SOURCE))
-                                           .node;
+    bool visible =
+        !kind->source
+            ? may_see(view, note)
+            : !is_withdrawn(view, note) && !leads_to_anothers(view, kind, node, OCCI_TARGET) &&
+                  entity_at(view, kind->source, dg_graph_object(view->graph, node, OCCI_SOURCE))
+                      .node;
     return visible ? (dg_entity){kind, node, note ? dg_copy(view->arena, note->row.id) : id} : none;
 }
 
@@ -240,7 +242,10 @@ static void add_noted(const dg_view *view, dg_entity entity, const dg_note *note
         if (preset && dg_same((*mixin)->rendered.term, preset))
             dg_graph_add(view->graph, entity.node, (*mixin)->sets, DG_TRUE);
     if (note->row.message)
-        add_text(view, entity.node, OCCI_MESSAGE, note->row.message);
+        add_text(view, entity.node, OCCI_MESSAGE,
+                 view->user
+                     ? dg_conceal_others(view->site, view->user, note->row.message, view->arena)
+                     : note->row.message);
     if (!shown)
         add_text(view, entity.node, OCCI_STATE,
                  note->row.message ? "error" : entity.kind->initial_state);
@@ -254,7 +259,8 @@ static void name_ends(const dg_view *view, dg_entity entity)
         dg_term end = kind ? dg_graph_object(view->graph, entity.node, REFERENCES[i]) : DG_NONE;
         if (end && !dg_graph_has(view->graph, end, OCCI_ID, DG_NONE) &&
             !leads_to_anothers(view, entity.kind, entity.node, REFERENCES[i]))
-            add_text(view, end, OCCI_ID, dg_view_id_for_user(view, kind, dg_view_id(view, kind, end)));
+            add_text(view, end, OCCI_ID,
+                     dg_view_id_for_user(view, kind, dg_view_id(view, kind, end)));
     }
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     dg_handles entities, results;
     void (*done)(dg_visit *visit, dg_handles results);
     size_t started, answered, failed;
-    bool starting; /* answers that come meanwhile leave the rest to the loop that starts */
+    bool starting;  /* answers that come meanwhile leave the rest to the loop that starts */
     dg_cause cause; /* of the first failure */
     dg_buffer failures, plans, operations;
 } batch;
@@ -57,7 +57,8 @@ static void record(batch *self, dg_handle entity, const dg_answer *answer)
         return;
     if (error) {
         self->cause = self->failed++ ? self->cause : error->cause;
-        dg_appendf(&self->failures, "%s%s: %s", self->failures.size ? "; " : "", path, error->message);
+        dg_appendf(&self->failures, "%s%s: %s", self->failures.size ? "; " : "", path,
+                   dg_failure_told(visit, site, error));
     } else if (answer->plan) {
         dg_appendf(&self->plans, "Plan for %s:\n%s", path, answer->plan);
     } else {

@@ -80,13 +80,13 @@ static void on_answer(void *context, const dg_answer *answer)
     change *self = context;
     dg_exchange *exchange = self->visit->exchange;
     dg_error *refusal = &self->refusal;
+    const dg_site *site = self->candidates.items[self->tried - 1];
     if (answer->operation)
         dg_reply_header(exchange, DG_OPERATION_HEADER, dg_copy(exchange->arena, answer->operation));
     if (!answer->error) {
-        const char *provider = self->candidates.items[self->tried - 1]->account->name;
         if (answer->plan)
-            dg_visit_reply_plan(self->visit, dg_format(exchange->arena, "Plan for %s:\n%s", provider,
-                                                       answer->plan));
+            dg_visit_reply_plan(self->visit, dg_format(exchange->arena, "Plan for %s:\n%s",
+                                                       site->account->name, answer->plan));
         else
             reply_done(self, answer);
         return;
@@ -94,7 +94,7 @@ static void on_answer(void *context, const dg_answer *answer)
     /* That a provider lacks the template says less than any other refusal. */
     bool telling = !refusal->cause || refusal->cause == DG_MISSING || !answer->traceless;
     dg_fail(refusal, telling ? answer->error->cause : refusal->cause, "%s%s%s", refusal->message,
-            refusal->cause ? "; " : "", answer->error->message);
+            refusal->cause ? "; " : "", dg_failure_told(self->visit, site, answer->error));
     if (answer->traceless && self->tried < self->candidates.count)
         try_next(self);
     else
@@ -103,7 +103,8 @@ static void on_answer(void *context, const dg_answer *answer)
 
 static void try_next(change *self)
 {
-    dg_place_order(self->visit, self->candidates.items[self->tried++], &self->wish, on_answer, self);
+    dg_place_order(self->visit, self->candidates.items[self->tried++], &self->wish, on_answer,
+                   self);
 }
 
 /* A create goes where its mixin says, or where what it refers to is. */
@@ -125,7 +126,8 @@ static bool choose_candidates(change *self, const dg_request *request)
         if (!provider || request->provider || dg_strings_have(&visit->user->providers, provider))
             return dg_visit_sites(visit, provider, &self->candidates);
         dg_reply_text(visit->exchange, 400,
-                      "the request refers to a provider or an entity %s, and there is none", provider);
+                      "the request refers to a provider or an entity %s, and there is none",
+                      provider);
         return false;
     }
     dg_site *site = dg_visit_site(visit);
@@ -162,7 +164,8 @@ static bool take_tags(change *self, dg_error *error)
     DG_EACH (link, visit->message.links)
         DG_EACH (id, link->categories)
             if (self->wish.intent == DG_CREATE && dg_tag_find(&defined, *id))
-                return dg_fail(error, DG_INVALID, "an inline link cannot be tagged %s; tag it once it is there", *id);
+                return dg_fail(error, DG_INVALID,
+                               "an inline link cannot be tagged %s; tag it once it is there", *id);
     return true;
 }
 
@@ -215,7 +218,8 @@ static const dg_request *read_request(change *self, dg_error *error)
         return NULL;
     }
     resolve_references(visit);
-    return take_tags(self, error) ? dg_request_for(visit, wish, visit->exchange->arena, error) : NULL;
+    return take_tags(self, error) ? dg_request_for(visit, wish, visit->exchange->arena, error)
+                                  : NULL;
 }
 
 static void serve(dg_visit *visit, dg_wish wish)

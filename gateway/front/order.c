@@ -1,5 +1,7 @@
 #include "front/order.h"
 
+#include "enact/discretion.h"
+
 dg_request *dg_request_for(const dg_visit *visit, const dg_wish *wish, dg_arena *arena,
                            dg_error *error)
 {
@@ -27,4 +29,12 @@ void dg_place_order(const dg_visit *visit, dg_site *site, const dg_wish *wish,
                                           .answer = answer,
                                           .context = context,
                                           .key = visit->key});
+}
+
+/* What is missing was named by the user, and must read the same whether or not it is another's. */
+const char *dg_failure_told(const dg_visit *visit, const dg_site *site, const dg_error *error)
+{
+    return error->cause == DG_MISSING
+               ? error->message
+               : dg_conceal_others(site, visit->user, error->message, visit->exchange->arena);
 }

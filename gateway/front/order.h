@@ -23,4 +23,7 @@ dg_request *dg_request_for(const dg_visit *visit, const dg_wish *wish, dg_arena 
 void dg_place_order(const dg_visit *visit, dg_site *site, const dg_wish *wish,
                     void (*answer)(void *context, const dg_answer *answer), void *context);
 
+/* The message of an answer's error, fit for the user. */
+const char *dg_failure_told(const dg_visit *visit, const dg_site *site, const dg_error *error);
+
 #endif
