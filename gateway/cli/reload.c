@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "enact/steward.h"
 
 /* The old engine serves while the new one loads its catalogs, but a revoked token must not last for
  * as long as a provider may take. */
@@ -74,6 +75,7 @@ static void take_over_when_warm(void *context)
     }
     successor->core->current = successor;
     dg_listener_apply(self->server->listener, self->reach);
+    dg_steward_adopt(successor->core->steward);
     dg_log("reloaded %s", self->path);
 }
 

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "cli/options.h"
 #include "cli/reload.h"
+#include "enact/steward.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -34,7 +35,7 @@ static void drain(process *self)
         dg_log("stopping at once; open operations stay in the journal");
         _exit(EXIT_FAILURE);
     }
-    if (!dg_core_idle(self->server->core))
+    if (!dg_steward_idle(self->server->core->steward))
         dg_log("finishing the open operations; a second signal stops at once");
     self->draining = true;
     dg_listener_drain(self->server->listener);
@@ -62,15 +63,18 @@ static void watch_signals(dg_arena *arena, process *self)
 }
 
 static bool serve(dg_arena *arena, const dg_config *config, const char *path, const char *address,
-                  dg_error *error)
+                  bool recovery_paused, dg_error *error)
 {
     process *self = DG_NEW(arena, process);
-    dg_server *server = self->server = dg_server_open(arena, config, address, error);
+    dg_server *server = self->server =
+        dg_server_open(arena, config, address, recovery_paused, error);
     if (!server)
         return false;
     self->reloader = path ? dg_reloader_new(arena, server, path) : NULL;
     self->drain_check = dg_timer_new(arena, server->core->loop, check_drained, self);
     watch_signals(arena, self);
+    if (recovery_paused)
+        dg_log("recovery is paused until `dragoman operations resume`");
     if (config->open)
         dg_log("this is the demo: its sandbox clouds are imaginary, and it asks for no token");
     (void)printf("Dragoman is listening on %s://%s\n", dg_listener_scheme(server->listener),
@@ -85,8 +89,12 @@ static int run(int argc, char **argv)
     const char *path = NULL;
     const char *address = NULL;
     bool demo = false;
-    const dg_option options[] = {
-        {"config", .value = &path}, {"listen", .value = &address}, {"demo", .flag = &demo}, {0}};
+    bool paused = false;
+    const dg_option options[] = {{"config", .value = &path},
+                                 {"listen", .value = &address},
+                                 {"demo", .flag = &demo},
+                                 {"pause-recovery", .flag = &paused},
+                                 {0}};
     dg_strings operands;
     if (!dg_options_read(argc, argv, options, &operands))
         return DG_EXIT_USAGE;
@@ -96,10 +104,11 @@ static int run(int argc, char **argv)
     dg_arena *arena = dg_arena_new();
     dg_error error;
     const dg_config *config = demo ? dg_config_demo(arena) : dg_config_read(arena, path, &error);
-    bool served = config && serve(arena, config, path, address ? address : config->listen, &error);
+    bool served =
+        config && serve(arena, config, path, address ? address : config->listen, paused, &error);
     dg_arena_free(arena);
     return served ? EXIT_SUCCESS : dg_cli_fail(&error);
 }
 
-const dg_subcommand dg_serve_command = {"serve", "(-c FILE | --demo) [--listen HOST:PORT]",
-                                        "run the gateway", run};
+const dg_subcommand dg_serve_command = {
+    "serve", "(-c FILE | --demo) [--listen HOST:PORT] [--pause-recovery]", "run the gateway", run};

@@ -2,6 +2,7 @@
 
 #include "access/access.h"
 #include "base/clock.h"
+#include "enact/steward.h"
 #include "front/api.h"
 #include "front/front.h"
 
@@ -33,6 +34,17 @@ static void route(void *engine, const dg_user *user, dg_exchange *exchange)
         dg_front_handle(engine, user, exchange);
 }
 
+typedef struct {
+    dg_engine *engine;
+    dg_exchange *exchange;
+} arrival;
+
+static void authenticate(void *context)
+{
+    const arrival *self = context;
+    dg_authenticate(self->engine->access, self->exchange, route, self->engine);
+}
+
 static void handle(void *context, dg_exchange *exchange)
 {
     dg_server *server = context;
@@ -41,7 +53,9 @@ static void handle(void *context, dg_exchange *exchange)
     if (dg_api_serve_openly(engine, exchange))
         return;
     dg_engine_hold(engine, exchange->arena);
-    dg_authenticate(engine->access, exchange, route, engine);
+    arrival *self = DG_NEW(exchange->arena, arrival);
+    *self = (arrival){engine, exchange};
+    dg_store_catch_up(engine->store, authenticate, self);
 }
 
 bool dg_server_equip(dg_engine *engine, dg_error *error)
@@ -57,7 +71,7 @@ static void free_listener(void *listener)
 }
 
 dg_server *dg_server_open(dg_arena *arena, const dg_config *config, const char *address,
-                          dg_error *error)
+                          bool recovery_paused, dg_error *error)
 {
     dg_engine *engine = dg_engine_open(arena, config, DG_STORE_SERVE, error);
     if (!engine || !dg_server_equip(engine, error))
@@ -77,10 +91,11 @@ dg_server *dg_server_open(dg_arena *arena, const dg_config *config, const char *
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
     tidy(server);
     dg_engine_load_catalogs(engine);
+    dg_steward_open(server->core, recovery_paused);
     return server;
 }
 
 bool dg_server_idle(const dg_server *server)
 {
-    return dg_listener_idle(server->listener) && dg_core_idle(server->core);
+    return dg_listener_idle(server->listener) && dg_steward_idle(server->core->steward);
 }

@@ -12,14 +12,15 @@ typedef struct {
     bool visited; /* since the last tidy check */
 } dg_server;
 
-/* Listens, and starts loading the catalogs. It all ends with the arena. */
+/* Listens, starts loading the catalogs, and takes up the open operations. It all ends with the
+ * arena. */
 dg_server *dg_server_open(dg_arena *arena, const dg_config *config, const char *address,
-                          dg_error *error);
+                          bool recovery_paused, dg_error *error);
 
 /* Gives an engine what it needs to take requests. Makes no call. */
 bool dg_server_equip(dg_engine *engine, dg_error *error);
 
-/* Whether no request or operation is under way. */
+/* Whether no request is under way, and no operation that is worth waiting for. */
 bool dg_server_idle(const dg_server *server);
 
 #endif

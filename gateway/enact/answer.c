@@ -1,99 +1,101 @@
 #include "enact/answer.h"
 
-#include "base/log.h"
+#include "base/clock.h"
 #include "enact/journal.h"
-#include "enact/locks.h"
 #include "enact/notes.h"
+#include "enact/repeat.h"
 
-static void answer_clients(dg_operation *operation, const dg_error *error, const char *plan)
+static const double PAUSE_AFTER_FAILED_COMMIT = 0.5;
+
+bool dg_left_no_trace(const dg_operation *operation)
 {
-    bool traceless = operation->phase == DG_CLOSING && !operation->remains.size &&
-                     !operation->superseded && !operation->acknowledged;
-    dg_answer answer = {.error = error, .traceless = traceless, .plan = plan};
-    answer.operation = operation->accepted ? operation->id : NULL;
-    dg_view view;
-    if (!error && !plan) {
-        view = dg_own_view(operation);
-        answer.view = &view;
-        answer.entity = dg_view_find(&view, operation->request->entity.kind, operation->entity_id);
-        answer.entity.id = operation->entity_id;
-        if (answer.entity.node)
-            dg_view_dress(&view, answer.entity);
-    }
+    return operation->phase == DG_CLOSING && !operation->remains.size && !operation->superseded &&
+           !operation->acknowledged && !operation->cancelled && !operation->abandoner &&
+           !operation->deposed;
+}
+
+void dg_answer_clients(dg_operation *operation, const dg_error *error, const char *plan)
+{
     size_t count = operation->clients.count;
+    dg_answer answer = {.error = error,
+                        .traceless = dg_left_no_trace(operation),
+                        .plan = plan,
+                        .operation = operation->accepted ? operation->id : NULL};
+    dg_view view;
+    if (count && !error && !plan) {
+        view = dg_own_view(operation);
+        dg_answer_with_entity(&answer, &view, operation->request->entity.kind,
+                              operation->entity_id);
+    }
     operation->clients.count = 0;
     for (size_t i = 0; i < count; i++)
         operation->clients.items[i].answer(operation->clients.items[i].context, &answer);
 }
 
-/* Even if the commit failed: an error would have the client ask again for what is under way. */
+void dg_put_off_clients(dg_operation *operation)
+{
+    dg_error error;
+    dg_fail(&error, DG_UNAVAILABLE, "this gateway cannot go on with operation %s, which stays open",
+            operation->id);
+    dg_answer_clients(operation, &error, NULL);
+}
+
+void dg_answer_with_entity(dg_answer *answer, const dg_view *view, const dg_category *kind,
+                           const char *id)
+{
+    answer->view = view;
+    answer->entity = dg_view_find(view, kind, id);
+    answer->entity.id = id;
+    if (answer->entity.node)
+        dg_view_dress(view, answer->entity);
+}
+
+static void try_again(void *operation)
+{
+    dg_acknowledge_if_due(operation);
+}
+
+/* A promise waits until it is durable: an error would have the client ask again for what is under
+ * way. But an operation that the journal has never had has made no call, and can still fail. */
+static void on_unwritten(dg_operation *operation, const dg_error *error)
+{
+    if (operation->durable) {
+        dg_after_delay(operation->arena, operation->site->engine->loop, PAUSE_AFTER_FAILED_COMMIT,
+                       try_again, operation);
+    } else if (!operation->leaving) {
+        operation->acknowledged = false;
+        operation->failure = *error;
+        dg_operation_wake(operation);
+    }
+}
+
 static void on_acknowledged(void *context, const dg_error *error)
 {
     dg_operation *operation = context;
-    if (error)
-        dg_log("operation %s is not journalled: %s", operation->id, error->message);
-    answer_clients(operation, NULL, NULL);
+    dg_error failure;
+    operation->answering = false;
+    if (error) {
+        on_unwritten(operation, error);
+    } else if (operation->acknowledged) {
+        dg_answer_clients(operation, NULL, NULL);
+    } else if (operation->failure.cause && !operation->leaving) {
+        dg_fail(&failure, operation->failure.cause, "%s; operation %s is still undoing its work",
+                operation->failure.message, operation->id);
+        dg_answer_clients(operation, &failure, NULL);
+    }
 }
 
 void dg_acknowledge_if_due(dg_operation *operation)
 {
-    if (!operation->overdue || !operation->accepted || !operation->clients.count ||
-        operation->phase == DG_CLOSING)
+    bool is_awaited = operation->clients.count || (operation->awaited && operation->claim);
+    if (!is_awaited || !operation->overdue || !operation->accepted || !operation->sight ||
+        operation->answering || operation->leaving || operation->deposed)
         return;
-    if (operation->failure.cause && !operation->acknowledged) {
-        dg_error error;
-        dg_fail(&error, operation->failure.cause, "%s; operation %s is still undoing its work",
-                operation->failure.message, operation->id);
-        answer_clients(operation, &error, NULL);
-        return;
+    if (!operation->failure.cause) {
+        operation->acknowledged = true;
+        dg_note_alias(operation);
     }
-    operation->acknowledged = true;
-    dg_note_alias(operation);
+    operation->answering = true;
+    dg_resolve_claim(operation);
     dg_journal(operation, on_acknowledged);
-}
-
-static void release(dg_operation *operation, const dg_error *error, const char *plan)
-{
-    dg_site *site = operation->site;
-    TAILQ_REMOVE(&site->operations, operation, peers);
-    site->operation_count--;
-    answer_clients(operation, error, plan);
-    dg_arena_free(operation->arena);
-    dg_wake_unblocked(site);
-}
-
-static void on_concluded(void *context, const dg_error *error)
-{
-    dg_operation *operation = context;
-    if (error)
-        dg_log("operation %s is not journalled: %s", operation->id, error->message);
-    /* What was done at the provider stays done, whatever the journal says. */
-    release(operation,
-            operation->failure.cause ? &operation->failure
-            : operation->touched     ? NULL
-                                     : error,
-            NULL);
-}
-
-void dg_conclude(dg_operation *operation, const char *plan)
-{
-    dg_error *failure = &operation->failure;
-    operation->phase = DG_CLOSING;
-    if (operation->remains.size && !failure->cause)
-        dg_fail(failure, DG_CONFLICT, "%s: the delete could not be finished",
-                operation->site->account->name);
-    if (operation->remains.size)
-        dg_fail(failure, failure->cause, "%s; unsettled: %s", failure->message,
-                dg_buffer_string(&operation->remains));
-    if (!operation->accepted) {
-        release(operation, failure->cause ? failure : NULL, plan);
-        return;
-    }
-    if (failure->cause)
-        dg_log("operation %s of %s failed: %s", operation->id, operation->user->name,
-               failure->message);
-    if (operation->touched && operation->request->entity.kind->listed_as)
-        dg_catalogs_outdate(operation->site->catalogs, operation->site->account);
-    dg_note_outcome(operation);
-    dg_journal(operation, on_concluded);
 }

@@ -21,10 +21,17 @@ void dg_expect_subject(dg_operation *operation)
 {
     if (!dg_is_resource(operation, operation->subject))
         return;
-    dg_note note = dg_overlay_draft(operation->site->engine->overlay,
-                                    operation->request->entity.kind, operation->entity_id);
+    dg_note note = dg_overlay_draft(operation->site->overlay, operation->request->entity.kind,
+                                    operation->entity_id);
     dg_expect(operation, operation->subject,
               fmax(note.new_until - dg_now(), fmin(BRIEF_PATIENCE, operation->mapping->settle)));
+}
+
+void dg_expect_little(dg_operation *operation)
+{
+    DG_EACH (each, operation->expectations)
+        each->patience =
+            dg_is_seen(operation, each->node) ? fmin(each->patience, BRIEF_PATIENCE) : 0;
 }
 
 bool dg_is_expected(const dg_operation *operation, dg_term node)

@@ -12,6 +12,9 @@ void dg_expect(dg_operation *operation, dg_term node, double patience);
 /* Expects the existing entity that the operation is about. */
 void dg_expect_subject(dg_operation *operation);
 
+/* From now on nothing is new, and what is out of sight is not waited for. */
+void dg_expect_little(dg_operation *operation);
+
 /* Notes what the newest observation lacks. */
 void dg_note_absences(dg_operation *operation);
 

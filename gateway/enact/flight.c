@@ -3,9 +3,12 @@
 #include "base/clock.h"
 #include "enact/expect.h"
 #include "enact/footprint.h"
+#include "enact/history.h"
 #include "enact/ledger.h"
+#include "enact/liens.h"
 #include "enact/made.h"
 #include "enact/narrate.h"
+#include "enact/orders.h"
 #include "plan/progress.h"
 #include "plan/reason.h"
 #include "provider/call.h"
@@ -31,8 +34,11 @@ void dg_wave_prepare(dg_operation *operation, const dg_plan *plan)
         DG_PUSH(operation->wave_arena, operation->flights,
                 {.operation = operation,
                  .step = *step,
-                 .stamp = dg_triples_object(&operation->goal.wanted, step->node, DG_STAMP)});
+                 .stamp = dg_triples_object(&operation->goal.wanted, step->node, DG_STAMP),
+                 .deed = dg_history_add_step(operation, step)});
     }
+    DG_EACH (flight, operation->flights)
+        dg_override_liens_for(flight);
 }
 
 void dg_ask_about_flight(const dg_flight *flight, dg_queries *queries)
@@ -54,6 +60,7 @@ static void await(dg_flight *flight, dg_flight_state state, double seconds)
 static void fail(dg_flight *flight, const dg_error *error)
 {
     flight->state = DG_LANDED;
+    dg_history_update(flight, "failed", error);
     dg_record_failure(flight->operation, &flight->step, error);
 }
 
@@ -64,6 +71,7 @@ static void on_accepted(dg_flight *flight, dg_term made)
     if (made && dg_flight_is_unnamed(flight))
         dg_record_creation(operation, &flight->step, made);
     dg_record_acceptance(operation, &flight->step);
+    dg_history_update(flight, "accepted", NULL);
     await(flight, DG_AWAITED, flight->step.action->within);
     operation->setbacks = 0;
 }
@@ -76,6 +84,7 @@ static void on_uncertain(dg_flight *flight, const dg_error *error)
     flight->doubt = DG_NEW(operation->wave_arena, dg_error);
     dg_fail(flight->doubt, error->cause, "%s; it may have been carried out all the same",
             error->message);
+    dg_history_update(flight, "uncertain", error);
     /* Nothing would show whether it happened, and twice is not what was asked for. */
     if (action->kind == DG_CHANGES &&
         dg_step_has_unseen_effect(&flight->step, operation->mapping->domain)) {
@@ -89,6 +98,8 @@ static void on_uncertain(dg_flight *flight, const dg_error *error)
 static size_t tries_allowed(const dg_operation *operation, dg_cause cause)
 {
     bool removing = operation->phase == DG_UNDOING || operation->request->intent == DG_DELETE;
+    if (operation->outcome) /* it holds locks, and has a next round */
+        return 1;
     if (cause == DG_MISSING)
         return operation->creations.count ? PATIENT_TRIES : TRIES;
     if (cause == DG_CONFLICT)
@@ -100,9 +111,10 @@ static void on_refused(dg_flight *flight, const dg_error *error)
 {
     dg_operation *operation = flight->operation;
     flight->state = DG_LANDED;
+    dg_history_update(flight, flight->withdrawn ? "unsent" : "refused", error);
     /* Once the work has begun or been promised, throttling only slows it down. */
-    bool postponed =
-        error->cause == DG_THROTTLED && (operation->touched || operation->acknowledged);
+    bool postponed = flight->withdrawn || (error->cause == DG_THROTTLED &&
+                                           (operation->touched || operation->acknowledged));
     if (postponed)
         dg_forget_try(operation, &flight->step);
     if (postponed ||
@@ -127,7 +139,9 @@ static void on_returned(void *context, const dg_call_result *result)
     const errand *self = context;
     dg_operation *operation = self->flight->operation;
     dg_term class = self->flight->step.action->classes.items[0];
-    if (!result->error.cause)
+    if (operation->deposed)
+        self->flight->state = DG_LANDED;
+    else if (!result->error.cause)
         on_accepted(self->flight, result->captured ? dg_resource(operation->terms, class,
                                                                  dg_text_of(result->captured))
                                                    : dg_foreseen(self->flight));
@@ -137,6 +151,18 @@ static void on_returned(void *context, const dg_call_result *result)
         on_refused(self->flight, &result->error);
     if (!--operation->calls_out)
         self->returned(operation);
+}
+
+/* Any time may have passed since the commit, and the operation may be another gateway's by now. */
+static bool may_send(void *context)
+{
+    dg_flight *flight = ((errand *)context)->flight;
+    const dg_operation *operation = flight->operation;
+    flight->withdrawn = operation->deposed || operation->abandoner ||
+                        (operation->cancelled && operation->phase == DG_RUNNING) ||
+                        !dg_store_holds_lease(dg_store_of(operation)) ||
+                        dg_freeze_of(dg_store_of(operation), operation->site->account->name);
+    return !flight->withdrawn;
 }
 
 static void send_call(dg_flight *flight, void (*returned)(dg_operation *operation))
@@ -154,7 +180,7 @@ static void send_call(dg_flight *flight, void (*returned)(dg_operation *operatio
         DG_PUSH(operation->wave_arena, call.inputs,
                 {input->name, dg_spelling(operation->terms, input->value)});
     operation->calls_out++;
-    dg_call_start(operation->site->account, operation->wave_arena, &call);
+    dg_call_start_if(operation->site->account, operation->wave_arena, &call, may_send);
 }
 
 void dg_wave_send(dg_operation *operation, void (*returned)(dg_operation *operation))
@@ -166,6 +192,21 @@ void dg_wave_send(dg_operation *operation, void (*returned)(dg_operation *operat
             await(flight, DG_AWAITED, flight->step.action->within);
     if (!operation->calls_out)
         returned(operation);
+}
+
+void dg_wave_resume(dg_operation *operation)
+{
+    dg_error unheard;
+    dg_fail(&unheard, DG_UPSTREAM, "%s: its gateway was stopped before a reply came",
+            operation->site->account->name);
+    DG_EACH (flight, operation->flights)
+        if (flight->step.action->call &&
+            (flight->state == DG_UNSENT || flight->state == DG_UNCERTAIN))
+            on_uncertain(flight, &unheard);
+        else if (flight->state != DG_LANDED)
+            await(flight, DG_AWAITED,
+                  flight->deadline != 0 ? flight->deadline - dg_now()
+                                        : flight->step.action->within);
 }
 
 static dg_progress progress_of(const dg_flight *flight, const dg_graph *observed, dg_arena *scratch)
@@ -242,12 +283,14 @@ static void review(dg_flight *flight)
         dg_expect(operation, flight->step.node, 0);
     if (progress == DG_REACHED && flight->state == DG_UNCERTAIN)
         dg_record_acceptance(operation, &flight->step);
-    if (progress == DG_REACHED)
+    if (progress == DG_REACHED) {
         flight->state = DG_LANDED;
-    else if (progress != DG_UNDER_WAY)
+        dg_history_update(flight, "done", NULL);
+    } else if (progress != DG_UNDER_WAY) {
         miscarry(flight, DG_UPSTREAM, "was accepted, but failed");
-    else if (dg_now() >= flight->deadline)
+    } else if (dg_now() >= flight->deadline) {
         expire(flight);
+    }
 }
 
 bool dg_wave_review(dg_operation *operation)
@@ -264,8 +307,12 @@ bool dg_wave_review(dg_operation *operation)
 void dg_wave_abandon(dg_operation *operation)
 {
     DG_EACH (flight, operation->flights) {
-        if (flight->state != DG_LANDED)
+        if (flight->state == DG_UNSENT) {
+            dg_forget_try(operation, &flight->step);
+            dg_history_update(flight, "unsent", NULL);
+        } else if (flight->state != DG_LANDED) {
             dg_add_stray(flight);
+        }
         flight->state = DG_LANDED;
     }
 }

@@ -11,6 +11,9 @@ void dg_wave_prepare(dg_operation *operation, const dg_plan *plan);
 /* Makes the calls, all at once. `returned` runs when the last has, or at once if there is none. */
 void dg_wave_send(dg_operation *operation, void (*returned)(dg_operation *operation));
 
+/* Takes up flights from the journal. A call that was about to be made may or may not have been. */
+void dg_wave_resume(dg_operation *operation);
+
 /* Adds to `queries` all that would settle the flight. */
 void dg_ask_about_flight(const dg_flight *flight, dg_queries *queries);
 

@@ -1,100 +1,85 @@
 #include "enact/journal.h"
 
-#include "graph/notation.h"
+#include "enact/first_format.h"
+#include "enact/saved.h"
 
-#include <jansson.h>
-#include <stdlib.h>
+static bool has_ended(const dg_operation *operation)
+{
+    return operation->phase == DG_CLOSING && !dg_is_to_sleep(operation);
+}
 
 static const char *status_of(const dg_operation *operation)
 {
-    if (operation->phase != DG_CLOSING)
-        return operation->phase == DG_UNDOING ? "undoing" : "running";
-    if (!operation->failure.cause)
-        return "done";
-    return operation->acknowledged || operation->remains.size ? "failed" : "undone";
+    if (has_ended(operation))
+        return operation->outcome;
+    if (operation->held)
+        return "held";
+    if (operation->outcome)
+        return operation->aftermath.unsettled ? "unsettled" : "watching";
+    if (operation->phase == DG_AIMING)
+        return "queued";
+    return operation->phase == DG_UNDOING ? "undoing" : "running";
 }
 
-static json_t *graph_json(const dg_operation *operation, dg_arena *scratch, const dg_triples *facts)
+static void add_means_to_resume(const dg_sheet *sheet, dg_request *request)
 {
-    dg_buffer text = {.arena = scratch};
-    DG_EACH (fact, *facts)
-        dg_write_ntriple(&text, operation->terms, *fact);
-    return json_string(dg_buffer_string(&text));
+    const dg_operation *operation = sheet->operation;
+    dg_sheet work = dg_sheet_part(sheet, "work");
+    json_object_set_new(work.object, "user", dg_user_to_json(operation->user));
+    json_object_set_new(work.object, "identity", json_string(operation->site->account->identity));
+    dg_transcribe_work(&work, request);
+    if (operation->unread) {
+        json_object_set(sheet->object, "graphs", operation->unread);
+        return;
+    }
+    dg_sheet graphs = dg_sheet_part(sheet, "graphs");
+    dg_transcribe_graphs(&graphs);
 }
 
-static json_t *gone_json(const dg_operation *operation, dg_arena *scratch,
-                         const dg_term_list *nodes)
+dg_operation_row dg_row_of(dg_operation *operation, dg_arena *scratch)
 {
-    dg_triples facts = {0};
-    DG_EACH (node, *nodes)
-        DG_PUSH(scratch, facts, {*node, DG_GONE, DG_TRUE});
-    return graph_json(operation, scratch, &facts);
+    dg_request request = *operation->request;
+    dg_error unused;
+    unused.cause = DG_OK;
+    dg_sheet sheet = {.object = dg_json_keep(scratch, dg_allocated(json_object())),
+                      .operation = operation,
+                      .scratch = scratch,
+                      .error = &unused};
+    dg_transcribe_summary(&sheet, &request);
+    if (!has_ended(operation))
+        add_means_to_resume(&sheet, &request);
+    return (dg_operation_row){.id = operation->id,
+                              .provider = operation->site->account->name,
+                              .user = operation->user->name,
+                              .status = status_of(operation),
+                              .document = dg_json_spell(scratch, sheet.object, JSON_COMPACT)};
 }
 
-static json_t *goal_json(const dg_operation *operation, dg_arena *scratch)
+static void note_durability(void *context, const dg_error *error)
 {
-    const dg_goal *goal = &operation->goal;
-    return json_pack("{sb so so so so so}", "losses_last", goal->losses_last, "wanted",
-                     graph_json(operation, scratch, &goal->wanted), "kept",
-                     graph_json(operation, scratch, &goal->kept), "remembered",
-                     graph_json(operation, scratch, &goal->remembered), "gone",
-                     gone_json(operation, scratch, &goal->gone), "auxiliaries",
-                     gone_json(operation, scratch, &goal->auxiliaries));
-}
-
-static json_t *undo_json(const dg_operation *operation, dg_arena *scratch)
-{
-
-    return json_pack("{so so}", "wanted", graph_json(operation, scratch, &operation->before),
-                     "gone", gone_json(operation, scratch, &operation->creations));
-}
-
-static json_t *steps_json(const dg_operation *operation, dg_arena *scratch)
-{
-    static const char *const STATES[] = {
-        [DG_UNSENT] = "sending", [DG_AWAITED] = "accepted", [DG_UNCERTAIN] = "uncertain"};
-    json_t *steps = json_array();
-    DG_EACH (flight, operation->flights)
-        if (flight->state != DG_LANDED)
-            json_array_append_new(steps,
-                                  json_pack("{ss ss so}", "action", flight->step.action->name,
-                                            "state", STATES[flight->state], "effects",
-                                            graph_json(operation, scratch, &flight->step.effects)));
-    return steps;
-}
-
-static json_t *document_of(const dg_operation *operation, dg_arena *scratch)
-{
-    static const char *const INTENTS[] = {[DG_CREATE] = "create",
-                                          [DG_UPDATE] = "update",
-                                          [DG_REPLACE] = "update",
-                                          [DG_INVOKE] = "action",
-                                          [DG_DELETE] = "delete"};
-    json_t *calls = json_array();
-    DG_EACH (call, operation->log)
-        json_array_append_new(calls, json_string(*call));
-    bool open = operation->phase != DG_CLOSING;
-    return json_pack("{ss ss ss* sb so ss* so* so* so*}", "intent",
-                     INTENTS[operation->request->intent], "kind",
-                     operation->request->entity.kind->rendered.term, "entity", operation->entity_id,
-                     "acknowledged", operation->acknowledged, "calls", calls, "failure",
-                     operation->failure.cause ? operation->failure.message : NULL, "goal",
-                     open ? goal_json(operation, scratch) : NULL, "undo",
-                     open ? undo_json(operation, scratch) : NULL, "steps",
-                     open ? steps_json(operation, scratch) : NULL);
+    dg_operation *operation = context;
+    operation->durable = operation->durable || !error;
 }
 
 void dg_journal(dg_operation *operation, void (*done)(void *operation, const dg_error *error))
 {
-    dg_store *store = operation->site->engine->store;
+    dg_store *store = dg_store_of(operation);
     dg_arena *scratch = dg_arena_new();
-    json_t *document = document_of(operation, scratch);
-    char *text = dg_allocated(json_dumps(document, JSON_COMPACT));
-    dg_store_put_operation(store,
-                           &(dg_operation_row){operation->id, operation->site->account->name,
-                                               operation->user->name, status_of(operation), text});
+    dg_operation_row row = dg_row_of(operation, scratch);
+    operation->has_news = false;
+    dg_store_put_operation(store, &row);
+    if (!operation->durable)
+        dg_store_commit(store, note_durability, operation);
     dg_store_commit(store, done, operation);
-    free(text);
-    json_decref(document);
     dg_arena_free(scratch);
+}
+
+json_t *dg_document_in(dg_arena *arena, const dg_operation_row *row)
+{
+    json_t *document = dg_json_keep(arena, json_loads(row->document ? row->document : "", 0, NULL));
+    if (!json_is_object(document))
+        return dg_json_keep(arena, dg_allocated(json_object()));
+    if (!json_object_get(document, "account"))
+        dg_upgrade_document(row, document);
+    return document;
 }

@@ -1,7 +1,6 @@
 #include "enact/ledger.h"
 
 #include "enact/expect.h"
-#include "enact/narrate.h"
 #include "enact/notes.h"
 
 void dg_record_intent(dg_operation *operation, const dg_step *step)
@@ -10,12 +9,6 @@ void dg_record_intent(dg_operation *operation, const dg_step *step)
     const dg_domain *domain = operation->mapping->domain;
     DG_PUSH(arena, operation->tried, {step->action, step->node});
     dg_step_keep(step, domain, arena, &operation->goal);
-    if (!step->action->call)
-        return;
-    dg_world world = dg_world_of(operation, arena);
-    dg_buffer call = {.arena = arena};
-    dg_write_call(&call, &world, step);
-    DG_PUSH(arena, operation->log, dg_buffer_string(&call));
     if (step->action->kind != DG_CHANGES || dg_terms_have(&operation->creations, step->node))
         return;
     DG_EACH (old, step->replaced)
@@ -27,6 +20,7 @@ void dg_record_intent(dg_operation *operation, const dg_step *step)
 void dg_record_acceptance(dg_operation *operation, const dg_step *step)
 {
     operation->touched = true;
+    operation->has_news = operation->has_news || step->action->kind == DG_CREATES;
     DG_EACH (write, step->writes)
         if (write->predicate == DG_GONE)
             dg_terms_include(operation->arena, &operation->destroyed, write->subject);
@@ -63,7 +57,7 @@ dg_buffer *dg_record_remainder(dg_operation *operation)
 void dg_record_failure(dg_operation *operation, const dg_step *step, const dg_error *error)
 {
     bool undoing = operation->phase == DG_UNDOING;
-    if (!operation->failure.cause)
+    if (!operation->failure.cause && !operation->outcome)
         operation->failure = *error;
     else if (undoing)
         dg_append(dg_record_remainder(operation), error->message);

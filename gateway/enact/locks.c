@@ -26,8 +26,6 @@ static void wake(void *context)
 static void put_down_ticket(void *context)
 {
     dg_operation *operation = context;
-    if (operation->ticket && operation->phase == DG_CLOSING)
-        dg_release_locks(operation);
     if (operation->ticket)
         dg_ticket_put_down(tickets_of(operation), operation->ticket);
 }
@@ -86,38 +84,4 @@ void dg_each_ahead(dg_operation *operation,
 void dg_release_locks(dg_operation *operation)
 {
     dg_ticket_give_up(tickets_of(operation), operation->id);
-}
-
-/* Should the delete fail, it is for the delete to put back what the older one had changed. */
-static void inherit_undo(dg_operation *heir, const dg_operation *older)
-{
-    DG_EACH (old, older->before) {
-        dg_term subject = dg_import(heir->terms, older->terms, old->subject);
-        if (old->subject == older->subject &&
-            !dg_triples_object(&heir->before, subject, old->predicate))
-            DG_PUSH(heir->arena, heir->before,
-                    {subject, old->predicate, dg_import(heir->terms, older->terms, old->object)});
-    }
-}
-
-static void supersede(dg_operation *operation, const char *id, dg_operation *older)
-{
-    (void)id;
-    if (older && older->request->entity.kind == operation->request->entity.kind &&
-        older->request->intent != DG_DELETE && !older->superseded &&
-        dg_same(older->entity_id, operation->entity_id)) {
-        older->superseded = true;
-        inherit_undo(operation, older);
-        dg_operation_wake(older);
-    }
-}
-
-void dg_supersede(dg_operation *operation)
-{
-    dg_each_ahead(operation, supersede);
-}
-
-void dg_wake_unblocked(const dg_site *site)
-{
-    (void)site;
 }

@@ -22,9 +22,4 @@ void dg_each_ahead(dg_operation *operation,
 /* For an operation that has ended, or that goes to sleep. */
 void dg_release_locks(dg_operation *operation);
 
-/* Makes older operations on the same entity give way to this delete. */
-void dg_supersede(dg_operation *operation);
-
-void dg_wake_unblocked(const dg_site *site);
-
 #endif

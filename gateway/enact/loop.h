@@ -4,7 +4,7 @@
 
 #include "enact/work.h"
 
-/* Takes the loop from its top. The operation has its catalog, and nothing under way. */
+/* Takes the loop from its top. The operation has nothing under way. */
 void dg_loop_resume(dg_operation *operation);
 
 #endif

@@ -1,5 +1,6 @@
 #include "enact/made.h"
 
+#include "enact/history.h"
 #include "enact/ledger.h"
 
 dg_term dg_foreseen(const dg_flight *flight)
@@ -42,11 +43,17 @@ void dg_add_stray(const dg_flight *flight)
 {
     dg_operation *operation = flight->operation;
     const dg_step *step = &flight->step;
-    if (step->action->kind != DG_CREATES || flight->state == DG_UNSENT)
+    if (step->action->kind != DG_CREATES) {
+        DG_EACH (effect, step->effects)
+            if (step->action->call &&
+                !dg_terms_have(&operation->mapping->domain->remembered, effect->predicate))
+                DG_PUSH(operation->arena, operation->doubts, *effect);
         return;
+    }
     /* Its wave's arena will not last. */
     dg_flight stray = {.operation = operation,
                        .step = {.action = step->action, .node = step->node},
+                       .state = dg_flight_is_unnamed(flight) ? DG_UNCERTAIN : DG_AWAITED,
                        .stamp = flight->stamp};
     DG_EACH (part, step->key)
         DG_PUSH(operation->arena, stray.step.key, *part);
@@ -61,8 +68,10 @@ void dg_adopt_strays(dg_operation *operation)
         dg_term made = find_other(stray, operation->sight, &operation->creations);
         if (!made)
             continue;
-        bool is_double = !dg_flight_is_unnamed(stray);
-        if (is_double) {
+        bool unwanted = operation->outcome || !dg_flight_is_unnamed(stray);
+        dg_history_remark(operation, "%s, which %s made, has appeared late",
+                          dg_spelling(operation->terms, made), stray->step.action->name);
+        if (unwanted) {
             DG_PUSH(operation->arena, operation->creations, made);
         } else {
             dg_record_creation(operation, &stray->step, made);
@@ -70,17 +79,33 @@ void dg_adopt_strays(dg_operation *operation)
         }
         bool spared =
             made == operation->subject && operation->acknowledged && !operation->superseded;
-        if (is_double || (operation->phase == DG_UNDOING && !spared))
+        if (unwanted || (operation->phase == DG_UNDOING && !spared))
             DG_PUSH(operation->arena, operation->goal.gone, made);
     }
+}
+
+static bool is_out_of_sight(const dg_flight *stray)
+{
+    return !dg_is_seen(stray->operation, stray->step.node) &&
+           !dg_terms_have(&stray->operation->destroyed, stray->step.node);
+}
+
+bool dg_stray_may_appear(const dg_flight *stray)
+{
+    const dg_operation *operation = stray->operation;
+    dg_world world = dg_world_of(operation, operation->sight_arena);
+    dg_term foreseen = dg_foreseen(stray);
+    if (stray->state != DG_UNCERTAIN)
+        return is_out_of_sight(stray);
+    /* An id that is taken cannot be made again. */
+    return !foreseen || !dg_state_exists(&world, NULL, foreseen);
 }
 
 void dg_report_strays(dg_operation *operation)
 {
     dg_term_list reported = {0};
     DG_EACH (stray, operation->strays)
-        if (!dg_is_seen(operation, stray->step.node) &&
-            !dg_terms_have(&operation->destroyed, stray->step.node) &&
+        if (is_out_of_sight(stray) &&
             dg_terms_include(operation->sight_arena, &reported, stray->stamp))
             dg_appendf(dg_record_remainder(operation),
                        "what %s made may yet appear, with the stamp %s", stray->step.action->call,

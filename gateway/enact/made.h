@@ -16,11 +16,16 @@ dg_term dg_foreseen(const dg_flight *flight);
 /* The first thing that the flight made, as a term of the observation, or DG_NONE. */
 dg_term dg_find_made(const dg_flight *flight, const dg_graph *observed);
 
-/* Goes on looking for what a flight may have made, after the flight has been given up. */
+/* Goes on looking for what a flight may have made or changed, after the flight has been given up.
+ */
 void dg_add_stray(const dg_flight *flight);
 
-/* Takes on what has appeared after all. If it was made again meanwhile, the double is to go. */
+/* Takes on what has appeared after all. If it was made again meanwhile, or the operation has its
+ * outcome, it is to go. */
 void dg_adopt_strays(dg_operation *operation);
+
+/* Whether something of this stray's may still appear. */
+bool dg_stray_may_appear(const dg_flight *stray);
 
 /* Notes in `remains` what may still appear. */
 void dg_report_strays(dg_operation *operation);

@@ -6,7 +6,7 @@
 
 static dg_overlay *overlay_of(const dg_operation *operation)
 {
-    return operation->site->engine->overlay;
+    return operation->site->overlay;
 }
 
 static const dg_category *kind_of(const dg_operation *operation)
@@ -22,17 +22,22 @@ static dg_note own_note(const dg_operation *operation)
 /* Until the provider shows a new entity, it is rendered from what was asked for. */
 static void note_newcomer(dg_operation *operation, const char *id, const char *native_id)
 {
-    dg_note note = {.row = {.id = id, .native_id = native_id, .owner = operation->user->name},
+    dg_note note = {.row = {.id = id, .owner = dg_user_as_owner(operation->arena, operation->user)},
                     .pending = true,
                     .new_until = dg_now() + operation->mapping->settle,
                     .deleting = operation->entity_id && own_note(operation).deleting};
+    if (operation->entity_id) /* an alias, which may have been assigned to another meanwhile */
+        note.row = own_note(operation).row;
+    note.row.native_id = native_id;
     DG_EACH (given, operation->request->entity.values)
-        if (!given->attribute->secret && *given->text)
+        if (!operation->entity_id && !given->attribute->secret && *given->text)
             DG_PUSH(operation->arena, note.row.attributes,
                     {given->attribute->name,
                      dg_concat(operation->arena, given->end ? given->end->rendered.location : "",
                                given->text, "")});
     dg_overlay_put(overlay_of(operation), kind_of(operation), &note);
+    dg_marks_place(operation->site, operation->user, (dg_handle){kind_of(operation), id},
+                   operation->request->path);
     operation->entity_id = dg_copy(operation->arena, id);
     dg_want_lock(operation, kind_of(operation), id, false);
 }
@@ -40,7 +45,8 @@ static void note_newcomer(dg_operation *operation, const char *id, const char *n
 void dg_note_identity(dg_operation *operation)
 {
     const dg_category *kind = kind_of(operation);
-    if (operation->request->intent != DG_CREATE || !dg_is_resource(operation, operation->subject) ||
+    if (operation->request->intent != DG_CREATE || operation->outcome ||
+        !dg_is_resource(operation, operation->subject) ||
         (operation->entity_id && own_note(operation).row.native_id))
         return;
     dg_view view = dg_own_view(operation);
@@ -58,10 +64,16 @@ void dg_note_alias(dg_operation *operation)
                       NULL);
 }
 
-void dg_note_deleting(const dg_operation *operation)
+void dg_note_under_way(const dg_operation *operation, bool under_way)
 {
+    dg_intent intent = operation->request->intent;
+    if (!operation->entity_id || (intent != DG_CREATE && intent != DG_DELETE))
+        return;
     dg_note note = own_note(operation);
-    note.deleting = true;
+    bool *mark = intent == DG_CREATE ? &note.pending : &note.deleting;
+    if (*mark == under_way)
+        return;
+    *mark = under_way;
     dg_overlay_put(overlay_of(operation), kind_of(operation), &note);
 }
 
@@ -96,8 +108,11 @@ static void keep_on_link(const dg_operation *operation, const dg_view *view,
 
 static void add_keepsakes(const dg_operation *operation, const dg_view *view, dg_note *note)
 {
-    if (operation->request->intent == DG_CREATE)
-        note->row.attributes = (dg_pairs){0};
+    dg_pairs asked = note->row.attributes;
+    /* What a new entity was asked to have is now for its provider to show. */
+    for (size_t i = 0; operation->request->intent == DG_CREATE && i < asked.count; i++)
+        if (dg_attribute_named(kind_of(operation), asked.items[i].name))
+            set_attribute(view->arena, note, (dg_pair){asked.items[i].name, ""});
     DG_EACH (keepsake, operation->keepsakes)
         if (keepsake->target)
             keep_on_link(operation, view, keepsake);
@@ -121,12 +136,18 @@ static void bequeath_auxiliaries(const dg_operation *operation)
         }
 }
 
+static void forget(const dg_operation *operation, const dg_category *kind, const char *id)
+{
+    dg_overlay_drop(overlay_of(operation), kind, id);
+    dg_marks_drop(operation->site, (dg_handle){kind, id});
+}
+
 static void drop_notes(const dg_operation *operation)
 {
     bequeath_auxiliaries(operation);
-    dg_overlay_drop(overlay_of(operation), kind_of(operation), operation->entity_id);
+    forget(operation, kind_of(operation), operation->entity_id);
     DG_EACH (name, operation->doomed)
-        dg_overlay_drop(overlay_of(operation), name->kind, name->id);
+        forget(operation, name->kind, name->id);
 }
 
 /* A leftover is noted under its class's IRI, which no attribute is named like. */
@@ -208,5 +229,30 @@ void dg_note_outcome(const dg_operation *operation)
     /* From now on the note alone stands for it, until it is deleted. */
     if (!shown && (intent == DG_CREATE || operation->leftovers.count) && !may_yet_appear(operation))
         note.row.native_id = NULL;
+    dg_overlay_put(overlay_of(operation), kind_of(operation), &note);
+}
+
+void dg_note_settled(const dg_operation *operation, const char *former_message)
+{
+    if (!operation->entity_id)
+        return;
+    dg_intent intent = operation->request->intent;
+    dg_note note = own_note(operation);
+    if (!dg_subject_is_shown(operation) &&
+        (intent == DG_DELETE || (intent == DG_CREATE && !operation->acknowledged))) {
+        drop_notes(operation);
+    } else if (dg_same(note.row.message, former_message)) {
+        note.row.message = operation->failure.message;
+        dg_overlay_put(overlay_of(operation), kind_of(operation), &note);
+    }
+}
+
+void dg_note_abandoned(const dg_operation *operation)
+{
+    if (!operation->entity_id)
+        return;
+    dg_note_under_way(operation, false);
+    dg_note note = own_note(operation);
+    note.row.message = operation->failure.message;
     dg_overlay_put(overlay_of(operation), kind_of(operation), &note);
 }

@@ -10,13 +10,19 @@ void dg_note_identity(dg_operation *operation);
 /* Gives a new entity that has no id yet an alias, so that its client can be answered. */
 void dg_note_alias(dg_operation *operation);
 
-/* Hides the entity of an accepted delete. */
-void dg_note_deleting(const dg_operation *operation);
+/* While it is under way, a delete hides its entity and a create stands in for its own. */
+void dg_note_under_way(const dg_operation *operation, bool under_way);
 
 /* Appends the resources that earlier operations on the entity failed to remove. */
 void dg_add_noted_leftovers(const dg_operation *operation, dg_term_list *nodes);
 
 /* Records how the operation has ended. */
 void dg_note_outcome(const dg_operation *operation);
+
+/* Records that a retry has put right what `former_message` spoke of. */
+void dg_note_settled(const dg_operation *operation, const char *former_message);
+
+/* Shows the entity with the operation's failure, whatever its state. */
+void dg_note_abandoned(const dg_operation *operation);
 
 #endif

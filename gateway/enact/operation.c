@@ -2,8 +2,12 @@
 
 #include "base/clock.h"
 #include "enact/answer.h"
+#include "enact/ending.h"
 #include "enact/loop.h"
+#include "enact/repeat.h"
+#include "enact/steward.h"
 
+#include <nettle/base16.h>
 #include <stdlib.h>
 
 enum {
@@ -15,10 +19,9 @@ static const char *random_id(dg_arena *arena)
 {
     unsigned char bytes[ID_BYTES];
     arc4random_buf(bytes, sizeof bytes);
-    dg_buffer id = {.arena = arena};
-    for (size_t i = 0; i < sizeof bytes; i++)
-        dg_appendf(&id, "%02x", bytes[i]);
-    return dg_buffer_string(&id);
+    char *id = dg_alloc(arena, 2 * sizeof bytes + 1);
+    base16_encode_update(id, sizeof bytes, bytes);
+    return id;
 }
 
 static void on_alarm(void *operation)
@@ -40,82 +43,82 @@ static void free_scratch(void *context)
     dg_arena_free(operation->sight_arena);
 }
 
-static void on_catalog(void *context, const dg_catalog *catalog, const dg_error *error)
+dg_operation *dg_operation_new(dg_arena *arena, dg_site *site, const char *id)
 {
-    dg_operation *operation = context;
-    if (error) {
-        operation->failure = *error;
+    dg_engine *engine = site->engine;
+    dg_engine_hold(engine, arena);
+    dg_operation *operation = DG_NEW(arena, dg_operation);
+    operation->arena = operation->remains.arena = arena;
+    operation->site = site;
+    operation->mapping = site->account->mapping;
+    operation->id = id;
+    operation->alarm = dg_timer_new(arena, engine->loop, on_alarm, operation);
+    dg_arena_defer(arena, free_scratch, operation);
+    TAILQ_INSERT_TAIL(&site->operations, operation, peers);
+    site->operation_count++;
+    if (engine->core->steward)
+        dg_table_put(&engine->core->steward->awake, id, operation);
+    return operation;
+}
+
+void dg_operation_free(dg_operation *operation)
+{
+    dg_site *site = operation->site;
+    dg_steward *steward = site->engine->core->steward;
+    if (steward && !operation->deposed)
+        dg_table_remove(&steward->awake, operation->id);
+    dg_unlist_twin(operation);
+    dg_watch_cancel(&operation->watch);
+    TAILQ_REMOVE(&site->operations, operation, peers);
+    site->operation_count--;
+    dg_arena_free(operation->arena);
+}
+
+static bool may_begin(const dg_operation *operation, dg_error *error)
+{
+    const char *provider = operation->site->account->name;
+    if (operation->site->operation_count > MOST_OPEN_OPERATIONS)
+        return dg_fail(error, DG_THROTTLED, "%s has %d operations open already", provider,
+                       MOST_OPEN_OPERATIONS);
+    if (operation->dry_run)
+        return true;
+    const json_t *freeze = dg_freeze_of(dg_store_of(operation), provider);
+    const char *reason = dg_json_string(freeze, "reason");
+    if (freeze)
+        return dg_fail(error, DG_UNAVAILABLE, "%s is frozen, and takes no change%s%s", provider,
+                       reason ? ": " : "", reason ? reason : "");
+    return dg_store_is_writable(dg_store_of(operation), error);
+}
+
+static void begin(dg_arena *arena, const dg_order *order, const char *id, const char *claim)
+{
+    const char *twin_key = dg_twin_key(arena, order);
+    if (!claim && dg_join_twin(order, twin_key)) {
+        dg_arena_free(arena);
+        return;
+    }
+    const dg_engine *engine = order->site->engine;
+    dg_operation *operation = dg_operation_new(arena, order->site, id);
+    operation->user = dg_user_copy(arena, order->user);
+    operation->request = order->request;
+    operation->dry_run = order->dry_run;
+    operation->claim = claim;
+    operation->twin_key = twin_key;
+    operation->deadline = dg_now() + engine->config->finish_within;
+    DG_PUSH(arena, operation->clients, {order->answer, order->context});
+    if (!may_begin(operation, &operation->failure)) {
         dg_conclude(operation, NULL);
         return;
     }
-    operation->catalog = catalog;
-    operation->terms = dg_terms_over(operation->arena, catalog->terms);
+    dg_list_twin(operation);
+    dg_after_delay(arena, engine->loop, engine->config->reply_within, on_reply_due, operation);
     dg_loop_resume(operation);
-}
-
-static dg_operation *find_twin(const dg_site *site, const dg_user *user, const char *fingerprint)
-{
-    dg_operation *twin = TAILQ_FIRST(&site->operations);
-    while (twin && !(twin->user == user && !twin->failure.cause && !twin->superseded &&
-                     dg_same(twin->fingerprint, fingerprint)))
-        twin = TAILQ_NEXT(twin, peers);
-    return twin;
-}
-
-/* A client that has timed out sends its create again, with the id that it made up. The first may
- * have moved on to another provider. */
-static bool join_twin(const dg_order *order, const char *fingerprint)
-{
-    DG_EACH (site, order->site->engine->sites) {
-        dg_operation *twin = fingerprint ? find_twin(*site, order->user, fingerprint) : NULL;
-        if (twin) {
-            DG_PUSH(twin->arena, twin->clients, {order->answer, order->context});
-            dg_acknowledge_if_due(twin);
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool turn_away(const dg_order *order)
-{
-    if (order->site->operation_count < MOST_OPEN_OPERATIONS)
-        return false;
-    dg_error error;
-    dg_fail(&error, DG_THROTTLED, "%s has %d operations open already", order->site->account->name,
-            MOST_OPEN_OPERATIONS);
-    order->answer(order->context, &(dg_answer){.error = &error, .traceless = true});
-    return true;
 }
 
 void dg_operation_start(dg_arena *arena, const dg_order *order)
 {
-    dg_site *site = order->site;
-    const dg_engine *engine = site->engine;
-    const dg_request *request = order->request;
-    bool repeatable = request->intent == DG_CREATE && request->id && !order->dry_run;
-    const char *fingerprint = repeatable ? dg_request_fingerprint(arena, request) : NULL;
-    if (join_twin(order, fingerprint) || turn_away(order)) {
-        dg_arena_free(arena);
-        return;
-    }
-    dg_engine_hold(site->engine, arena);
-    dg_operation *operation = DG_NEW(arena, dg_operation);
-    *operation = (dg_operation){.arena = arena,
-                                .site = site,
-                                .mapping = site->account->mapping,
-                                .user = order->user,
-                                .request = request,
-                                .id = random_id(arena),
-                                .fingerprint = fingerprint,
-                                .dry_run = order->dry_run,
-                                .deadline = dg_now() + engine->config->finish_within,
-                                .alarm = dg_timer_new(arena, engine->loop, on_alarm, operation),
-                                .remains.arena = arena};
-    DG_PUSH(arena, operation->clients, {order->answer, order->context});
-    dg_arena_defer(arena, free_scratch, operation);
-    dg_after_delay(arena, engine->loop, engine->config->reply_within, on_reply_due, operation);
-    TAILQ_INSERT_TAIL(&site->operations, operation, peers);
-    site->operation_count++;
-    dg_catalogs_get(site->catalogs, site->account, arena, on_catalog, operation);
+    if (order->key && !order->dry_run)
+        dg_begin_once(arena, order, random_id(arena), begin);
+    else
+        begin(arena, order, random_id(arena), NULL);
 }

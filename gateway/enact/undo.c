@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "enact/aim.h"
+#include "enact/history.h"
 #include "enact/ledger.h"
 #include "plan/reason.h"
 
@@ -37,26 +38,35 @@ static dg_goal way_back(const dg_operation *operation)
         dg_add_auxiliaries_of(operation, made, &goal.gone);
     }
     DG_EACH (old, operation->before)
-        if (!(operation->superseded && old->subject == operation->subject) &&
-            !dg_terms_have(&operation->destroyed, old->subject))
+        if (!dg_terms_have(&operation->destroyed, old->subject))
             DG_PUSH(operation->arena, goal.wanted, *old);
     return goal;
+}
+
+static dg_term_list losses_of(const dg_operation *operation)
+{
+    dg_term_list losses = operation->goal.gone;
+    for (size_t i = 0; !operation->spares_auxiliaries && i < operation->goal.auxiliaries.count; i++)
+        DG_PUSH(operation->arena, losses, operation->goal.auxiliaries.items[i]);
+    return losses;
 }
 
 /* The failed step gets another chance, and no longer holds up the others. */
 static dg_goal way_on(dg_operation *operation)
 {
-    dg_goal goal = {
-        .gone = operation->goal.gone, .kept = operation->goal.kept, .best_effort = true};
-    for (size_t i = 0; !operation->spares_auxiliaries && i < operation->goal.auxiliaries.count; i++)
-        DG_PUSH(operation->arena, goal.gone, operation->goal.auxiliaries.items[i]);
     operation->failure.cause = DG_OK;
-    return goal;
+    return (dg_goal){
+        .gone = losses_of(operation), .kept = operation->goal.kept, .best_effort = true};
 }
 
 void dg_undo_begin(dg_operation *operation)
 {
     bool too_late = operation->request->intent == DG_DELETE && !dg_subject_is_shown(operation);
+    if (!too_late &&
+        dg_triples_have(&operation->doubts, (dg_triple){operation->subject, DG_GONE, DG_TRUE}))
+        operation->aftermath.losses = losses_of(operation);
+    dg_history_remark(operation, "%s, since %s", too_late ? "removing what it can" : "undoing",
+                      operation->failure.message);
     operation->goal = too_late ? way_on(operation) : way_back(operation);
     operation->phase = DG_UNDOING;
     operation->tried.count = 0;
@@ -78,10 +88,14 @@ void dg_undo_report(dg_operation *operation)
             DG_PUSH(operation->arena, operation->leftovers, *node);
         }
     DG_EACH (node, operation->destroyed)
-        if (!dg_terms_have(&operation->goal.gone, *node) && !dg_state_exists(&world, NULL, *node))
+        if (!operation->outcome && !dg_terms_have(&operation->goal.gone, *node) &&
+            !dg_state_exists(&world, NULL, *node))
             report(operation, &world, *node, " is already deleted");
+    DG_EACH (fact, operation->goal.kept)
+        DG_PUSH(operation->arena, operation->goal.wanted, *fact);
+    operation->goal.kept.count = 0;
     DG_EACH (fact, operation->goal.wanted)
-        if (!dg_state_holds(&world, NULL, *fact)) {
+        if (dg_state_exists(&world, NULL, fact->subject) && !dg_state_holds(&world, NULL, *fact)) {
             dg_write_fact(dg_record_remainder(operation), &world, *fact);
             dg_append(&operation->remains, " was not restored");
         }

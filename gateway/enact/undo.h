@@ -8,7 +8,8 @@
 
 void dg_undo_begin(dg_operation *operation);
 
-/* Notes in `remains` whatever of the undo's goal the newest observation does not show. */
+/* Notes in `remains` whatever of the undo's goal the newest observation does not show. Kept values
+ * become wanted ones. */
 void dg_undo_report(dg_operation *operation);
 
 #endif

@@ -40,7 +40,35 @@ typedef struct {
     dg_term stamp; /* of what it creates */
     double deadline;
     dg_error *doubt; /* why it is uncertain */
+    unsigned deed;   /* its place in the history */
+    bool withdrawn;  /* at the last moment, so that it was not sent */
 } dg_flight;
+
+/* A line of an operation's history: a step or, without an action, a remark. */
+typedef struct {
+    const char *action;
+    const char *text; /* the call with secrets left out, or what is waited for, or the remark */
+    const char *state, *error;
+    double at, took;
+    bool is_call;
+} dg_deed;
+
+/* A value that a call given up for lost may yet bring about, and the one to put back if it does. */
+typedef struct {
+    dg_triple feared;
+    dg_term proper;
+} dg_guard;
+
+/* What is left to an operation that has its outcome. See aftermath.h. */
+typedef struct {
+    const char *unsettled; /* what its undo has still to put right, or NULL */
+    double due;            /* of its next round; 0 if it has none, or is in one */
+    double watch_until;
+    unsigned rounds;
+    DG_VECTOR(dg_guard) guards;
+    dg_term_list losses; /* of a failed delete: what is to go if its entity goes after all */
+    dg_triples liens;
+} dg_aftermath;
 
 /* A resource whose absence from an observation is believed only once it has lasted. */
 typedef struct {
@@ -69,7 +97,10 @@ struct dg_operation {
     const dg_mapping *mapping;
     const dg_user *user;
     const dg_request *request;
-    const char *id, *fingerprint;
+    const char *id;
+    const char *claim;     /* of its Idempotency-Key, until that has its result */
+    const char *twin_key;  /* by which a repeated create finds it, or NULL */
+    struct json_t *unread; /* after a resumption, its journalled graphs, until it has a catalog */
     const dg_catalog *catalog;
     dg_terms *terms;
 
@@ -79,13 +110,27 @@ struct dg_operation {
     double deadline;
     struct event *alarm; /* ends the present wait */
     dg_watch watch;
-    DG_VECTOR(dg_client) clients; /* not yet answered */
-    DG_VECTOR(dg_lock) locks;
+    DG_VECTOR(dg_client) clients;           /* not yet answered */
+    DG_VECTOR(dg_lock) locks, former_locks; /* the latter are wanted again before it next acts */
+    double still_since;                     /* 0 unless a pause or a freeze has stopped its clock */
+    const char *held;                       /* why it waits for an administrator, or NULL */
+    const char *outcome;                    /* NULL until it has one */
+    dg_aftermath aftermath;
     struct dg_ticket *ticket; /* its place in the queues for its locks */
 
     bool dry_run;
-    bool waiting;  /* nothing but the alarm or the watch is pending */
-    bool accepted; /* found valid, and journalled */
+    bool waiting;   /* nothing but the alarm or the watch is pending */
+    bool stalled;   /* on something that may last, so that a stopping gateway need not wait */
+    bool accepted;  /* found valid, and given to the journal */
+    bool durable;   /* and written there */
+    bool suspect;   /* its row may be out of date, so it may look but not act */
+    bool leaving;   /* it only awaits its last commit */
+    bool deposed;   /* it is another gateway's now */
+    bool answering; /* it awaits the commit of its acknowledgement */
+    bool awaited;   /* by a repeat of its request, somewhere */
+    bool has_news;  /* since it was last journalled, it has made something */
+    bool paused, cancelled, overtaken;
+    const char *abandoner; /* the administrator who has given it up */
     bool overdue, acknowledged, superseded;
     bool holds_locks;
     bool looked_while_blocked; /* so another operation could still change what it saw */
@@ -114,14 +159,27 @@ struct dg_operation {
 
     /* What it has done. */
     dg_moves tried, banned;
-    dg_strings log;    /* its calls, with secrets left out */
+    DG_VECTOR(dg_deed) history;
     dg_triples before; /* the first value of each property that it changed */
     dg_term_list creations, destroyed;
     DG_VECTOR(dg_flight) strays; /* given up, though they may have made something */
+    dg_triples doubts;           /* the effects of other calls that were given up */
     dg_error failure;            /* the first; its cause is DG_OK until then */
     dg_buffer remains;           /* what an undo could not put right */
     dg_term_list leftovers;      /* the resources among that, which a later delete goes on with */
 };
+
+/* An operation that is among its site's, and has not begun. It takes over the arena, which holds
+ * the rest. */
+dg_operation *dg_operation_new(dg_arena *arena, dg_site *site, const char *id);
+
+/* It must have nothing under way but a wait. Its locks are left as they are. */
+void dg_operation_free(dg_operation *operation);
+
+static inline dg_store *dg_store_of(const dg_operation *operation)
+{
+    return operation->site->engine->store;
+}
 
 /* The operation's goal and newest observation, for planning and for putting terms into words. */
 static inline dg_world dg_world_of(const dg_operation *operation, dg_arena *arena)

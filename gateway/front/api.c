@@ -55,7 +55,7 @@ void dg_api_handle(dg_engine *engine, const dg_user *user, dg_exchange *exchange
     *call = (dg_api_call){engine, user, exchange, segments_of(exchange->arena, path + section.size),
                           NULL};
     for (size_t i = 0; i < DG_COUNT(SECTIONS); i++)
-        if (dg_text_is(section, SECTIONS[i].name) && SECTIONS[i].serve) {
+        if (dg_text_is(section, SECTIONS[i].name)) {
             if (read_body(call))
                 SECTIONS[i].serve(call);
             return;

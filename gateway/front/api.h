@@ -24,8 +24,8 @@ bool dg_api_serve_openly(const dg_engine *engine, dg_exchange *exchange);
 void dg_api_handle(dg_engine *engine, const dg_user *user, dg_exchange *exchange);
 
 /* The sections. Each replies, now or later. */
-void dg_serve_operations(dg_api_call *call) __attribute__((weak));
-void dg_serve_providers(dg_api_call *call) __attribute__((weak));
+void dg_serve_operations(dg_api_call *call);
+void dg_serve_providers(dg_api_call *call);
 void dg_serve_users(dg_api_call *call);
 void dg_serve_owners(dg_api_call *call);
 

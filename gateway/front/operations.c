@@ -1,0 +1,215 @@
+/* /dragoman/operations: the journal, and what an administrator may tell an operation. */
+#include "front/api.h"
+
+#include "base/audit.h"
+#include "enact/resume.h"
+#include "enact/steward.h"
+#include "front/operation_views.h"
+
+#include <stdlib.h>
+
+enum {
+    USUAL_PAGE_SIZE = 100,
+    LARGEST_PAGE_SIZE = 1000
+};
+
+typedef struct {
+    dg_api_call *call;
+    dg_operation_filter filter;
+    json_t *reply; /* once an order is durable */
+} inquiry;
+
+static const dg_provider_config *account_of(const dg_engine *engine, const json_t *document)
+{
+    DG_EACH (site, engine->sites)
+        if (dg_same((*site)->account->key, dg_json_string(document, "account")))
+            return (*site)->account->config;
+    return NULL;
+}
+
+/* What has lost its account is for administrators. */
+static bool may_see(const dg_api_call *call, const dg_operation_row *row, const json_t *document)
+{
+    const dg_provider_config *account = account_of(call->engine, document);
+    bool is_admin = call->user->role == DG_ROLE_ADMIN;
+    if (!account)
+        return is_admin;
+    return dg_user_uses(call->user, account) && (is_admin || dg_same(row->user, call->user->name));
+}
+
+/* No administrator sees into a user's own account, so there the user is one. False after replying.
+ */
+static bool needs_authority(const dg_api_call *call, const json_t *document)
+{
+    const dg_provider_config *account = account_of(call->engine, document);
+    return (account && account->user && call->user->role != DG_ROLE_READ) ||
+           dg_api_needs_admin(call);
+}
+
+static void on_page(void *context, const dg_operation_rows *rows, const dg_error *error)
+{
+    const inquiry *self = context;
+    const dg_api_call *call = self->call;
+    if (error) {
+        dg_reply_error(call->exchange, error);
+        return;
+    }
+    json_t *shown = json_array();
+    DG_EACH (row, *rows) {
+        dg_arena *scratch = dg_arena_new();
+        json_t *document = dg_document_in(scratch, row);
+        if (may_see(call, row, document))
+            json_array_append_new(shown, dg_operation_in_brief(call->engine, row, document));
+        dg_arena_free(scratch);
+    }
+    const char *last = rows->count == self->filter.limit ? rows->items[rows->count - 1].id : NULL;
+    dg_api_reply(call, 200,
+                 json_pack("{so ss* sb}", "operations", shown, "next", last, "recovery_paused",
+                           call->engine->core->steward->paused));
+}
+
+static bool read_parameter(dg_operation_filter *filter, const dg_pair *parameter)
+{
+    const struct {
+        const char *name, **value;
+    } texts[] = {{"status", &filter->status},
+                 {"provider", &filter->provider},
+                 {"user", &filter->user},
+                 {"before", &filter->before}};
+    for (size_t i = 0; i < DG_COUNT(texts); i++)
+        if (dg_same(parameter->name, texts[i].name)) {
+            *texts[i].value = parameter->value;
+            return dg_is_text(dg_text_of(parameter->value));
+        }
+    if (dg_same(parameter->name, "open"))
+        return (filter->open = !*parameter->value || dg_same(parameter->value, "true"));
+    char *end;
+    filter->limit = strtoul(parameter->value, &end, 10);
+    return dg_same(parameter->name, "limit") && !*end && filter->limit &&
+           filter->limit <= LARGEST_PAGE_SIZE;
+}
+
+static void list(inquiry *self)
+{
+    const dg_api_call *call = self->call;
+    dg_operation_filter *filter = &self->filter;
+    filter->limit = USUAL_PAGE_SIZE;
+    DG_EACH (parameter, call->exchange->query)
+        if (!read_parameter(filter, parameter)) {
+            dg_reply_text(call->exchange, 400,
+                          "the query parameter %s=%s is not understood; there are open, status, "
+                          "provider, user, before and limit (1 to %d)",
+                          parameter->name, parameter->value, LARGEST_PAGE_SIZE);
+            return;
+        }
+    if (filter->user && !dg_same(filter->user, call->user->name) && !dg_api_needs_admin(call))
+        return;
+    if (call->user->role != DG_ROLE_ADMIN)
+        filter->user = call->user->name;
+    dg_store_find_operations(call->engine->store, filter, on_page, self);
+}
+
+static void on_told(void *context, const dg_error *error)
+{
+    const inquiry *self = context;
+    const dg_api_call *call = self->call;
+    dg_audit(call->user->name, call->path.items[call->path.count - 1], call->exchange->path,
+             error ? dg_concat(call->exchange->arena, "failed: ", error->message, "") : "done");
+    if (error)
+        dg_reply_error(call->exchange, error);
+    else
+        dg_api_reply(call, 202, json_incref(self->reply));
+}
+
+static void commit(inquiry *self, json_t *reply)
+{
+    self->reply = dg_json_keep(self->call->exchange->arena, reply);
+    dg_store_commit(self->call->engine->store, on_told, self);
+}
+
+/* NULL if there is none. */
+static const char *objection_to(dg_bidding bidding, const dg_engine *engine, const json_t *document)
+{
+    if (!dg_is_open(document))
+        return "it has ended";
+    if (bidding != DG_ABANDON && !dg_site_for(engine, document))
+        return "its account is not in the configuration";
+    bool undoing = dg_same(dg_json_string(json_object_get(document, "work"), "phase"), "undoing");
+    if (bidding == DG_CANCEL && (undoing || json_object_get(document, "outcome")))
+        return "all that is left of it is to tidy up";
+    return NULL;
+}
+
+static void tell(inquiry *self, dg_bidding bidding, const dg_operation_row *row, json_t *document)
+{
+    const dg_api_call *call = self->call;
+    const char *objection = objection_to(bidding, call->engine, document);
+    if (objection) {
+        dg_reply_text(call->exchange, 409, "cannot %s operation %s: %s", DG_BIDDING_NAMES[bidding],
+                      row->id, objection);
+        return;
+    }
+    dg_tell(call->engine->store, row->id, bidding, call->user->name);
+    commit(self, dg_operation_in_brief(call->engine, row, document));
+}
+
+/* DG_BIDDINGS unless the call is an administrator's order. */
+static dg_bidding bidding_in(const dg_api_call *call)
+{
+    for (dg_bidding bidding = 0; bidding < DG_ANSWER; bidding++)
+        if (dg_api_is(call, "POST",
+                      dg_concat(call->exchange->arena, "*/", DG_BIDDING_NAMES[bidding], "")))
+            return bidding;
+    return DG_BIDDINGS;
+}
+
+static void serve_found(inquiry *self, const dg_operation_row *row)
+{
+    const dg_api_call *call = self->call;
+    json_t *document = row ? dg_document_in(call->exchange->arena, row) : NULL;
+    if (!row || !may_see(call, row, document))
+        dg_reply_text(call->exchange, 404, "there is no operation %s", call->path.items[0]);
+    else if (call->path.count == 1)
+        dg_api_reply(call, 200, dg_operation_in_full(call->engine, row, document));
+    else if (!needs_authority(call, document))
+        return;
+    else if (bidding_in(call) == DG_BIDDINGS)
+        dg_api_reply(call, 200, dg_operation_trace(row, document));
+    else
+        tell(self, bidding_in(call), row, document);
+}
+
+static void on_found(void *context, const dg_operation_rows *rows, const dg_error *error)
+{
+    inquiry *self = context;
+    if (error)
+        dg_reply_error(self->call->exchange, error);
+    else
+        serve_found(self, rows->count ? rows->items : NULL);
+}
+
+static void find(inquiry *self)
+{
+    self->filter = (dg_operation_filter){.id = self->call->path.items[0], .limit = 1};
+    if (dg_is_text(dg_text_of(self->filter.id)))
+        dg_store_find_operations(self->call->engine->store, &self->filter, on_found, self);
+    else
+        serve_found(self, NULL);
+}
+
+void dg_serve_operations(dg_api_call *call)
+{
+    inquiry *self = DG_NEW(call->exchange->arena, inquiry);
+    self->call = call;
+    if (dg_api_is(call, "GET", "")) {
+        list(self);
+    } else if (dg_api_is(call, "GET", "*") || dg_api_is(call, "GET", "*/trace") ||
+               bidding_in(call) != DG_BIDDINGS) {
+        find(self);
+    } else if (!dg_api_is(call, "POST", "resume")) {
+        dg_api_reply_unknown(call);
+    } else if (dg_api_needs_admin(call)) {
+        dg_tell_all_to_resume(call->engine->store);
+        commit(self, json_pack("{sb}", "recovery_paused", false));
+    }
+}
