@@ -48,7 +48,8 @@ static void ignore_notice(void *context, const char *notice)
 
 static bool connect_to(server *self)
 {
-    self->connection = PQconnectdbParams(KEYWORDS, DG_VALUES("5", "dragoman", self->url, "UTF8", NULL), true);
+    self->connection =
+        PQconnectdbParams(KEYWORDS, DG_VALUES("5", "dragoman", self->url, "UTF8", NULL), true);
     if (PQstatus(self->connection) != CONNECTION_OK || PQsetnonblocking(self->connection, true)) {
         cut_off(self, PQerrorMessage(self->connection));
         return false;
@@ -171,7 +172,9 @@ static void begin(dg_database *database, double patience)
 static void end(dg_database *database)
 {
     server *self = (server *)database;
-    dg_sql_rows(database, NULL, "COMMIT", NULL);
+    dg_sql(database, "COMMIT", NULL);
+    if (dg_database_ok(database))
+        exchange(self, dg_buffer_string(&self->unsent), NULL, NULL);
     forget_unsent(self);
     if (self->connection && PQtransactionStatus(self->connection) != PQTRANS_IDLE)
         exchange(self, "ROLLBACK", NULL, NULL);
@@ -219,7 +222,8 @@ dg_database *dg_postgres_open(dg_arena *arena, const char *url, dg_error *error)
     self->base = (dg_database){.driver = &DRIVER, .name = "PostgreSQL", .shared = true};
     self->url = dg_copy(arena, url);
     dg_arena_defer(arena, hang_up, self);
-    if (connect_to(self) && !dg_same(PQparameterStatus(self->connection, "server_encoding"), "UTF8"))
+    if (connect_to(self) &&
+        !dg_same(PQparameterStatus(self->connection, "server_encoding"), "UTF8"))
         fail(self, "the database's encoding must be UTF8");
     return dg_database_clear(&self->base, error) ? &self->base : NULL;
 }

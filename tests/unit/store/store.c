@@ -1,152 +1,40 @@
-#include "store/store.h"
+/* What holds on either database. Each test runs on both. */
+#include "folder.h"
+#include "postgres.h"
 
-#include "../scratch.h"
-
-#include <glob.h>
-#include <signal.h>
-#include <sqlite3.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-
-#define FOLDER "st%41te?#"
-#define JOURNAL FOLDER "/journal.sqlite3"
-
-static struct event_base *loop;
-
-static dg_store *open_store(dg_store_mode mode)
-{
-    if (!loop)
-        loop = event_base_new();
-    return dg_store_open(loop, FOLDER, mode, &error);
-}
-
-static void note_outcome(void *outcome, const dg_error *failure)
-{
-    *(dg_cause *)outcome = failure ? failure->cause : DG_OK;
-}
-
-static dg_cause commit(dg_store *store)
-{
-    dg_cause outcome = DG_INTERNAL;
-    dg_store_commit(store, note_outcome, &outcome);
-    assert_int_equal(outcome, DG_INTERNAL);
-    event_base_dispatch(loop);
-    return outcome;
-}
-
-static void put(dg_store *store, const char *id, const char *status, const char *document)
-{
-    dg_store_put_operation(store, &(dg_operation_row){id, "aws", "al", status, document});
-}
-
-static void describe_operation(void *text, const dg_operation_row *row)
-{
-    dg_appendf(text, "%s %s %s %s %s;", row->id, row->provider, row->user, row->status,
-               row->document);
-}
-
-static void describe_entity(void *text, const dg_entity_row *row)
-{
-    const char *fields[] = {row->kind, row->id, row->native_id, row->owner, row->message};
-    for (size_t i = 0; i < DG_COUNT(fields); i++)
-        dg_appendf(text, "%s ", fields[i] ? fields[i] : "-");
-    DG_EACH (pair, row->attributes)
-        dg_appendf(text, "%s=%s,", pair->name, pair->value);
-}
-
-static const char *contents(dg_store *store)
-{
-    dg_buffer text = {.arena = arena};
-    assert_non_null(store);
-    assert_true(dg_store_each_open_operation(store, describe_operation, &text, &error));
-    assert_true(dg_store_each_entity(store, describe_entity, &text, &error));
-    return dg_buffer_string(&text);
-}
-
-static void assert_holds(dg_store_mode mode, const char *expected)
-{
-    dg_store *store = open_store(mode);
-    assert_string_equal(contents(store), expected);
-    dg_store_close(store);
-}
-
-static int note_value(void *text, int count, char **values, char **names)
-{
-    (void)count, (void)names;
-    dg_appendf(text, "%s ", values[0]);
-    return 0;
-}
+#define AWKWARD "Žluť 東京 \"x\"\\'); DROP TABLE records; -- $1"
 
 static const char *sql(const char *statements)
 {
-    sqlite3 *database = NULL;
-    dg_buffer values = {.arena = arena};
-    sqlite3_open(JOURNAL, &database);
-    assert_int_equal(sqlite3_exec(database, statements, note_value, &values, NULL), SQLITE_OK);
-    sqlite3_close(database);
-    return dg_buffer_string(&values);
+    return place == server_url ? postgres_sql(statements) : sqlite_sql(statements);
 }
 
-/* The names and bytes of all files in the folder. */
-static dg_buffer snapshot(void)
+static dg_store *reopen(dg_store *store)
 {
-    dg_buffer all = {.arena = arena};
-    glob_t found;
-    assert_int_equal(glob(FOLDER "/*", 0, NULL, &found), 0);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        dg_append(&all, found.gl_pathv[i]);
-        FILE *file = fopen(found.gl_pathv[i], "rb");
-        char chunk[BUFSIZ];
-        while (!feof(file) && !ferror(file))
-            dg_append_text(&all, (dg_text){chunk, fread(chunk, 1, sizeof chunk, file)});
-        assert_int_equal(fclose(file), 0);
-    }
-    globfree(&found);
-    return all;
+    dg_store_close(store);
+    return open_store();
 }
 
-static void assert_unchanged(dg_buffer before)
+TEST(what_is_staged_outlasts_the_store)
 {
-    dg_buffer after = snapshot();
-    assert_int_equal(after.size, before.size);
-    assert_memory_equal(after.data, before.data, before.size);
-}
-
-static bool is_on_disk(const char *text)
-{
-    dg_buffer all = snapshot();
-    return memmem(all.data, all.size, text, strlen(text));
-}
-
-static mode_t permissions(const char *path)
-{
-    struct stat status;
-    assert_int_equal(stat(path, &status), 0);
-    return status.st_mode & ACCESSPERMS;
-}
-
-TEST(committed_rows_outlast_the_store)
-{
-    dg_store *store = open_store(DG_STORE_SERVE);
-    dg_pair attributes[] = {{"z", "Žluť 東京 \"x\"\\"}, {"a", ""}};
+    dg_store *store = open_store();
     put(store, "1", "running", "{}");
-    put(store, "2", "running", "{}");
-    dg_store_put_entity(store, &(dg_entity_row){"compute", "x", NULL, "bo", "late", {0}});
-    dg_store_put_entity(store, &(dg_entity_row){.kind = "storage", .id = "x"});
-    dg_store_commit(store, NULL, NULL);
-    put(store, "1", "undoing", "[1]");
-    put(store, "2", "done", "{}");
-    dg_store_put_entity(store,
-                        &(dg_entity_row){"compute", "x", "i-1", "al", NULL, {attributes, 2, 2}});
-    dg_store_drop_entity(store, "storage", "x");
+    put_text(store, "b", "first");
+    put_text(store, "c", "first");
+    assert_int_equal(commit(store), DG_OK);
+    put(store, "1", "undoing", AWKWARD);
+    put_text(store, AWKWARD, AWKWARD);
+    put_text(store, "b", "second");
+    dg_records_drop(store, "things", "c");
+    dg_records_put(store, "others", "b", json_true());
+    assert_string_equal(records(store), "b=second;" AWKWARD "=" AWKWARD ";");
     dg_cause outcome = DG_INTERNAL;
     dg_store_commit(store, note_outcome, &outcome);
-    put(store, "only staged", "running", "{}");
-    dg_store_close(store);
+    store = reopen(store);
     assert_int_equal(outcome, DG_INTERNAL);
-    assert_holds(DG_STORE_SERVE, "1 aws al undoing [1];compute x i-1 al - z=Žluť 東京 \"x\"\\,a=,");
-    assert_string_equal(sql("PRAGMA user_version; PRAGMA journal_mode"), "1 wal ");
+    assert_string_equal(records(store), "b=second;" AWKWARD "=" AWKWARD ";");
+    assert_string_equal(operations(store), "1 undoing " AWKWARD ";");
+    dg_store_close(store);
 }
 
 static int reported;
@@ -159,144 +47,208 @@ static void count_in_order(void *number, const dg_error *failure)
 
 TEST(commits_are_reported_in_order)
 {
-    dg_store *store = open_store(DG_STORE_INSPECT);
+    dg_store *store = open_store();
     int numbers[200];
+    reported = 0;
     for (int i = 0; i < 200; i++) {
         numbers[i] = i;
         if (i % 2)
             put(store, "1", "running", dg_format(arena, "%d", i));
         dg_store_commit(store, count_in_order, &numbers[i]);
+        event_base_loop(loop, EVLOOP_NONBLOCK);
     }
-    event_base_dispatch(loop);
-    assert_int_equal(reported, 200);
-    assert_string_equal(contents(store), "1 aws al running 199;");
-    dg_store_close(store);
-    assert_int_not_equal(access(FOLDER, F_OK), 0);
-}
-
-TEST(a_commit_without_room_fails_whole_and_the_next_works)
-{
-    dg_store *store = open_store(DG_STORE_SERVE);
-    struct rlimit usual;
-    getrlimit(RLIMIT_FSIZE, &usual);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){500000, usual.rlim_max});
-    put(store, "small", "running", "{}");
-    put(store, "large", "running", repeated("0123456789", 100000));
-    dg_cause outcome = commit(store);
-    setrlimit(RLIMIT_FSIZE, &usual);
-    assert_int_equal(outcome, DG_UNAVAILABLE);
-    put(store, "later", "running", "{}");
-    assert_int_equal(commit(store), DG_OK);
-    assert_string_equal(contents(store), "later aws al running {};");
+    AWAIT(reported == 200)
+    assert_string_equal(operations(store), "1 running 199;");
     dg_store_close(store);
 }
 
-TEST(files_are_private_and_forget_what_was_overwritten)
+TEST(after_a_failed_commit_memory_and_disk_agree)
 {
-    dg_store *store = open_store(DG_STORE_SERVE);
-    put(store, "1", "running", repeated("user data ", 2000));
+    dg_store *store = open_store();
+    put_text(store, "changed", "old");
+    put_text(store, "dropped", "old");
     assert_int_equal(commit(store), DG_OK);
-    assert_int_equal(permissions(FOLDER), 0700);
-    assert_int_equal(permissions(JOURNAL), 0600);
-    assert_int_equal(permissions(JOURNAL "-wal"), 0600);
-    assert_true(is_on_disk("user data"));
+
+    sql("ALTER TABLE operations RENAME TO aside");
+    put_text(store, "added", "new");
+    put_text(store, "changed", "new");
+    put_text(store, "changed", "newer");
+    dg_records_drop(store, "things", "dropped");
+    dg_records_insist(store, "things", "fact", json_string("new"));
     put(store, "1", "done", "{}");
-    assert_int_equal(commit(store), DG_OK);
-    for (int tries = 0; tries < 100 && is_on_disk("user data"); tries++)
-        usleep(100000);
-    assert_false(is_on_disk("user data"));
+    assert_int_equal(commit(store), DG_UNAVAILABLE);
+    assert_false(dg_store_is_writable(store, &error));
+    assert_string_equal(claim(store, "key", "1"), "failed");
+    assert_contains(operations(store), "cannot be read");
+    assert_string_equal(records(store), "changed=old;dropped=old;fact=new;");
+    assert_string_equal(sql("SELECT count(*) FROM records"), "2 ");
+
+    sql("ALTER TABLE aside RENAME TO operations");
+    AWAIT(dg_store_is_writable(store, &error))
+    assert_string_equal(sql("SELECT id FROM operations"), "1 ");
+    store = reopen(store);
+    assert_string_equal(records(store), "changed=old;dropped=old;fact=new;");
     dg_store_close(store);
 }
 
-TEST(one_gateway_serves_a_folder_while_others_may_look)
+TEST(a_bad_key_fails_only_its_own_commit)
 {
-    dg_store *store = open_store(DG_STORE_SERVE);
+    dg_store *store = open_store();
+    const char *keys[] = {"caf\xe9", repeated("k", DG_LONGEST_KEY + 1)};
+    for (size_t i = 0; i < DG_COUNT(keys); i++) {
+        dg_cause outcome = DG_INTERNAL;
+        put_text(store, keys[i], "bad");
+        dg_store_commit(store, note_outcome, &outcome);
+        put_text(store, "good", "good");
+        assert_int_equal(commit(store), DG_OK);
+        assert_int_equal(outcome, DG_INVALID);
+        assert_string_equal(find(store, (dg_operation_filter){.id = keys[i]}), "");
+        assert_string_equal(claim(store, keys[i], "1"), "won");
+    }
+    assert_string_equal(records(store), "good=good;");
+    dg_store_close(store);
+}
+
+TEST(operations_are_found_newest_first_in_pages)
+{
+    dg_store *store = open_store();
+    const dg_operation_row rows[] = {{"d", "aws", "al", "done", .document = "1"},
+                                     {"a", "lab", "al", "running", .document = "2"},
+                                     {"c", "aws", "bo", "held", .document = "3"},
+                                     {"b", "aws", "al", "done", .document = "4"},
+                                     {"a", "lab", "al", "undoing", .document = "5"}};
+    for (size_t i = 0; i < DG_COUNT(rows); i++) {
+        dg_store_put_operation(store, &rows[i]);
+        assert_int_equal(commit(store), DG_OK);
+    }
+    const struct {
+        dg_operation_filter filter;
+        const char *found;
+    } cases[] = {
+        {{.limit = 2}, "b done 4;c held 3;"},
+        {{.limit = 2, .before = "c"}, "a undoing 5;d done 1;"},
+        {{.before = "d"}, ""},
+        {{.id = "c"}, "c held 3;"},
+        {{.user = "al", .provider = "aws"}, "b done 4;d done 1;"},
+        {{.status = "done", .before = "b"}, "d done 1;"},
+        {{.open = true}, "c held 3;a undoing 5;"},
+    };
+    for (size_t i = 0; i < DG_COUNT(cases); i++)
+        assert_string_equal(find(store, cases[i].filter), cases[i].found);
+    dg_store_close(store);
+}
+
+TEST(a_claim_lasts_unless_its_operation_never_began)
+{
+    dg_store *store = open_store();
+    const char *keys[] = {"begun", "answered", "stillborn", "released"};
+    for (size_t i = 0; i < DG_COUNT(keys); i++) {
+        assert_string_equal(claim(store, keys[i], keys[i]), "won");
+        assert_string_equal(claim(store, keys[i], "rival"), keys[i]);
+    }
+    put(store, "begun", "running", "{}");
+    dg_store_put_claim(store, "answered", "201");
+    dg_store_put_claim(store, "released", NULL);
+    assert_string_equal(claim(store, "released", "rival"), "won");
+    store = reopen(store);
+    assert_string_equal(claim(store, "begun", "rival"), "begun");
+    assert_string_equal(claim(store, "answered", "rival"), "201");
+    assert_string_equal(claim(store, "stillborn", "rival"), "won");
+    dg_store_close(store);
+}
+
+TEST(the_next_gateway_adopts_what_it_can_run_oldest_first)
+{
+    dg_store *store = open_store();
+    const char *ids[] = {"c", "a", "b"};
+    for (size_t i = 0; i < DG_COUNT(ids); i++) {
+        put(store, ids[i], "running", "{}");
+        assert_int_equal(commit(store), DG_OK);
+    }
+    put(store, "ended", "failed", "{}");
+    dg_operation_row foreign = {"foreign", "lab", "al", "running", .document = "{}"};
+    dg_store_put_operation(store, &foreign);
+    store = reopen(store);
+
+    assert_string_equal(dg_buffer_string(adopt(store, 0)), "c;a;b;");
+    assert_true(dg_store_holds_lease(store));
+    foreign.status = "abandoned";
+    dg_store_put_operation(store, &foreign);
+    assert_string_equal(find(store, (dg_operation_filter){.id = "foreign"}),
+                        "foreign abandoned {};");
+    dg_store_close(store);
+}
+
+TEST(what_was_open_in_a_copy_is_marked_until_it_is_put)
+{
+    dg_store *store = open_store();
     put(store, "1", "running", "{}");
     assert_int_equal(commit(store), DG_OK);
-    assert_null(open_store(DG_STORE_SERVE));
-    assert_contains(error.message, "in use by another gateway");
-    assert_holds(DG_STORE_INSPECT, "1 aws al running {};");
-    dg_store_close(store);
-
-    dg_buffer before = snapshot();
-    store = open_store(DG_STORE_INSPECT);
     put(store, "2", "running", "{}");
-    assert_int_equal(commit(store), DG_OK);
     dg_store_close(store);
-    assert_unchanged(before);
+    sql("UPDATE journal SET birthplace = 'elsewhere'");
+    store = open_store();
+    put(store, "2", "running", "{}");
+    store = reopen(store);
+    assert_string_equal(dg_buffer_string(adopt(store, 0)), "1 restored;2;");
+    dg_store_close(store);
 }
 
-TEST(a_reported_commit_survives_a_kill)
+TEST(only_what_is_old_and_ended_is_pruned)
 {
-    pid_t child = fork();
-    if (!child) {
-        loop = event_base_new();
-        dg_store *store = open_store(DG_STORE_SERVE);
-        put(store, "1", "running", "{}");
-        commit(store);
-        (void)raise(SIGKILL);
-    }
-    waitpid(child, NULL, 0);
-    dg_buffer before = snapshot();
-    assert_holds(DG_STORE_INSPECT, "1 aws al running {};");
-    assert_unchanged(before);
-    assert_holds(DG_STORE_SERVE, "1 aws al running {};");
-}
-
-static void assert_refused(const char *cause)
-{
-    dg_buffer before = snapshot();
-    for (dg_store_mode mode = DG_STORE_SERVE; mode <= DG_STORE_INSPECT; mode++) {
-        assert_null(open_store(mode));
-        assert_contains(error.message, JOURNAL);
-        assert_contains(error.message, cause);
-        assert_unchanged(before);
-    }
-    assert_int_equal(remove(JOURNAL), 0);
-}
-
-TEST(other_files_are_refused_untouched)
-{
-    assert_holds(DG_STORE_SERVE, "");
-    sql("PRAGMA user_version = 2");
-    assert_refused("newer Dragoman");
-    sql("CREATE TABLE recipes (name)");
-    assert_refused("not a Dragoman journal");
-    write_file(JOURNAL, repeated("not SQLite ", 100));
-    assert_refused("not a database");
-
-    assert_holds(DG_STORE_SERVE, "");
-    FILE *file = fopen(JOURNAL, "r+b");
-    assert_int_equal(fseek(file, 4096, SEEK_SET), 0);
-    assert_int_not_equal(fputs("a damaged second page", file), EOF);
-    assert_int_equal(fclose(file), 0);
-    assert_refused("corrupt");
-}
-
-TEST(only_old_finished_operations_are_pruned)
-{
-    dg_store *store = open_store(DG_STORE_SERVE);
+    dg_store *store = open_store();
     put(store, "old-done", "done", "{}");
     put(store, "old-open", "undoing", "{}");
     put(store, "recent", "failed", "{}");
-    assert_int_equal(commit(store), DG_OK);
+    claim(store, "old", "old-done");
+    claim(store, "recent", "recent");
     dg_store_close(store);
-    sql("UPDATE operations SET updated = updated - 86400 * iif(id = 'recent', 29, 31)");
-    dg_store_close(open_store(DG_STORE_SERVE));
+    sql("UPDATE operations SET created = 0,"
+        " updated = updated - 86400000000 * CASE id WHEN 'recent' THEN 29 ELSE 31 END;"
+        "UPDATE claims"
+        " SET created = created - 3600000000 * CASE operation WHEN 'recent' THEN 23 ELSE 25 END");
+    dg_store_close(open_store());
     assert_string_equal(sql("SELECT id FROM operations ORDER BY id"), "old-open recent ");
+    assert_string_equal(sql("SELECT operation FROM claims"), "recent ");
+
+    sql("WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100005)"
+        " INSERT INTO operations (id, status, created, updated, restored)"
+        " SELECT i, 'done', i, 9000000000000000, 0 FROM n");
+    dg_store_close(open_store());
+    assert_string_equal(sql("SELECT id FROM operations ORDER BY created LIMIT 2"), "old-open 6 ");
 }
+
+TEST(inspecting_changes_nothing)
+{
+    dg_store *store = open_store();
+    put_text(store, "a", "kept");
+    assert_int_equal(commit(store), DG_OK);
+    dg_store *inspector = try_open(DG_STORE_INSPECT);
+    assert_string_equal(records(inspector), "a=kept;");
+    put_text(inspector, "a", "changed");
+    assert_int_equal(commit(inspector), DG_OK);
+    dg_store_close(inspector);
+    store = reopen(store);
+    assert_string_equal(records(store), "a=kept;");
+    dg_store_close(store);
+}
+
+#define TESTS(ON)                                                                                  \
+    {                                                                                              \
+        ON(what_is_staged_outlasts_the_store), ON(commits_are_reported_in_order),                  \
+            ON(after_a_failed_commit_memory_and_disk_agree),                                       \
+            ON(a_bad_key_fails_only_its_own_commit),                                               \
+            ON(operations_are_found_newest_first_in_pages),                                        \
+            ON(a_claim_lasts_unless_its_operation_never_began),                                    \
+            ON(the_next_gateway_adopts_what_it_can_run_oldest_first),                              \
+            ON(what_was_open_in_a_copy_is_marked_until_it_is_put),                                 \
+            ON(only_what_is_old_and_ended_is_pruned), ON(inspecting_changes_nothing),              \
+    }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        IN_SCRATCH(committed_rows_outlast_the_store),
-        IN_SCRATCH(commits_are_reported_in_order),
-        IN_SCRATCH(a_commit_without_room_fails_whole_and_the_next_works),
-        IN_SCRATCH(files_are_private_and_forget_what_was_overwritten),
-        IN_SCRATCH(one_gateway_serves_a_folder_while_others_may_look),
-        IN_SCRATCH(a_reported_commit_survives_a_kill),
-        IN_SCRATCH(other_files_are_refused_untouched),
-        IN_SCRATCH(only_old_finished_operations_are_pruned),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest on_sqlite[] = TESTS(IN_FOLDER);
+    const struct CMUnitTest on_postgres[] = TESTS(ON_POSTGRES);
+    return cmocka_run_group_tests(on_sqlite, NULL, NULL) +
+           cmocka_run_group_tests(on_postgres, set_up_server, tear_down_server);
 }

@@ -1,0 +1,212 @@
+/* What is particular to a state folder. */
+#include "folder.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+static void assert_holds(dg_store_mode mode, const char *expected)
+{
+    dg_store *store = try_open(mode);
+    assert_non_null(store);
+    assert_string_equal(operations(store), expected);
+    dg_store_close(store);
+}
+
+/* The names and bytes of all files in the folder. */
+static dg_buffer snapshot(void)
+{
+    dg_buffer all = {.arena = arena};
+    glob_t found;
+    assert_int_equal(glob(FOLDER "/*", 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        dg_append(&all, found.gl_pathv[i]);
+        FILE *file = fopen(found.gl_pathv[i], "rb");
+        char chunk[BUFSIZ];
+        while (!feof(file) && !ferror(file))
+            dg_append_text(&all, (dg_text){chunk, fread(chunk, 1, sizeof chunk, file)});
+        assert_int_equal(fclose(file), 0);
+    }
+    globfree(&found);
+    return all;
+}
+
+static void assert_unchanged(dg_buffer before)
+{
+    dg_buffer after = snapshot();
+    assert_int_equal(after.size, before.size);
+    assert_memory_equal(after.data, before.data, before.size);
+}
+
+static bool is_on_disk(const char *text)
+{
+    dg_buffer all = snapshot();
+    return memmem(all.data, all.size, text, strlen(text));
+}
+
+static mode_t permissions(const char *path)
+{
+    struct stat status;
+    assert_int_equal(stat(path, &status), 0);
+    return status.st_mode & ACCESSPERMS;
+}
+
+TEST(a_commit_without_room_is_made_once_there_is_room)
+{
+    dg_store *store = open_store();
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){500000, usual.rlim_max});
+    put(store, "small", "running", "{}");
+    put(store, "large", "running", repeated("0123456789", 100000));
+    dg_cause outcome = commit(store);
+    const char *meanwhile = operations(store);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_int_equal(outcome, DG_UNAVAILABLE);
+    assert_string_equal(meanwhile, "");
+    AWAIT(dg_store_is_writable(store, &error))
+    assert_string_equal(sqlite_sql("SELECT id FROM operations ORDER BY id"), "large small ");
+    assert_string_equal(sqlite_sql("PRAGMA journal_mode"), "wal ");
+    dg_store_close(store);
+}
+
+TEST(files_are_private_and_forget_what_was_overwritten)
+{
+    dg_store *store = open_store();
+    put(store, "1", "running", repeated("user data ", 2000));
+    assert_int_equal(commit(store), DG_OK);
+    assert_int_equal(permissions(FOLDER), 0700);
+    assert_int_equal(permissions(JOURNAL), 0600);
+    assert_int_equal(permissions(JOURNAL "-wal"), 0600);
+    assert_true(is_on_disk("user data"));
+    put(store, "1", "done", "{}");
+    assert_int_equal(commit(store), DG_OK);
+    for (int tries = 0; tries < 100 && is_on_disk("user data"); tries++)
+        usleep(100000);
+    assert_false(is_on_disk("user data"));
+    dg_store_close(store);
+}
+
+TEST(one_gateway_serves_a_folder_while_others_may_look)
+{
+    assert_holds(DG_STORE_INSPECT, "");
+    assert_int_not_equal(access(FOLDER, F_OK), 0);
+    dg_store *store = open_store();
+    put(store, "1", "running", "{}");
+    assert_int_equal(commit(store), DG_OK);
+    assert_null(try_open(DG_STORE_SERVE));
+    assert_contains(error.message, "in use by another gateway");
+    assert_holds(DG_STORE_INSPECT, "1 running {};");
+    dg_store_close(store);
+}
+
+TEST(a_reported_commit_survives_a_kill)
+{
+    pid_t child = fork();
+    if (!child) {
+        loop = event_base_new();
+        dg_store *store = open_store();
+        put(store, "1", "running", "{}");
+        commit(store);
+        (void)raise(SIGKILL);
+    }
+    waitpid(child, NULL, 0);
+    dg_buffer before = snapshot();
+    assert_holds(DG_STORE_INSPECT, "1 running {};");
+    assert_unchanged(before);
+    assert_holds(DG_STORE_SERVE, "1 running {};");
+}
+
+static void copy_file(const char *from, const char *to)
+{
+    FILE *source = fopen(from, "rb");
+    FILE *target = fopen(to, "wb");
+    assert_true(source && target);
+    for (int byte; (byte = getc(source)) != EOF;)
+        assert_int_not_equal(putc(byte, target), EOF);
+    assert_int_equal(fclose(source) | fclose(target), 0);
+}
+
+static void assert_adopts(const char *expected)
+{
+    dg_store *store = open_store();
+    assert_string_equal(dg_buffer_string(adopt(store, 0)), expected);
+    dg_store_close(store);
+}
+
+TEST(a_backup_is_known_for_one_even_when_written_over_the_original)
+{
+    assert_false(dg_store_back_up(FOLDER, "backup", &error));
+    assert_contains(error.message, "holds no journal");
+    dg_store *store = open_store();
+    put(store, "1", "running", "{}");
+    assert_int_equal(commit(store), DG_OK);
+    assert_true(dg_store_back_up(FOLDER, "backup", &error));
+    assert_int_equal(permissions("backup/journal.sqlite3"), 0600);
+    assert_false(dg_store_back_up(FOLDER, "backup", &error));
+    assert_contains(error.message, "holds a journal already");
+    dg_store_close(store);
+    assert_adopts("1;");
+    copy_file("backup/journal.sqlite3", JOURNAL);
+    assert_adopts("1 restored;");
+}
+
+TEST(a_plain_copy_is_known_for_one_and_a_renamed_folder_is_not)
+{
+    dg_store *store = open_store();
+    put(store, "1", "running", "{}");
+    dg_store_close(store);
+    assert_int_equal(mkdir("copy", S_IRWXU), 0);
+    copy_file(JOURNAL, "copy/journal.sqlite3");
+    place = "copy";
+    assert_adopts("1 restored;");
+    place = "renamed";
+    assert_int_equal(rename(FOLDER, place), 0);
+    assert_adopts("1;");
+}
+
+static void assert_refused(const char *cause)
+{
+    dg_buffer before = snapshot();
+    for (dg_store_mode mode = DG_STORE_SERVE; mode <= DG_STORE_INSPECT; mode++) {
+        assert_null(try_open(mode));
+        assert_contains(error.message, JOURNAL);
+        assert_contains(error.message, cause);
+        assert_unchanged(before);
+    }
+    assert_int_equal(remove(JOURNAL), 0);
+}
+
+TEST(other_files_are_refused_untouched)
+{
+    assert_holds(DG_STORE_SERVE, "");
+    sqlite_sql("PRAGMA user_version = 3");
+    assert_refused("newer Dragoman");
+    sqlite_sql("CREATE TABLE recipes (name)");
+    assert_refused("not a Dragoman journal");
+    write_file(JOURNAL, repeated("not SQLite ", 100));
+    assert_refused("not a database");
+
+    assert_holds(DG_STORE_SERVE, "");
+    FILE *file = fopen(JOURNAL, "r+b");
+    assert_int_equal(fseek(file, 4096, SEEK_SET), 0);
+    assert_int_not_equal(fputs("a damaged second page", file), EOF);
+    assert_int_equal(fclose(file), 0);
+    assert_refused("corrupt");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(a_commit_without_room_is_made_once_there_is_room),
+        IN_FOLDER(files_are_private_and_forget_what_was_overwritten),
+        IN_FOLDER(one_gateway_serves_a_folder_while_others_may_look),
+        IN_FOLDER(a_reported_commit_survives_a_kill),
+        IN_FOLDER(a_backup_is_known_for_one_even_when_written_over_the_original),
+        IN_FOLDER(a_plain_copy_is_known_for_one_and_a_renamed_folder_is_not),
+        IN_FOLDER(other_files_are_refused_untouched),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
