@@ -26,6 +26,7 @@ ALLOW_ALL = {
     "Version": "2012-10-17",
     "Statement": [{"Effect": "Allow", "Action": "*", "Resource": "*"}],
 }
+NO_KEY = {"access_key": "none", "secret_key": "none"}
 
 
 def shut_out_real_accounts():
@@ -95,8 +96,19 @@ class Moto:
     def fresh_account(self):
         """Forgets everything, and makes the one key whose signatures are accepted."""
         self._control("reset")
+        return self._open_account(NO_KEY)
+
+    def second_account(self):
+        """One beside the fresh one, with a key and resources of its own."""
+        self._control("reset-auth", b"1")
+        role = connect("sts", self.url, NO_KEY).assume_role(
+            RoleArn="arn:aws:iam::222222222222:role/founder", RoleSessionName="founding"
+        )
+        return self._open_account(NO_KEY | {"access_key": role["Credentials"]["AccessKeyId"]})
+
+    def _open_account(self, founder):
         self._control("reset-auth", b"3")  # unchecked calls: just enough to make the key
-        iam = connect("iam", self.url, {"access_key": "none", "secret_key": "none"})
+        iam = connect("iam", self.url, founder)
         iam.create_user(UserName="tester")
         iam.put_user_policy(
             UserName="tester", PolicyName="all", PolicyDocument=json.dumps(ALLOW_ALL)
