@@ -1,6 +1,8 @@
 /* What clients send. */
 #include "fuzz.h"
 
+#include "access/credential.h"
+#include "access/keystone.h"
 #include "config/address.h"
 #include "http/origin.h"
 #include "http/request.h"
@@ -31,10 +33,39 @@ void fuzz_http(dg_arena *arena, dg_text input)
     dg_text line = fuzz_take(arena, &input, "\n");
     exchange->method = fuzz_take(arena, &line, " ").data;
     exchange->headers = fuzz_take_headers(arena, &input);
+    dg_credential_of(exchange);
     if (dg_request_check_framing(exchange, true, &error) &&
         dg_request_locate(exchange, fuzz_take(arena, &line, " ").data, &error))
         arrive_from_proxy(exchange);
     dg_arena_free(exchange->arena);
+}
+
+static void append_base64url(dg_buffer *token, dg_text part)
+{
+    for (const char *each = dg_base64(token->arena, part); *each && *each != '='; each++)
+        dg_append_text(token, (dg_text){*each == '+' ? "-" : *each == '/' ? "_" : each, 1});
+}
+
+/* An issuer's keys, then a token's header, claims and signature, a line each and not yet encoded.
+ */
+void fuzz_token(dg_arena *arena, dg_text input)
+{
+    dg_is_keystone_token(input.data, dg_jwt_parse(arena, input.data));
+    json_t *set = dg_json_keep(arena, json_loads(fuzz_take(arena, &input, "\n").data, 0, NULL));
+    dg_signing_keys keys = dg_signing_keys_read(arena, set);
+    dg_buffer token = {.arena = arena};
+    for (int i = 0; i < 3; i++) {
+        dg_append(&token, i ? "." : "");
+        append_base64url(&token, fuzz_take(arena, &input, "\n"));
+    }
+    const dg_jwt *jwt = dg_jwt_parse(arena, dg_buffer_string(&token));
+    if (!jwt)
+        return;
+    dg_error error;
+    dg_is_keystone_token(token.data, jwt);
+    dg_jwt_check(jwt, &(dg_issuer_config){.audience = "gateway"}, 1000, &error);
+    dg_jwt_list(arena, jwt, "realm.groups");
+    dg_jwt_verify(jwt, &keys);
 }
 
 static void check_against_hub(dg_arena *arena, const dg_category *kind,

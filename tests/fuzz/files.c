@@ -2,8 +2,8 @@
 #include "fuzz.h"
 
 #include "config/config.h"
-#include "import/wadl.h"
-#include "import/wsdl.h"
+#include "import/excerpt.h"
+#include "import/ontology.h"
 #include "provider/mapping.h"
 
 #define BOX "@prefix box: <urn:dragoman:sandbox#> . "
@@ -64,9 +64,21 @@ void fuzz_mapping(dg_arena *arena, dg_text input)
 /* A description in any format, and a second file, "other", that it may refer to. */
 void fuzz_import(dg_arena *arena, dg_text input)
 {
-    const char *path = fuzz_write("description", fuzz_take(arena, &input, FUZZ_PARTS));
+    const char *path = dg_after(input.data, "<html") ? "description.html" : "description";
+    fuzz_write(path, fuzz_take(arena, &input, FUZZ_PARTS));
     fuzz_write("other", input);
     dg_error error;
-    dg_wsdl_read(arena, path, &error);
-    dg_wadl_read(arena, path, &error);
+    const dg_description *description =
+        dg_description_read(arena, &(dg_strings){&path, 1, 1}, NULL, &error);
+    if (!description)
+        return;
+    dg_buffer ontology = {.arena = arena};
+    dg_write_ontology(&ontology, description, "it");
+    fuzz_write("ontology.ttl", (dg_text){dg_buffer_string(&ontology), ontology.size});
+    fuzz_require(dg_turtle_read(arena, dg_terms_new(arena), "ontology.ttl", &error), error.message);
+
+    dg_strings names = {0};
+    DG_EACH (operation, description->service.operations)
+        DG_PUSH(arena, names, operation->name);
+    dg_service_excerpt(arena, &description->service, &names);
 }

@@ -11,9 +11,10 @@ static const struct {
     const char *name; /* also that of its folder in corpus/ */
     fuzz_target *run;
 } TARGETS[] = {
-    {"http", fuzz_http},     {"occi", fuzz_occi},   {"values", fuzz_values},
-    {"config", fuzz_config}, {"rules", fuzz_rules}, {"rdf", fuzz_rdf}, {"mapping", fuzz_mapping},
-    {"import", fuzz_import}, {"reply", fuzz_reply}, {"plugin", fuzz_plugin},
+    {"http", fuzz_http},     {"token", fuzz_token},     {"occi", fuzz_occi},
+    {"values", fuzz_values}, {"config", fuzz_config},   {"rules", fuzz_rules},
+    {"rdf", fuzz_rdf},       {"mapping", fuzz_mapping}, {"import", fuzz_import},
+    {"reply", fuzz_reply},   {"plugin", fuzz_plugin},
 };
 
 static const char *folder;
@@ -68,8 +69,8 @@ void fuzz_start(void)
 }
 
 /* An input may name any file, so the linker sends the gateway's reads here. */
-__typeof__(dg_read_file) confined_read __asm__("__wrap_dg_read_file"),
-    real_read __asm__("__real_dg_read_file");
+__typeof__(dg_read_file) confined_read __asm__("__wrap_dg_read_file"), real_read
+    __asm__("__real_dg_read_file");
 
 char *confined_read(dg_arena *arena, const char *path, dg_error *error)
 {
