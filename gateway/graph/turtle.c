@@ -131,7 +131,8 @@ static void parse(reading *state, raptor_world *world, const char *text)
 {
     const char *path = state->document->path;
     raptor_world_set_log_handler(world, state, on_message);
-    raptor_parser *parser = state->parser = dg_allocated(raptor_new_parser(world, is_xml(path) ? "rdfxml" : "turtle"));
+    raptor_parser *parser = state->parser =
+        dg_allocated(raptor_new_parser(world, is_xml(path) ? "rdfxml" : "turtle"));
     raptor_parser_set_option(parser, RAPTOR_OPTION_NO_NET, NULL, 1);
     raptor_parser_set_option(parser, RAPTOR_OPTION_NO_FILE, NULL, 1);
     raptor_parser_set_statement_handler(parser, state, on_statement);
@@ -158,12 +159,21 @@ static void drop_carriage_returns(char *text)
     *kept = '\0';
 }
 
-/* raptor2 would silently cut a string there. */
-static bool refuse_escaped_nul(const char *text, const char *path, dg_error *error)
+/* As in TriG, which Turtle is not. */
+static bool opens_own_graph(const char *text)
+{
+    const char *rest = dg_after(text, "<>");
+    return rest && rest[strspn(rest, " \t\v\r\n=")] == '{';
+}
+
+/* raptor2 would silently cut a string at the first, and crash at the second. */
+static bool refuse_pitfalls(const char *text, const char *path, dg_error *error)
 {
     for (dg_place place = {path, 1}; *text; text++) {
         if (*text == '\\' && (dg_after(text, "\\u0000") || dg_after(text, "\\U00000000")))
             return dg_fail_at(error, place, "text cannot hold the character \\u0000");
+        if (*text == '<' && opens_own_graph(text))
+            return dg_fail_at(error, place, "a { cannot follow <>");
         text += text[0] == '\\' && text[1] == '\\';
         place.line += *text == '\n';
     }
@@ -173,8 +183,8 @@ static bool refuse_escaped_nul(const char *text, const char *path, dg_error *err
 dg_turtle *dg_turtle_read(dg_arena *arena, dg_terms *terms, const char *path, dg_error *error)
 {
     char *text = dg_read_file(arena, path, error);
-    if (!text || !refuse_escaped_nul(text, path, error) ||
- (is_xml(path) && !dg_xml_check_bounds(text, path, error)))
+    if (!text || !refuse_pitfalls(text, path, error) ||
+        (is_xml(path) && !dg_xml_check_bounds(text, path, error)))
         return NULL;
     drop_carriage_returns(text);
     dg_turtle *document = DG_NEW(arena, dg_turtle);

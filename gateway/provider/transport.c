@@ -60,12 +60,37 @@ static int set_timer(CURLM *multi, long milliseconds, void *timer)
     return 0;
 }
 
-dg_transport *dg_transport_new(struct event_base *loop)
+static void close_transport(void *context)
 {
+    dg_transport *transport = context;
+    DG_EACH (spare, transport->spares)
+        dg_transfer_free(*spare);
+    curl_multi_cleanup(transport->multi);
+    dg_sockets_free(transport->sockets);
+    event_free(transport->timer);
+    curl_global_cleanup();
+}
+
+/* libcurl would find out only at the first call. */
+static bool check_authorities(const char *path, dg_error *error)
+{
+    dg_arena *scratch = dg_arena_new();
+    const char *text = dg_read_file(scratch, path, error);
+    bool has_some = text && (strstr(text, "-----BEGIN CERTIFICATE-----") ||
+                             dg_fail_at(error, (dg_place){path, 0}, "holds no PEM certificate"));
+    dg_arena_free(scratch);
+    return has_some;
+}
+
+dg_transport *dg_transport_open(dg_arena *arena, struct event_base *loop, const char *ca,
+                                dg_error *error)
+{
+    if (ca && !check_authorities(ca, error))
+        return NULL;
     curl_global_init(CURL_GLOBAL_DEFAULT);
-    dg_arena *arena = dg_arena_new();
     dg_transport *transport = DG_NEW(arena, dg_transport);
     transport->arena = arena;
+    transport->ca = dg_copy(arena, ca);
     CURLM *multi = transport->multi = dg_allocated(curl_multi_init());
     transport->sockets = dg_sockets_new(loop, multi, advance, transport);
     transport->timer = dg_allocated(evtimer_new(loop, on_timer, transport));
@@ -73,29 +98,6 @@ dg_transport *dg_transport_new(struct event_base *loop)
     curl_multi_setopt(multi, CURLMOPT_TIMERDATA, transport->timer);
     curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)MAX_KEPT_CONNECTIONS);
     curl_multi_setopt(multi, CURLMOPT_MAX_HOST_CONNECTIONS, (long)MAX_CONNECTIONS_PER_HOST);
-    return transport;
-}
-
-static void close_transport(void *transport)
-{
-    dg_transport_free(transport);
-}
-
-/* libcurl would find out only at the first call. */
-static bool check_authorities(dg_arena *arena, const char *path, dg_error *error)
-{
-    const char *text = dg_read_file(arena, path, error);
-    return text && (strstr(text, "-----BEGIN CERTIFICATE-----") ||
-                    dg_fail_at(error, (dg_place){path, 0}, "holds no PEM certificate"));
-}
-
-dg_transport *dg_transport_open(dg_arena *arena, struct event_base *loop, const char *ca,
-                                dg_error *error)
-{
-    if (ca && !check_authorities(arena, ca, error))
-        return NULL;
-    dg_transport *transport = dg_transport_new(loop);
-    transport->ca = dg_copy(arena, ca);
     dg_arena_defer(arena, close_transport, transport);
     return transport;
 }
@@ -119,17 +121,4 @@ void dg_transport_cancel(dg_transport *transport, dg_transfer *transfer)
 {
     curl_multi_remove_handle(transport->multi, dg_transfer_handle(transfer));
     dg_transfer_free(transfer);
-}
-
-void dg_transport_free(dg_transport *transport)
-{
-    if (!transport)
-        return;
-    DG_EACH (spare, transport->spares)
-        dg_transfer_free(*spare);
-    curl_multi_cleanup(transport->multi);
-    dg_sockets_free(transport->sockets);
-    event_free(transport->timer);
-    dg_arena_free(transport->arena);
-    curl_global_cleanup();
 }

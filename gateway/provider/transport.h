@@ -1,5 +1,6 @@
-/* HTTP transfers to providers: one libcurl multi handle driven by one event loop. Idle
- * connections stay watched, so the loop does not run out of events by itself. */
+/* HTTP transfers to one account, over connections of its own, so that no other's slowness holds
+ * them up: a libcurl multi handle driven by an event loop. Idle connections stay watched, so the
+ * loop does not run out of events by itself. */
 #ifndef DG_PROVIDER_TRANSPORT_H
 #define DG_PROVIDER_TRANSPORT_H
 
@@ -15,8 +16,6 @@ typedef struct dg_transport dg_transport;
 dg_transport *dg_transport_open(dg_arena *arena, struct event_base *loop, const char *ca,
                                 dg_error *error);
 
-dg_transport *dg_transport_new(struct event_base *loop);
-
 struct event_base *dg_transport_loop(const dg_transport *transport);
 
 /* `order` must last until its `done`, which runs once, never before this returns. The transfer is
@@ -25,8 +24,5 @@ dg_transfer *dg_transport_start(dg_transport *transport, const dg_transfer_order
 
 /* Drops a transfer that is under way, without calling back. */
 void dg_transport_cancel(dg_transport *transport, dg_transfer *transfer);
-
-/* Its channels must be closed first. Accepts NULL. */
-void dg_transport_free(dg_transport *transport);
 
 #endif

@@ -9,6 +9,7 @@
 #include "occi/firewall.h"
 #include "occi/rendering.h"
 #include "occi/request.h"
+#include "wire/url.h"
 
 static void arrive_from_proxy(dg_exchange *exchange)
 {
@@ -100,7 +101,19 @@ void fuzz_occi(dg_arena *arena, dg_text input)
         check_against_hub(arena, kind, &message);
 }
 
-/* One value: an address, a network, firewall rules or base64. */
+static void read_as_link(dg_arena *arena, dg_text input)
+{
+    dg_link_next(arena, input.data);
+    dg_link_parameter(arena, input.data, "marker");
+    dg_link_last_segment(arena, input.data);
+    dg_buffer escaped = {.arena = arena};
+    dg_append_url_text(&escaped, input.data);
+    fuzz_require(
+        dg_text_is(dg_form_text(arena, dg_text_of(dg_buffer_string(&escaped))), input.data),
+        "text in an address is read as it was written");
+}
+
+/* One value: an address, a network, a link, firewall rules or base64. */
 void fuzz_values(dg_arena *arena, dg_text input)
 {
     dg_address address;
@@ -113,6 +126,8 @@ void fuzz_values(dg_arena *arena, dg_text input)
         fuzz_require(dg_ip_parse(dg_ip_text(arena, &network.ip), &ip) &&
                          dg_networks_have(&(dg_networks){&network, 1, 1}, &ip),
                      "a network has its own address");
+
+    read_as_link(arena, input);
 
     dg_firewall_rules rules = {0};
     dg_error error;

@@ -58,7 +58,7 @@ static void converse(dg_arena *arena, const dg_plugin_descriptor *plugin, void *
 
 static const dg_plugin_descriptor *plugin_named(const char *name)
 {
-    static const char *const NAMES[] = {"ec2", "opennebula", "openstack"};
+    static const char *const NAMES[] = {"ec2", "opennebula", "openstack", "rest", "soap"};
     for (size_t i = 0; i < DG_COUNT(NAMES); i++) {
         if (!dg_same(NAMES[i], name))
             continue;
@@ -70,8 +70,19 @@ static const dg_plugin_descriptor *plugin_named(const char *name)
     return NULL;
 }
 
-/* The first part has "PLUGIN OPERATION" on a line, settings, inputs, and the text of the user's
- * own file: an AWS profile or a clouds.yaml. Each further part is a reply. */
+static bool accepts_protocol(dg_arena *arena, const dg_plugin_descriptor *plugin,
+                             dg_plugin_pairs settings)
+{
+    DG_VECTOR(dg_plugin_pair) words = {0};
+    for (size_t i = 0; i < settings.count; i++)
+        if (dg_after(settings.items[i].name, "dg:"))
+            DG_PUSH(arena, words, settings.items[i]);
+    return plugin->set_up(&dg_host, dg_scope_of(arena), (dg_plugin_pairs){words.items, words.count},
+                          &(dg_plugin_refusal){0});
+}
+
+/* The first part has "PLUGIN OPERATION" on a line, settings and protocol, inputs, and the text of
+ * the user's own file: an AWS profile or a clouds.yaml. Each further part is a reply. */
 void fuzz_plugin(dg_arena *arena, dg_text input)
 {
     dg_text first = fuzz_take(arena, &input, FUZZ_PARTS);
@@ -79,9 +90,12 @@ void fuzz_plugin(dg_arena *arena, dg_text input)
     if (!plugin)
         return;
     dg_plugin_call call = {.operation = fuzz_take(arena, &first, "\n").data,
-                           .rest = {"compute", "GET", "/servers"}};
+                           .rest = {"compute", "POST", "/servers", "<a/>", .soap.version = 11}};
     dg_plugin_pairs settings = take_pairs(arena, &first);
     call.inputs = take_pairs(arena, &first);
+    call.rest.link = dg_host.find(call.inputs, "link");
+    if (plugin->set_up && !accepts_protocol(arena, plugin, settings))
+        return;
     setenv("AWS_CONFIG_FILE", fuzz_write("own", first), true);
     setenv("OS_CLIENT_CONFIG_FILE", "own", true);
     setenv("OS_CLIENT_SECURE_FILE", fuzz_write("empty", dg_text_of("")), true);

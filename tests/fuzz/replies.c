@@ -2,8 +2,7 @@
 #include "fuzz.h"
 
 #include "provider/mapping.h"
-#include "wire/json.h"
-#include "wire/xml.h"
+#include "wire/reply.h"
 
 #include <sys/param.h>
 
@@ -25,38 +24,44 @@ static const dg_mapping *mapping_named(const char *name)
 }
 
 /* How many facts the reply gives when it comes in pieces of this size; -1 if it is refused. */
-static long annotate(dg_arena *arena, const dg_mapping *mapping, const dg_reading *reading,
-                     dg_text reply, size_t piece)
+static long annotate(dg_graph *graph, dg_reply *reply, dg_text body, size_t piece)
 {
-    dg_graph *graph = dg_graph_new(arena, dg_terms_over(arena, mapping->terms), NULL);
-    bool is_json = mapping->service->is_rest;
-    dg_json_reader *json = is_json ? dg_json_begin(arena, reading, graph) : NULL;
-    dg_xml_reader *xml = is_json ? NULL : dg_xml_begin(arena, reading, graph);
     dg_error error;
-    for (size_t at = 0; at < reply.size; at += piece) {
-        dg_text bytes = {reply.data + at, MIN(piece, reply.size - at)};
-        if (!(is_json ? dg_json_feed(json, bytes, &error) : dg_xml_feed(xml, bytes, &error)))
+    for (size_t at = 0; at < body.size; at += piece)
+        if (!dg_reply_feed(reply, (dg_text){body.data + at, MIN(piece, body.size - at)}, &error))
             return -1;
-    }
     const char *captured = NULL;
-    bool whole = is_json ? dg_json_end(json, &captured, &error) : dg_xml_end(xml, &captured, &error);
-    return whole ? (long)dg_graph_size(graph) : -1;
+    return dg_reply_end(reply, NULL, &captured, &error) ? (long)dg_graph_size(graph) : -1;
 }
 
-/* "MAPPING OPERATION" on a line, then that operation's reply. */
+static void read_twice(dg_arena *arena, const dg_mapping *mapping, const dg_read *read,
+                       const dg_signature *operation, dg_text body)
+{
+    const size_t pieces[] = {body.size, 7};
+    long facts[DG_COUNT(pieces)];
+    for (size_t i = 0; i < DG_COUNT(pieces); i++) {
+        dg_graph *graph = dg_graph_new(arena, dg_terms_over(arena, mapping->terms), NULL);
+        facts[i] = annotate(graph, dg_reply_begin(arena, operation, read->reading, graph), body,
+                            pieces[i]);
+    }
+    fuzz_require(facts[0] == facts[1] || MIN(facts[0], facts[1]) < 0,
+                 "a reply says the same however it is cut");
+}
+
+/* "MAPPING OPERATION MEDIA-TYPE" on a line, then that operation's reply in this encoding. A type
+ * after a star is of a bare list. */
 void fuzz_reply(dg_arena *arena, dg_text input)
 {
     const dg_mapping *mapping = mapping_named(fuzz_take(arena, &input, " ").data);
-    const char *call = fuzz_take(arena, &input, "\n").data;
+    const char *call = fuzz_take(arena, &input, " ").data;
+    const char *type = fuzz_take(arena, &input, "\n").data;
+    const dg_signature operation = {
+        .rest = {.method = "GET", .reply = {type + (*type == '*'), *type == '*'}}};
     if (!mapping)
         return;
-    DG_EACH (selector, mapping->selectors) {
-        if (!dg_same(selector->read->call, call))
-            continue;
-        long at_once = annotate(arena, mapping, selector->read->reading, input, input.size);
-        long in_pieces = annotate(arena, mapping, selector->read->reading, input, 7);
-        fuzz_require(at_once == in_pieces || MIN(at_once, in_pieces) < 0,
-                     "a reply says the same however it is cut");
-        return;
-    }
+    DG_EACH (selector, mapping->selectors)
+        if (dg_same(selector->read->call, call)) {
+            read_twice(arena, mapping, selector->read, &operation, input);
+            return;
+        }
 }

@@ -73,6 +73,8 @@ TEST(an_error_has_its_line)
     assert_non_null(read_as("a.ttl", PREFIX ":a :p '\\\\u0000' ."));
     assert_null(read_as("a.ttl", dg_format(arena, PREFIX "%s", repeated("[ :p ", 100000))));
     assert_contains(error.message, "a.ttl:2: brackets are nested too deeply");
+    assert_null(read_as("a.ttl", PREFIX "<> = {"));
+    assert_contains(error.message, "a.ttl:2: a { cannot follow <>");
     assert_null(read_as("a.owl", "<a>\n<b></a>"));
     assert_contains(error.message, "a.owl:");
 }
@@ -85,7 +87,8 @@ TEST(other_files_are_never_read)
                   (const char *)*state, RDF_XML("&word;"));
     assert_null(read_as("a.rdf", text));
     assert_contains(error.message, "a.rdf:1: a DOCTYPE may declare only");
-    const dg_turtle *document = read_as("a.rdf", "<!DOCTYPE r:RDF SYSTEM 'other.dtd'>" RDF_XML("&word;"));
+    const dg_turtle *document =
+        read_as("a.rdf", "<!DOCTYPE r:RDF SYSTEM 'other.dtd'>" RDF_XML("&word;"));
     assert_null(strstr(document ? contents(document) : error.message, "fetched"));
 }
 
@@ -100,8 +103,7 @@ TEST(xml_may_abbreviate_but_not_swell)
     assert_string_equal(contents(with_declarations("<!ENTITY a 'b'>")), "(x:a x:p 'b')");
     const char *swelling[] = {dg_format(arena, "<!ENTITY a '%s'>", repeated("b", 257)),
                               "<!ENTITY b 'c'><!ENTITY a '&b;&b;'>",
-                              "<!ENTITY b 'c'><!ENTITY a '&#38;b;'>",
-                              "<!ENTITY a SYSTEM 'other'>",
+                              "<!ENTITY b 'c'><!ENTITY a '&#38;b;'>", "<!ENTITY a SYSTEM 'other'>",
                               "<!ENTITY a 'b'><!ATTLIST x:p x:q CDATA 'c'>"};
     for (size_t i = 0; i < DG_COUNT(swelling); i++) {
         assert_null(with_declarations(swelling[i]));
