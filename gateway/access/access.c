@@ -102,8 +102,8 @@ static const dg_user *holder_of(const dg_access *self, const dg_attempt *attempt
     dg_digest digest = dg_digest_of(attempt->credential.value);
     const dg_user *user =
         dg_table_get(kind == DG_TOKEN ? &self->by_token : &self->by_certificate, digest.text);
-    const dg_member *member = user ? NULL : dg_roster_holder(self->store, arena, kind, &digest);
-    return member ? dg_member_user(arena, member, self->config) : user;
+    const dg_added_user *member = user ? NULL : dg_roster_holder(self->store, arena, kind, &digest);
+    return member ? dg_added_rights(arena, member, self->config) : user;
 }
 
 /* The token's own form says whose it is. */

@@ -50,7 +50,7 @@ bool dg_directory_find(const dg_directory *directory, const char *name, dg_perso
     else if ((person->source = dg_source_of(config, name)))
         person->user = outsider(directory, person->source, name);
     else if ((person->member = dg_roster_find(directory->store, directory->arena, name)))
-        person->user = dg_member_user(directory->arena, person->member, config);
+        person->user = dg_added_rights(directory->arena, person->member, config);
     return (person->user && is_within_reach(directory, person->user)) ||
            dg_fail(error, DG_MISSING, "there is no user %s", name);
 }

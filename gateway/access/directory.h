@@ -15,8 +15,8 @@ typedef struct {
     /* An outside user's rights come with each token: here they have every provider that their
      * source could give them. */
     const dg_user *user;
-    const dg_user_config *filed;    /* of these three, one is set */
-    dg_member *member;
+    const dg_user_config *filed; /* of these three, one is set */
+    dg_added_user *member;
     const dg_source_config *source;
 } dg_person;
 

@@ -7,35 +7,36 @@ static const char MEMBERS[] = "users", DISABLED[] = "disabled-users";
 /* By digest, each with its holder's name. */
 static const char *const HOLDERS[] = {[DG_TOKEN] = "tokens", [DG_CERTIFICATE] = "certificates"};
 
-dg_member *dg_roster_find(dg_store *store, dg_arena *arena, const char *name)
+dg_added_user *dg_roster_find(dg_store *store, dg_arena *arena, const char *name)
 {
     const json_t *record = dg_records_get(store, MEMBERS, name);
     const dg_user *user = record ? dg_user_from_json(arena, record) : NULL;
     if (!user)
         return NULL;
-    dg_member *member = DG_NEW(arena, dg_member);
-    *member = (dg_member){*user, dg_copy(arena, dg_json_string(record, "token_sha256")),
-                          dg_copy(arena, dg_json_string(record, "certificate"))};
+    dg_added_user *member = DG_NEW(arena, dg_added_user);
+    *member = (dg_added_user){*user, dg_copy(arena, dg_json_string(record, "token_sha256")),
+                              dg_copy(arena, dg_json_string(record, "certificate"))};
     return member;
 }
 
-static const char *digest_held(dg_arena *arena, const dg_member *member, dg_credential_kind kind)
+static const char *digest_held(dg_arena *arena, const dg_added_user *member,
+                               dg_credential_kind kind)
 {
     if (!member || kind == DG_TOKEN)
         return member ? member->token_digest : NULL;
     return member->certificate ? dg_copy(arena, dg_digest_of(member->certificate).text) : NULL;
 }
 
-dg_member *dg_roster_holder(dg_store *store, dg_arena *arena, dg_credential_kind kind,
-                            const dg_digest *digest)
+dg_added_user *dg_roster_holder(dg_store *store, dg_arena *arena, dg_credential_kind kind,
+                                const dg_digest *digest)
 {
     const char *name = dg_json_string(dg_records_get(store, HOLDERS[kind], digest->text), "user");
-    dg_member *member = name ? dg_roster_find(store, arena, name) : NULL;
+    dg_added_user *member = name ? dg_roster_find(store, arena, name) : NULL;
     /* Two gateways that rotate one token at once leave two entries, of which one is stale. */
     return dg_same(digest_held(arena, member, kind), digest->text) ? member : NULL;
 }
 
-dg_user *dg_member_user(dg_arena *arena, const dg_member *member, const dg_config *config)
+dg_user *dg_added_rights(dg_arena *arena, const dg_added_user *member, const dg_config *config)
 {
     if (dg_config_user(config, member->user.name))
         return NULL;
@@ -45,12 +46,12 @@ dg_user *dg_member_user(dg_arena *arena, const dg_member *member, const dg_confi
     return user;
 }
 
-void dg_roster_put(dg_store *store, const dg_member *member)
+void dg_roster_put(dg_store *store, const dg_added_user *member)
 {
     static const dg_credential_kind KINDS[] = {DG_TOKEN, DG_CERTIFICATE};
     dg_arena *arena = dg_arena_new();
     const char *name = member->user.name;
-    const dg_member *before = dg_roster_find(store, arena, name);
+    const dg_added_user *before = dg_roster_find(store, arena, name);
     for (size_t i = 0; i < DG_COUNT(KINDS); i++) {
         const char *old = digest_held(arena, before, KINDS[i]);
         const char *new = digest_held(arena, member, KINDS[i]);

@@ -12,20 +12,20 @@ typedef struct {
     dg_user user; /* with the providers that were granted, some of which may have gone since */
     const char *token_digest;
     const char *certificate; /* a subject, or NULL */
-} dg_member;
+} dg_added_user;
 
 /* These give NULL if there is none. */
-dg_member *dg_roster_find(dg_store *store, dg_arena *arena, const char *name);
+dg_added_user *dg_roster_find(dg_store *store, dg_arena *arena, const char *name);
 /* `digest` is that of a token or of a certificate's subject. */
-dg_member *dg_roster_holder(dg_store *store, dg_arena *arena, dg_credential_kind kind,
-                            const dg_digest *digest);
+dg_added_user *dg_roster_holder(dg_store *store, dg_arena *arena, dg_credential_kind kind,
+                                const dg_digest *digest);
 
 /* The member's rights under this configuration. NULL if it has a user of that name: the file wins.
  */
-dg_user *dg_member_user(dg_arena *arena, const dg_member *member, const dg_config *config);
+dg_user *dg_added_rights(dg_arena *arena, const dg_added_user *member, const dg_config *config);
 
 /* Adds or replaces. Credentials that the member had before, and has no more, stop working. */
-void dg_roster_put(dg_store *store, const dg_member *member);
+void dg_roster_put(dg_store *store, const dg_added_user *member);
 
 /* These take any user's name, whatever its source. */
 bool dg_roster_is_disabled(dg_store *store, const char *name);

@@ -5,7 +5,11 @@
 #include "config/user.h"
 #include "enact/overlay.h"
 
-/* Changes a draft. With no `owner` it is for admins alone. */
+/* An owner that no user is. Unlike none at all, it keeps an image from being everyone's template.
+ */
+#define DG_NOBODY ""
+
+/* Changes a draft. */
 void dg_note_assign(dg_arena *arena, dg_note *note, const char *owner);
 
 /* Whether this user made the entity through the gateway, and it is still theirs. Accepts NULL. */

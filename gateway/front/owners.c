@@ -204,7 +204,7 @@ static void change(const dg_api_call *call, bool clears)
     if (!amendment)
         return;
     assignment *self = DG_NEW(arena, assignment);
-    self->amendment = amendment;
+    *self = (assignment){.amendment = amendment, .owner = DG_NOBODY};
     dg_error error;
     if (read_target(self, &error) && (clears || read_owner(self, &error)))
         dg_look_up(&(dg_lookup){.arena = arena,

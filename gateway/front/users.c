@@ -99,7 +99,7 @@ static bool read_rights(const dg_amendment *amendment, dg_user *user, dg_error *
     return user->providers.count || dg_fail(error, DG_INVALID, "a user needs a provider");
 }
 
-static bool read_certificate(const dg_amendment *amendment, dg_member *member, dg_error *error)
+static bool read_certificate(const dg_amendment *amendment, dg_added_user *member, dg_error *error)
 {
     const dg_api_call *call = amendment->call;
     if (!dg_amendment_text(amendment, "certificate", &member->certificate, error))
@@ -107,7 +107,7 @@ static bool read_certificate(const dg_amendment *amendment, dg_member *member, d
     if (!member->certificate)
         return true;
     dg_digest digest = dg_digest_of(member->certificate);
-    const dg_member *holder =
+    const dg_added_user *holder =
         dg_roster_holder(call->engine->store, call->exchange->arena, DG_CERTIFICATE, &digest);
     bool taken = holder && !dg_same(holder->user.name, member->user.name);
     DG_EACH (entry, call->engine->config->users)
@@ -116,7 +116,7 @@ static bool read_certificate(const dg_amendment *amendment, dg_member *member, d
                  : dg_subject_check(member->certificate, error);
 }
 
-static const char *issue_token(dg_arena *arena, dg_member *member)
+static const char *issue_token(dg_arena *arena, dg_added_user *member)
 {
     const char *token = dg_token_new(arena);
     member->token_digest = dg_copy(arena, dg_digest_of(token).text);
@@ -135,7 +135,7 @@ static const char *rights_of(dg_arena *arena, const dg_user *user)
 }
 
 /* A new token is in the reply, and nowhere else ever. */
-static void store(dg_amendment *amendment, int status, dg_member *member, const char *token)
+static void store(dg_amendment *amendment, int status, dg_added_user *member, const char *token)
 {
     const dg_api_call *call = amendment->call;
     dg_arena *arena = call->exchange->arena;
@@ -169,7 +169,7 @@ static bool add(dg_amendment *amendment, dg_error *error)
                                           "groups", "certificate", NULL};
     const dg_api_call *call = amendment->call;
     const dg_directory directory = dg_callers_directory(call);
-    dg_member member = {.user = {.name = amendment->target, .role = DG_ROLE_WRITE}};
+    dg_added_user member = {.user = {.name = amendment->target, .role = DG_ROLE_WRITE}};
     DG_EACH (provider, call->user->providers)
         if (dg_directory_shares(&directory, *provider))
             DG_PUSH(directory.arena, member.user.providers, *provider);
@@ -182,7 +182,7 @@ static bool add(dg_amendment *amendment, dg_error *error)
     return true;
 }
 
-static dg_member *find_member(const dg_api_call *call, dg_error *error)
+static dg_added_user *find_member(const dg_api_call *call, dg_error *error)
 {
     dg_person person;
     if (!find(call, &person, error))
@@ -198,7 +198,7 @@ static dg_member *find_member(const dg_api_call *call, dg_error *error)
 static bool change(dg_amendment *amendment, dg_error *error)
 {
     static const char *const MEMBERS[] = {"role", "providers", "groups", "certificate", NULL};
-    dg_member *member = find_member(amendment->call, error);
+    dg_added_user *member = find_member(amendment->call, error);
     if (!member || !dg_amendment_takes(amendment, MEMBERS, error) ||
         !read_rights(amendment, &member->user, error) ||
         !read_certificate(amendment, member, error))
@@ -211,7 +211,7 @@ static const char *const NO_MEMBERS[] = {NULL};
 
 static bool rotate(dg_amendment *amendment, dg_error *error)
 {
-    dg_member *member = find_member(amendment->call, error);
+    dg_added_user *member = find_member(amendment->call, error);
     if (!member || !dg_amendment_takes(amendment, NO_MEMBERS, error))
         return false;
     store(amendment, 200, member, issue_token(amendment->call->exchange->arena, member));

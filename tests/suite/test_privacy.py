@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from suite.roster import on_each_cloud
-from support.occi import kind_of, link, mixin, native, refused
+from support.occi import PUBLIC_KEY, attribute, kind_of, link, mixin, native, refused, ssh_key
+from support.people import api
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def test_a_snapshot(alice, bob, adapter, cloud_name):
 
 
 @on_each_cloud(having="save")
-def test_an_image_and_its_template(alice, bob, adapter, cloud_name):
+def test_an_image_and_its_template(admin, alice, bob, adapter, cloud_name):
     vm = alice.create("compute")
     saved = alice.act(vm, "save")
     [template] = saved.categories
@@ -55,6 +56,8 @@ def test_an_image_and_its_template(alice, bob, adapter, cloud_name):
             bob.act(vm, "save")
         with refused(404, term):
             bob.create("compute", mixin(term, f"{scheme}#"))
+    api(admin, "DELETE", f"owners{made_by(saved)}")
+    assert [template in each.get("/-/").categories for each in (admin, alice, bob)] == [1, 0, 0]
 
 
 @on_each_cloud(having="ipreservation")
@@ -77,3 +80,16 @@ def test_a_boot_log(alice, bob, adapter, cloud_name):
     assert alice.get(f"{vm}?boot-log").text
     with hidden(vm, alice, bob, adapter), refused(404):
         bob.get(f"{vm}?boot-log")
+
+
+def test_a_key_pair(alice, bob, adapter):
+    vm = alice.create("compute", *ssh_key())
+    name = adapter.cloud.instance(vm)["KeyName"]
+    borrowing = bob.create(
+        "compute",
+        mixin("public_key", "http://schemas.openstack.org/instance/credentials#"),
+        attribute("org.openstack.credentials.publickey.name", name),
+    )
+    assert adapter.compute(borrowing)["key"] is None
+    bob.delete(borrowing)
+    assert adapter.compute(vm)["key"].split()[:2] == PUBLIC_KEY.split()[:2]

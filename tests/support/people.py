@@ -45,6 +45,8 @@ def providers_of(client):
 def command(gateway, *arguments, caller="admin"):
     """Runs a subcommand against the gateway."""
     env = {"DRAGOMAN_URL": gateway.url, "DRAGOMAN_TOKEN": token_of(caller)}
+    if gateway.url.startswith("https:"):
+        env["DRAGOMAN_CA"] = "authority.pem"
     return run([gateway.process.args[0], *arguments], gateway.folder, env)
 
 
