@@ -56,14 +56,15 @@ static void converse(dg_arena *arena, const dg_plugin_descriptor *plugin, void *
     }
 }
 
-static const dg_plugin_descriptor *plugin_named(const char *name)
+static const dg_plugin_descriptor *plugin_named(dg_arena *arena, const char *name)
 {
     static const char *const NAMES[] = {"ec2", "opennebula", "openstack", "rest", "soap"};
     for (size_t i = 0; i < DG_COUNT(NAMES); i++) {
         if (!dg_same(NAMES[i], name))
             continue;
         dg_error error;
-        const dg_plugin *plugin = dg_plugin_load(name, (dg_place){__FILE__, __LINE__}, &error);
+        const dg_plugin *plugin =
+            dg_plugin_named(arena, name, (dg_place){__FILE__, __LINE__}, &error);
         fuzz_require(plugin, error.message);
         return dg_plugin_entries(plugin);
     }
@@ -86,7 +87,7 @@ static bool accepts_protocol(dg_arena *arena, const dg_plugin_descriptor *plugin
 void fuzz_plugin(dg_arena *arena, dg_text input)
 {
     dg_text first = fuzz_take(arena, &input, FUZZ_PARTS);
-    const dg_plugin_descriptor *plugin = plugin_named(fuzz_take(arena, &first, " ").data);
+    const dg_plugin_descriptor *plugin = plugin_named(arena, fuzz_take(arena, &first, " ").data);
     if (!plugin)
         return;
     dg_plugin_call call = {.operation = fuzz_take(arena, &first, "\n").data,
