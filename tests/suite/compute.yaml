@@ -12,6 +12,7 @@ life cycle:
     - delete: vm
 
 half a GiB of memory:
+  if_cloud_has: small machines
   steps:
     - create: compute
       name: vm

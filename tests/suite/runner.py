@@ -58,9 +58,16 @@ class Runner:
         before = self._adapter.inventory()
         for step in steps:
             print("Step:", step)  # pytest shows it beside a failure
-            self._take(**step)
+            self._take(**self._scaled(step))
         self._delete_the_rest()
         assert self._adapter.inventory() == before, "something was left behind"
+
+    def _scaled(self, part):
+        """The part of a step, with the sizes of volumes in the cloud's units."""
+        if not isinstance(part, dict):
+            return part
+        unit = self._adapter.volume_unit
+        return {n: v * unit if n == "size" else self._scaled(v) for n, v in part.items()}
 
     def _take(self, refused_with=None, **step):
         (verb, subject), *details = step.items()

@@ -42,7 +42,8 @@ def test_a_list_asks_the_clouds_in_parallel(alice, adapters):
     assert sorted(alice.list("compute")) == sorted(machines.values())
     assert not everyone_asked.broken
     for cloud, vm in machines.items():
-        assert adapters[cloud].compute(vm)["title"] == cloud
+        assert adapters[cloud].compute(vm)["state"] == "running"
+        assert alice.get(vm)["title"] == cloud
 
 
 @pytest.mark.parametrize("down", REMOTE)
@@ -75,7 +76,7 @@ def test_a_cloud_that_was_never_up_keeps_no_other_from_serving(request, adapters
         alice.list("storage")
     for adapter in adapters.values():
         disk = alice.create("storage", provider(adapter.name), size=1)
-        assert adapter.storage(disk)["size"] == 1
+        assert adapter.storage(disk)["size"] == adapter.volume_unit
 
 
 @pytest.mark.parametrize("crowded", REMOTE)

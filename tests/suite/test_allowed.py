@@ -1,6 +1,7 @@
 """A provider's configuration limits the images and sizes on offer."""
 
 import contextlib
+from fnmatch import fnmatch
 
 from suite.roster import on_each_cloud
 from support.occi import mixin, refused
@@ -19,11 +20,11 @@ def terms(reply, scheme):
 
 @on_each_cloud(having="fixed sizes")
 def test_only_an_allowed_size_is_offered_or_picked(request, adapter, cloud_name):
-    adapter.provider["allowed_sizes"] = ["*medium"]
+    adapter.provider["allowed_sizes"] = [adapter.medium_sizes]
     admin = request.getfixturevalue("admin")  # the gateway starts only now
     scheme = f"urn:dragoman:{adapter.name}:resource_tpl#"
     offered = terms(admin.get("/-/"), scheme)
-    assert all(term.endswith("medium") for term in offered)
+    assert all(fnmatch(term, adapter.medium_sizes) for term in offered)
 
     vm = admin.create("compute", cores=1, memory=0.5)
     [picked] = terms(admin.get(vm), scheme)
