@@ -97,8 +97,7 @@ bool dg_unbase64(dg_arena *arena, dg_text encoded, dg_text *bytes)
     return valid;
 }
 
-/* Makes room for `size` more bytes and a NUL. */
-static char *reserve(dg_buffer *buffer, size_t size)
+char *dg_buffer_reserve(dg_buffer *buffer, size_t size)
 {
     if (!buffer->data || buffer->size + size >= buffer->capacity) {
         buffer->capacity = 2 * buffer->capacity + size + FIRST_CAPACITY;
@@ -111,7 +110,7 @@ static char *reserve(dg_buffer *buffer, size_t size)
 void dg_append_text(dg_buffer *buffer, dg_text text)
 {
     if (text.size)
-        memcpy(reserve(buffer, text.size), text.data, text.size);
+        memcpy(dg_buffer_reserve(buffer, text.size), text.data, text.size);
     buffer->size += text.size;
 }
 
@@ -119,11 +118,11 @@ void dg_vappendf(dg_buffer *buffer, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    char *end = reserve(buffer, 0);
+    char *end = dg_buffer_reserve(buffer, 0);
     size_t room = buffer->capacity - buffer->size;
     size_t size = (size_t)vsnprintf(end, room, format, arguments);
     if (size >= room)
-        (void)vsnprintf(reserve(buffer, size), size + 1, format, again);
+        (void)vsnprintf(dg_buffer_reserve(buffer, size), size + 1, format, again);
     buffer->size += size;
     va_end(again);
 }
@@ -138,7 +137,7 @@ void dg_appendf(dg_buffer *buffer, const char *format, ...)
 
 const char *dg_buffer_string(dg_buffer *buffer)
 {
-    *reserve(buffer, 0) = '\0';
+    *dg_buffer_reserve(buffer, 0) = '\0';
     return buffer->data;
 }
 

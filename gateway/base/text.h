@@ -59,6 +59,10 @@ typedef struct {
     size_t size, capacity;
 } dg_buffer;
 
+/* Makes room for `size` more bytes and a NUL, and returns where they go. The caller adds what it
+ * writes to the buffer's size. */
+char *dg_buffer_reserve(dg_buffer *buffer, size_t size);
+
 void dg_append_text(dg_buffer *buffer, dg_text text);
 void dg_appendf(dg_buffer *buffer, const char *format, ...) DG_PRINTF(2, 3);
 void dg_vappendf(dg_buffer *buffer, const char *format, va_list arguments) DG_PRINTF(2, 0);

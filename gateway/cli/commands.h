@@ -20,7 +20,7 @@ extern const dg_subcommand dg_serve_command, dg_check_command, dg_explain_comman
 extern const dg_subcommand dg_import_command __attribute__((weak));
 extern const dg_subcommand dg_user_command;
 extern const dg_subcommand dg_owner_command;
-extern const dg_subcommand dg_operations_command __attribute__((weak));
+extern const dg_subcommand dg_operations_command;
 extern const dg_subcommand dg_backup_command;
 
 /* Prints the error, and returns EXIT_FAILURE. */
