@@ -8,7 +8,7 @@ typedef struct {
     const dg_operation *operation;
     const dg_view *view;
     dg_asked *asked;
-    dg_term_list overridden; /* properties that a chosen template decides */
+    dg_term_list overridden;   /* properties that a chosen template decides */
     const dg_category *preset; /* the hub's own template, if one is chosen */
     dg_error *error;
 } annotator;
@@ -148,7 +148,8 @@ static void claim_preset(const annotator *self, dg_entity entity, const dg_categ
                          bool chosen)
 {
     claim(self, (dg_triple){entity.node, preset->sets, chosen ? DG_TRUE : DG_NOTHING}, preset->id,
-          (dg_keepsake){entity.kind, DG_NONE, {DG_NOTED_PRESET, chosen ? preset->rendered.term : ""}});
+          (dg_keepsake){
+              entity.kind, DG_NONE, {DG_NOTED_PRESET, chosen ? preset->rendered.term : ""}});
 }
 
 static bool add_preset(annotator *self, dg_entity entity, const dg_category *preset)
@@ -199,7 +200,8 @@ static void erase_omitted(const annotator *self, dg_entity entity, const dg_cate
 {
     const dg_operation *operation = self->operation;
     DG_EACH (attribute, definer->attributes)
-        if (attribute->stored && !dg_draft_value(&operation->request->entity, attribute->property) &&
+        if (attribute->stored &&
+            !dg_draft_value(&operation->request->entity, attribute->property) &&
             dg_graph_has(self->view->graph, entity.node, attribute->property, DG_NONE) &&
             dg_can_erase(self->view, entity, attribute->property))
             add_value(self, entity.kind, entity.node, &(dg_given){attribute, "", NULL}, DG_NONE);
@@ -239,6 +241,22 @@ static bool add_inline_link(const annotator *self, dg_term source, const dg_draf
     return target && add_values(self, link, node, target);
 }
 
+/* A full update may repeat the links that its entity was made with, but it makes none. */
+static bool check_link(const annotator *self, dg_entity source, const dg_draft *wanted)
+{
+    const dg_view *view = self->view;
+    const dg_given *target = dg_draft_value(wanted, OCCI_TARGET);
+    dg_entities links = dg_view_links(view, source);
+    DG_EACH (link, links) {
+        dg_term id = present_value(self, present_value(self, link->node, OCCI_TARGET), OCCI_ID);
+        if (link->kind == wanted->kind &&
+            dg_same(dg_spelling(self->operation->terms, id), target->text))
+            return true;
+    }
+    return dg_fail(self->error, DG_INVALID,
+                   "a PUT leaves links as they are; create the link to %s by itself", target->text);
+}
+
 /* A target state counts as changed even if it seems to hold: a booting machine is inactive too. */
 static bool add_action(const annotator *self, dg_entity entity, const dg_category *action)
 {
@@ -274,8 +292,11 @@ bool dg_annotate_request(const dg_operation *operation, const dg_view *view, dg_
     if ((request->action && !add_action(&self, entity, request->action)) ||
         !add_mixins_and_values(&self, entity))
         return false;
-    for (size_t i = 0; i < request->links.count; i++)
-        if (!add_inline_link(&self, entity.node, &request->links.items[i], i + 1))
+    for (size_t i = 0; i < request->links.count; i++) {
+        const dg_draft *link = &request->links.items[i];
+        if (!(request->intent == DG_CREATE ? add_inline_link(&self, entity.node, link, i + 1)
+                                           : check_link(&self, entity, link)))
             return false;
+    }
     return true;
 }

@@ -5,7 +5,7 @@
 #include "enact/ids.h"
 #include "store/records.h"
 
-/* "ACCOUNT /KIND/ID": {account, kind, id, users: {USER: {path, tags}}} */
+/* "ACCOUNT /KIND/ID": {account, kind, id, users: {USER: {path, tags, digests}}} */
 static const char MARKS[] = "marks";
 /* "USER PATH": {kind, id} */
 static const char PATHS[] = "paths";
@@ -28,7 +28,8 @@ static dg_handle handle_in(const dg_engine *engine, const json_t *record, dg_are
 {
     const char *kind = dg_json_string(record, "kind");
     const char *id = dg_copy(arena, dg_json_string(record, "id"));
-    return kind && id ? (dg_handle){dg_hub_kind(engine->hub, dg_text_of(kind)), id} : (dg_handle){0};
+    return kind && id ? (dg_handle){dg_hub_kind(engine->hub, dg_text_of(kind)), id}
+                      : (dg_handle){0};
 }
 
 static json_t *entry_in(const json_t *record, const char *user)
@@ -51,6 +52,7 @@ dg_marks dg_marks_on(const dg_site *site, const dg_user *user, dg_handle entity,
         entry_in(dg_records_get(store, MARKS, key_of(arena, site, entity)), user->name);
     marks.path = dg_copy(arena, dg_json_string(entry, "path"));
     dg_strings_from_json(arena, json_object_get(entry, "tags"), &marks.tags);
+    dg_strings_from_json(arena, json_object_get(entry, "digests"), &marks.digests);
     return marks;
 }
 
@@ -130,8 +132,9 @@ static void put(dg_arena *arena, const dg_site *site, const char *user, const dg
     }
     if (marks->path || marks->tags.count)
         json_object_set_new(users, user,
-                            json_pack("{ss*so}", "path", marks->path, "tags",
-                                      dg_strings_to_json(&marks->tags)));
+                            json_pack("{ss*soso}", "path", marks->path, "tags",
+                                      dg_strings_to_json(&marks->tags), "digests",
+                                      dg_strings_to_json(&marks->digests)));
     else if (json_object_del(users, user))
         return;
     dg_records_insist(store, MARKS, key,
@@ -163,7 +166,8 @@ void dg_marks_place(const dg_site *site, const dg_user *user, dg_handle entity, 
 void dg_marks_drop(const dg_site *site, dg_handle entity)
 {
     dg_arena *scratch = dg_arena_new();
-    const json_t *record = dg_records_get(site->engine->store, MARKS, key_of(scratch, site, entity));
+    const json_t *record =
+        dg_records_get(site->engine->store, MARKS, key_of(scratch, site, entity));
     json_t *users = dg_json_keep(scratch, json_incref(json_object_get(record, "users")));
     for (void *each = json_object_iter(users); each; each = json_object_iter_next(users, each))
         put(scratch, site, json_object_iter_key(each), &(dg_marks){.of = entity});

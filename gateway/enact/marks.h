@@ -15,8 +15,9 @@ typedef DG_VECTOR(dg_handle) dg_handles;
 
 typedef struct {
     dg_handle of;
-    const char *path; /* where the user put it, or NULL. Its last segment is their id for it. */
-    dg_strings tags;  /* type identifiers of the user's mixins */
+    const char *path;   /* where the user put it, or NULL. Its last segment is their id for it. */
+    dg_strings tags;    /* type identifiers of the user's mixins */
+    dg_strings digests; /* of the attributes that it was put there with */
 } dg_marks;
 
 typedef DG_VECTOR(dg_marks) dg_marks_list;

@@ -97,12 +97,13 @@ static bool may_see(const dg_view *view, const dg_note *note)
 static bool leads_to_anothers(const dg_view *view, const dg_category *kind, dg_term node,
                               dg_term reference)
 {
-    dg_term end = dg_graph_object(view->graph, node, reference);
-    if (!view->user || !end)
+    const dg_provider_config *config = view->site->account->config;
+    bool sees_all = !view->user || dg_user_owns(view->user, config, NULL);
+    dg_term end = sees_all ? DG_NONE : dg_graph_object(view->graph, node, reference);
+    if (!end)
         return false;
     const dg_category *end_kind = dg_end_kind(view->graph, kind, node, reference);
     const dg_note *note = note_on(view, end_kind, dg_view_native_id(view, end_kind, end));
-    const dg_provider_config *config = view->site->account->config;
     if (!note || !note->row.owner || dg_user_owns(view->user, config, note->row.owner))
         return false;
     DG_EACH (setting, config->settings)
@@ -111,21 +112,25 @@ static bool leads_to_anothers(const dg_view *view, const dg_category *kind, dg_t
     return true;
 }
 
-/* A link belongs to whoever owns its source. */
-static dg_entity entity_at(const dg_view *view, const dg_category *kind, dg_term node)
+/* For a link, whose source the user is known to see, or for a resource. */
+static dg_entity shown_at(const dg_view *view, const dg_category *kind, dg_term node)
 {
     dg_entity none = {.kind = kind};
     if (!node || !dg_view_shows(view, kind, node))
         return none;
     const char *id = dg_view_native_id(view, kind, node);
     const dg_note *note = note_on(view, kind, id);
-    bool visible =
-        !kind->source
-            ? may_see(view, note)
-            : !is_withdrawn(view, note) && !leads_to_anothers(view, kind, node, OCCI_TARGET) &&
-                  entity_at(view, kind->source, dg_graph_object(view->graph, node, OCCI_SOURCE))
-                      .node;
+    bool visible = kind->source ? !is_withdrawn(view, note) && !leads_to_anothers(view, kind, node, OCCI_TARGET)
+                                : may_see(view, note);
     return visible ? (dg_entity){kind, node, note ? dg_copy(view->arena, note->row.id) : id} : none;
+}
+
+/* A link belongs to whoever owns its source. */
+static dg_entity entity_at(const dg_view *view, const dg_category *kind, dg_term node)
+{
+    if (kind->source && !shown_at(view, kind->source, dg_graph_object(view->graph, node, OCCI_SOURCE)).node)
+        return (dg_entity){.kind = kind};
+    return shown_at(view, kind, node);
 }
 
 static dg_entity stand_in(const dg_view *view, const dg_category *kind, const dg_note *note)
@@ -194,15 +199,12 @@ dg_entities dg_view_list(const dg_view *view, const dg_category *kind)
 dg_entities dg_view_links(const dg_view *view, dg_entity source)
 {
     dg_entities links = {0};
-    DG_EACH (kind, view->site->engine->hub->categories) {
-        if ((*kind)->source != source.kind)
-            continue;
+    DG_EACH (kind, source.kind->links)
         DG_EACH_MATCH (match, view->graph, DG_NONE, OCCI_SOURCE, source.node) {
-            dg_entity link = entity_at(view, *kind, match.triple.subject);
+            dg_entity link = shown_at(view, *kind, match.triple.subject);
             if (link.node)
                 DG_PUSH(view->arena, links, link);
         }
-    }
     return links;
 }
 
@@ -238,9 +240,9 @@ static void add_noted(const dg_view *view, dg_entity entity, const dg_note *note
         }
     }
     const char *preset = dg_pairs_get(&note->row.attributes, DG_NOTED_PRESET);
-    DG_EACH (mixin, entity.kind->mixins)
-        if (preset && dg_same((*mixin)->rendered.term, preset))
-            dg_graph_add(view->graph, entity.node, (*mixin)->sets, DG_TRUE);
+    for (size_t i = 0; preset && i < entity.kind->mixins.count; i++)
+        if (dg_same(entity.kind->mixins.items[i]->rendered.term, preset))
+            dg_graph_add(view->graph, entity.node, entity.kind->mixins.items[i]->sets, DG_TRUE);
     if (note->row.message)
         add_text(view, entity.node, OCCI_MESSAGE,
                  view->user
@@ -280,25 +282,35 @@ bool dg_may_create(const dg_site *site, const dg_category *kind)
     return !kind || !kind->listed_as || !site->account->config->allowed_images.count;
 }
 
-void dg_view_dress(const dg_view *view, dg_entity entity)
+static void offer_actions(const dg_view *view, dg_entity entity)
 {
-    if (dg_graph_has(view->graph, entity.node, OCCI_PROVIDER, DG_NONE))
+    dg_term state = dg_graph_object(view->graph, entity.node, OCCI_STATE);
+    DG_EACH (action, entity.kind->actions)
+        if (dg_terms_have(&(*action)->from, state) &&
+            view->site->account->mapping->support[(*action)->index].offered &&
+            dg_may_create(view->site, (*action)->creates))
+            dg_graph_add(view->graph, entity.node, OCCI_OFFERS, (*action)->node);
+}
+
+static void dress(const dg_view *view, dg_entity entity, dg_term provider)
+{
+    if (!dg_graph_add(view->graph, entity.node, OCCI_PROVIDER, provider))
         return;
     const dg_note *note = note_on(view, entity.kind, entity.id);
     add_text(view, entity.node, OCCI_ID, dg_view_id_for_user(view, entity.kind, entity.id));
-    add_text(view, entity.node, OCCI_PROVIDER, view->site->account->name);
     if (note)
         add_noted(view, entity, note);
     name_ends(view, entity);
     name_template(view, entity);
-    dg_term state = dg_graph_object(view->graph, entity.node, OCCI_STATE);
-    DG_EACH (action, entity.kind->actions)
-        if (view->site->account->mapping->support[(*action)->index].offered &&
-            dg_may_create(view->site, (*action)->creates) && dg_terms_have(&(*action)->from, state))
-            dg_graph_add(view->graph, entity.node, OCCI_OFFERS, (*action)->node);
+    offer_actions(view, entity);
     dg_entities links = dg_view_links(view, entity);
     DG_EACH (link, links)
-        dg_view_dress(view, *link);
+        dress(view, *link, provider);
+}
+
+void dg_view_dress(const dg_view *view, dg_entity entity)
+{
+    dress(view, entity, dg_string(dg_graph_terms(view->graph), dg_text_of(view->site->account->name)));
 }
 
 bool dg_may_use_template(const dg_site *site, const dg_user *user, dg_arena *arena,

@@ -49,7 +49,7 @@ dg_entity dg_view_find(const dg_view *view, const dg_category *kind, const char 
  * is worth DG_LAGGING_LOOKS more looks. */
 bool dg_view_lags(const dg_view *view, const dg_category *kind, const char *id);
 
-/* The links that start at the entity. A user sees none that leads to what is another's. */
+/* The links that start at an entity of the view. A user sees none that leads to what is another's. */
 dg_entities dg_view_links(const dg_view *view, dg_entity source);
 /* With those. */
 dg_entities dg_view_all_links(const dg_view *view, dg_entity source);
@@ -67,7 +67,7 @@ const char *dg_view_id(const dg_view *view, const dg_category *kind, dg_term nod
 dg_marks dg_view_marks(const dg_view *view, const dg_category *kind, const char *id);
 const char *dg_view_id_for_user(const dg_view *view, const dg_category *kind, const char *id);
 
-/* Adds to the view's graph all that it takes to describe the entity and its links. */
+/* Adds to the view's graph all that it takes to describe the entity and its links, once. */
 void dg_view_dress(const dg_view *view, dg_entity entity);
 
 /* False for images where the configuration allows only some. Accepts NULL. */

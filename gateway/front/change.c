@@ -3,6 +3,7 @@
 #include "enact/ids.h"
 #include "front/order.h"
 #include "front/present.h"
+#include "front/repeats.h"
 #include "front/tags.h"
 #include "front/target.h"
 #include "occi/describe.h"
@@ -30,6 +31,16 @@ static void apply_tags(const change *self, dg_handle entity)
     }
 }
 
+/* As the model will list it, once the catalog has it. */
+static dg_occi_category template_of(dg_arena *arena, const dg_site *site, const dg_category *kind, const char *native_id)
+{
+    const dg_category *base = kind->listed_as;
+    dg_occi_category template = dg_template_name(arena, site->account, base, dg_id_native(arena, native_id));
+    template.rel = base->id;
+    template.location = dg_format(arena, "%s%s/%s/", base->rendered.location, site->account->name, template.term);
+    return template;
+}
+
 static void reply_created(const change *self, const dg_view *view, dg_entity made)
 {
     dg_exchange *exchange = self->visit->exchange;
@@ -41,9 +52,7 @@ static void reply_created(const change *self, const dg_view *view, dg_entity mad
                                : dg_location(arena, exchange->origin, made.kind, made.id);
     dg_reply_header(exchange, "Location", location);
     if (self->wish.action && made.kind->listed_as && native_id) {
-        DG_PUSH(arena, message.categories,
-                dg_template_name(arena, view->site->account, made.kind->listed_as,
-                                 dg_id_native(arena, native_id)));
+        DG_PUSH(arena, message.categories, template_of(arena, view->site, made.kind, native_id));
     } else {
         message.form = DG_OCCI_CREATED;
         dg_present_member(self->visit, view, made, &message);
@@ -67,6 +76,8 @@ static void reply_done(const change *self, const dg_answer *answer)
     dg_entity entity = answer->entity;
     if (entity.node)
         apply_tags(self, (dg_handle){entity.kind, entity.id});
+    if (self->wish.path)
+        dg_remember_attributes(visit, view.site, (dg_handle){entity.kind, entity.id});
     if (creates)
         reply_created(self, &view, entity);
     else

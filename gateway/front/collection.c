@@ -19,14 +19,6 @@ static void reply_done(dg_visit *visit, dg_handles unused)
     dg_visit_reply(visit, 200, &(dg_occi_message){0});
 }
 
-static bool is_source(const dg_hub *hub, const dg_category *kind)
-{
-    DG_EACH (link, hub->categories)
-        if ((*link)->source == kind)
-            return true;
-    return false;
-}
-
 /* What uses something goes before it: links, then their sources, then the hub's later kinds, which
  * are made from or for its earlier ones. */
 static dg_categories kinds_in_order(dg_arena *arena, const dg_hub *hub)
@@ -35,7 +27,7 @@ static dg_categories kinds_in_order(dg_arena *arena, const dg_hub *hub)
     for (int turn = 0; turn < 3; turn++)
         for (size_t i = hub->categories.count; i-- > 0;) {
             const dg_category *kind = hub->categories.items[i];
-            if (kind->initial_state && turn == (kind->source ? 0 : is_source(hub, kind) ? 1 : 2))
+            if (kind->initial_state && turn == (kind->source ? 0 : kind->links.count ? 1 : 2))
                 DG_PUSH(arena, ordered, kind);
         }
     return ordered;
@@ -55,7 +47,7 @@ static dg_handles line_up(const dg_visit *visit, const dg_members *members)
     dg_arena *arena = visit->exchange->arena;
     dg_table sources = {0};
     DG_EACH (member, *members)
-        if (is_source(visit->engine->hub, member->entity.kind))
+        if (member->entity.kind->links.count)
             dg_table_put(&sources, member->entity.id, member);
     dg_categories kinds = kinds_in_order(arena, visit->engine->hub);
     dg_handles line = {0};

@@ -1,5 +1,6 @@
 #include "front/front.h"
 
+#include "front/once.h"
 #include "front/query.h"
 #include "front/routes.h"
 #include "front/target.h"
@@ -83,22 +84,32 @@ static void change_unbound(dg_visit *visit)
         dg_visit_reply_missing(visit);
 }
 
-static void route_change(dg_visit *visit)
+static void route_change(void *context, const char *key)
 {
     static void (*const ROUTES[])(dg_visit *) = {
         [DG_AT_MODEL] = change_model, [DG_AT_ENTITY] = change_entity,
         [DG_AT_KIND] = change_kind,   [DG_AT_MIXIN] = change_mixin,
         [DG_AT_TAG] = change_tag,     [DG_AT_UNBOUND] = change_unbound};
+    dg_visit *visit = context;
+    visit->key = key;
     dg_target_type type = visit->target.type;
+    if (visit->action && type != DG_AT_ENTITY && type != DG_AT_MODEL)
+        dg_serve_collection_action(visit);
+    else
+        ROUTES[type](visit);
+}
+
+static void admit_change(dg_visit *visit)
+{
     if (visit->user->role == DG_ROLE_READ) {
         dg_error error;
         dg_fail(&error, DG_FORBIDDEN, "%s has the role read, and may change nothing",
                 visit->user->name);
         dg_visit_forbid(visit, &error);
-    } else if (visit->action && type != DG_AT_ENTITY && type != DG_AT_MODEL) {
-        dg_serve_collection_action(visit);
+    } else if (visit->dry_run) {
+        route_change(visit, NULL);
     } else {
-        ROUTES[type](visit);
+        dg_serve_once(visit->engine, visit->user, visit->exchange, route_change, visit);
     }
 }
 
@@ -183,7 +194,7 @@ static void serve(dg_engine *engine, const dg_user *user, dg_exchange *exchange,
     else if (dg_visit_reads(visit))
         route_read(visit);
     else
-        route_change(visit);
+        admit_change(visit);
 }
 
 void dg_front_handle(dg_engine *engine, const dg_user *user, dg_exchange *exchange)

@@ -3,14 +3,18 @@
 #include "base/table.h"
 #include "enact/ids.h"
 #include "enact/lookup.h"
+#include "front/repeats.h"
 #include "front/target.h"
 
-/* A name that a user wants for a new entity. It is /KIND/NAME whatever path it is put at, because
- * clients rebuild that from its id. */
+/* A look at the entity that has a path, or the id at its end, already. */
 typedef struct {
     dg_visit *visit;
-    const char *keys[2];
     dg_handle holder;
+} inquiry;
+
+/* A new entity is at /KIND/ID too, wherever it is put, because clients rebuild that from its id. */
+typedef struct {
+    const char *keys[2];
 } claim;
 
 /* The paths at which entities are being made. An entity has its path by the time of the answer. */
@@ -35,10 +39,11 @@ static void create(dg_visit *visit, const char *usual_path)
         dg_reply_text(exchange, 409, "%s is being made by another request", usual_path);
         return;
     }
-    for (size_t i = 0; i < DG_COUNT(self->keys) && !visit->dry_run; i++)
-        dg_table_put(&claimed, self->keys[i], self);
-    if (!visit->dry_run)
+    if (!visit->dry_run) {
+        for (size_t i = 0; i < DG_COUNT(self->keys); i++)
+            dg_table_put(&claimed, self->keys[i], self);
         dg_arena_defer(exchange->arena, release, self);
+    }
     dg_serve_create(visit, exchange->path);
 }
 
@@ -47,17 +52,21 @@ static void claim_path(dg_visit *visit, bool holder_is_gone);
 /* What was removed behind the gateway's back, or is no longer the user's, gives up its path. */
 static void on_holder(void *context, const dg_view *view, const dg_error *error)
 {
-    const claim *self = context;
+    const inquiry *self = context;
     dg_visit *visit = self->visit;
     dg_exchange *exchange = visit->exchange;
     if (error) {
         dg_reply_error(exchange, error);
-    } else if (!dg_view_find(view, self->holder.kind, self->holder.id).node) {
+        return;
+    }
+    dg_entity holder = dg_view_find(view, self->holder.kind, self->holder.id);
+    if (!holder.node) {
         if (!visit->dry_run)
             dg_marks_put(view->site, visit->user, &(dg_marks){.of = self->holder});
         visit->target = dg_target_at(visit, exchange->path);
         claim_path(visit, visit->dry_run);
     } else if (visit->target.chosen) {
+        dg_drop_repeated_attributes(visit, view, holder);
         dg_serve_change(visit, DG_REPLACE);
     } else {
         dg_reply_text(exchange, 409, "another %s has the id %s", self->holder.kind->rendered.term,
@@ -68,8 +77,8 @@ static void on_holder(void *context, const dg_view *view, const dg_error *error)
 static void look_for_holder(dg_visit *visit, dg_handle holder)
 {
     dg_arena *arena = visit->exchange->arena;
-    claim *self = DG_NEW(arena, claim);
-    *self = (claim){.visit = visit, .holder = holder};
+    inquiry *self = DG_NEW(arena, inquiry);
+    *self = (inquiry){visit, holder};
     dg_look_up(&(dg_lookup){arena, dg_visit_site_of(visit, holder.id), visit->user, holder.kind,
                             holder.id, DG_NONE, on_holder, self});
 }
@@ -78,8 +87,9 @@ static bool check_path(const dg_visit *visit, dg_error *error)
 {
     const char *path = visit->exchange->path;
     if (dg_visit_site_of(visit, dg_last_segment(path)))
-        return dg_fail(error, DG_CONFLICT, "%s has the form of a provider's id", dg_last_segment(path));
-    if (dg_after(DG_MIXIN_FOLDER, dg_folder_of(visit->exchange->arena, path)) || dg_after(path, DG_MIXIN_FOLDER))
+        return dg_fail(error, DG_CONFLICT, "%s has the form of a provider's id",
+                       dg_last_segment(path));
+    if (dg_after(dg_folder_of(visit->exchange->arena, path), DG_MIXIN_FOLDER))
         return dg_fail(error, DG_CONFLICT, DG_MIXIN_FOLDER " is for mixins");
     return dg_path_check(path, error);
 }

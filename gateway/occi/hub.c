@@ -40,7 +40,10 @@ static dg_category *named_by(const dg_hub *hub, dg_entry entry, const char *word
 /* Once all are read, since these may name later ones. */
 static void read_relations(const dg_hub *hub, dg_entry entry, dg_category *category)
 {
-    category->source = named_by(hub, entry, "source");
+    dg_category *source = named_by(hub, entry, "source");
+    if (source)
+        DG_PUSH(entry.arena, source->links, category);
+    category->source = source;
     category->origin = named_by(hub, entry, "origin");
     category->listed_as = named_by(hub, entry, "listedAs");
     category->creates = named_by(hub, entry, "creates");

@@ -138,12 +138,10 @@ static bool add_categories(const filler *self, const dg_occi_message *message)
 /* The category says it; failing that, the target does. */
 static const dg_category *kind_of_link(const filler *self, const dg_occi_link *link)
 {
-    DG_EACH (kind, self->hub->categories)
+    DG_EACH (kind, self->request->entity.kind->links)
         DG_EACH (target, (*kind)->targets)
-            if ((*kind)->source == self->request->entity.kind &&
-                (link->categories.count
-                     ? dg_strings_have(&link->categories, (*kind)->id)
-                     : strstr(link->target, (*target)->rendered.location) != NULL))
+            if (link->categories.count ? dg_strings_have(&link->categories, (*kind)->id)
+                     : strstr(link->target, (*target)->rendered.location) != NULL)
                 return *kind;
     dg_fail(self->error, DG_INVALID, "a %s cannot have this link to %s",
             self->request->entity.kind->rendered.term, link->target);
@@ -171,9 +169,10 @@ static bool add_link(const filler *self, const dg_occi_link *link)
 static bool add_links(const filler *self, const dg_occi_message *message)
 {
     DG_EACH (link, message->links) {
-        if (self->request->intent == DG_REPLACE || strstr(link->target, "?action="))
+        dg_intent intent = self->request->intent;
+        if ((intent == DG_REPLACE && link->self) || strstr(link->target, "?action="))
             continue;
-        if (self->request->intent != DG_CREATE)
+        if (intent != DG_CREATE && intent != DG_REPLACE)
             return dg_fail(self->error, DG_INVALID,
                            "only a create may have inline links; create the link by itself");
         if (!add_link(self, link))

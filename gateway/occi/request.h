@@ -21,7 +21,7 @@ typedef struct {
     dg_intent intent;
     const char *id; /* the entity's; for a create, whatever the client made up, or NULL */
     dg_draft entity;
-    DG_VECTOR(dg_draft) links; /* inline ones, which have no source */
+    DG_VECTOR(dg_draft) links; /* inline, with no source; for DG_REPLACE, ones that must be there */
     dg_strings templates;      /* type identifiers */
     dg_categories flags;       /* mixins that set a property */
     const dg_category *action;
