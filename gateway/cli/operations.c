@@ -11,9 +11,11 @@
 static const char *shown(dg_arena *arena, const json_t *text)
 {
     char *copy = dg_copy(arena, json_is_string(text) ? json_string_value(text) : "");
-    for (char *each = copy; *each; each++)
-        if (iscntrl((unsigned char)*each))
+    for (unsigned char *each = (unsigned char *)copy; *each; each++)
+        if (iscntrl(*each))
             *each = ' ';
+        else if (*each == 0xC2 && each[1] < 0xA0) /* U+0080 to U+009F */
+            memset(each, ' ', 2);
     return copy;
 }
 

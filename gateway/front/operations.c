@@ -27,14 +27,28 @@ static const dg_provider_config *account_of(const dg_engine *engine, const json_
     return NULL;
 }
 
-/* What has lost its account is for administrators. */
+static bool has_provider_or_all(const dg_api_call *call, const char *provider)
+{
+    const dg_strings *own = &call->user->providers;
+    DG_EACH (configured, call->engine->config->providers)
+        if (dg_same(configured->name, provider))
+            return dg_strings_have(own, provider);
+    DG_EACH (name, call->engine->config->shared_providers)
+        if (!dg_strings_have(own, *name))
+            return false;
+    return true;
+}
+
+/* What has lost its account is for administrators, who must be able to abandon it. Of a user's own
+ * account they see no more than that takes. */
 static bool may_see(const dg_api_call *call, const dg_operation_row *row, const json_t *document)
 {
     const dg_provider_config *account = account_of(call->engine, document);
     bool is_admin = call->user->role == DG_ROLE_ADMIN;
-    if (!account)
-        return is_admin;
-    return dg_user_uses(call->user, account) && (is_admin || dg_same(row->user, call->user->name));
+    if (account)
+        return dg_user_uses(call->user, account) && (is_admin || dg_same(row->user, call->user->name));
+    bool was_shared = dg_same(dg_json_string(document, "account"), row->provider);
+    return is_admin && has_provider_or_all(call, row->provider) && (was_shared || dg_is_open(document));
 }
 
 /* No administrator sees into a user's own account, so there the user is one. False after replying.
