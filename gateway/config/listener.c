@@ -9,11 +9,10 @@ static bool read_tls(dg_config_reader *self, const dg_yaml *node, dg_listener_co
     dg_tls_config *tls = &config->tls;
     tls->place = node->place;
     config->tls_by_proxy = node->type == DG_YAML_SCALAR && dg_same(node->text, "proxy");
-    if (node->type == DG_YAML_MAP &&
-        !(dg_check_keys(self, node, KEYS) &&
-          dg_read_path(self, node, "certificate", &tls->certificate) &&
-          dg_read_path(self, node, "key", &tls->key) &&
-          dg_read_path(self, node, "client_ca", &tls->client_ca)))
+    if (node->type == DG_YAML_MAP && !(dg_check_keys(self, node, KEYS) &&
+                                       dg_read_path(self, node, "certificate", &tls->certificate) &&
+                                       dg_read_path(self, node, "key", &tls->key) &&
+                                       dg_read_path(self, node, "client_ca", &tls->client_ca)))
         return false;
     return config->tls_by_proxy || (tls->certificate && tls->key) ||
            dg_fail_at(self->error, node->place,

@@ -62,7 +62,8 @@ bool dg_xml_check_bounds(const char *text, const char *path, dg_error *error)
     parser->sax->attributeDecl = on_attribute;
     parser->sax->serror = (xmlStructuredErrorFunc)on_error;
     /* An empty buffer would fail without a word. */
-    xmlFreeDoc(xmlCtxtReadDoc(parser, (const xmlChar *)(*text ? text : " "), NULL, NULL, XML_PARSE_NONET));
+    xmlFreeDoc(
+        xmlCtxtReadDoc(parser, (const xmlChar *)(*text ? text : " "), NULL, NULL, XML_PARSE_NONET));
     xmlFreeParserCtxt(parser);
     return !self.failed;
 }

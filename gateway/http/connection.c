@@ -94,7 +94,8 @@ static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *chan
     if (self->lacks_room && self->phase == READING)
         event_active(self->timer, EV_TIMEOUT, 0);
     /* evhttp bounds neither a chunk's size line nor a pipeline of requests. */
-    if (evbuffer_get_length(input) > MAX_UNPARSED_SIZE || (self->lacks_room && self->phase != READING))
+    if (evbuffer_get_length(input) > MAX_UNPARSED_SIZE ||
+        (self->lacks_room && self->phase != READING))
         shutdown(bufferevent_getfd(self->stream), SHUT_RDWR);
 }
 

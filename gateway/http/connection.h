@@ -1,5 +1,5 @@
-/* What evhttp leaves undone for a server's connections: TLS, a deadline for each request, an account
- * of what each holds, and a close that does not destroy the last reply. */
+/* What evhttp leaves undone for a server's connections: TLS, a deadline for each request, an
+ * account of what each holds, and a close that does not destroy the last reply. */
 #ifndef DG_HTTP_CONNECTION_H
 #define DG_HTTP_CONNECTION_H
 

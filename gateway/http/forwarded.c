@@ -119,8 +119,8 @@ static testimony believe(dg_arena *arena, const report *said, const dg_networks 
  * address on which they differ is nobody's. With a forged host, a client misleads only itself. */
 static testimony reconcile(testimony standard, testimony custom)
 {
-    bool differ = standard.client && custom.client &&
-                  !IN6_ARE_ADDR_EQUAL(standard.client, custom.client);
+    bool differ =
+        standard.client && custom.client && !IN6_ARE_ADDR_EQUAL(standard.client, custom.client);
     const dg_ip *client = standard.client ? standard.client : custom.client;
     return (testimony){differ ? NULL : client, standard.scheme ? standard.scheme : custom.scheme,
                        standard.host ? standard.host : custom.host,

@@ -87,7 +87,8 @@ bool dg_origin_settle(dg_exchange *exchange, const dg_reach *reach, dg_error *er
         exchange->origin = dg_concat(arena, own_scheme, "://", via.host);
     }
     if (is_from_foreign_page(exchange, reach))
-        return dg_fail(error, DG_FORBIDDEN, "requests from a web page of another Origin are refused");
+        return dg_fail(error, DG_FORBIDDEN,
+                       "requests from a web page of another Origin are refused");
     if (reach->config->public_url)
         exchange->origin = dg_copy(arena, reach->config->public_url);
     return true;

@@ -28,12 +28,13 @@ static void answer(struct bufferevent *stream, const char *server, dg_refusal re
                    void (*send_reply)(struct bufferevent *, const char *))
 {
     dg_arena *arena = dg_arena_new();
-    send_reply(stream, dg_format(arena,
-                           "HTTP/1.1 %d %s\r\nServer: %s\r\nContent-Type: " DG_PLAIN_TEXT "\r\n"
-                           "X-Content-Type-Options: nosniff\r\nContent-Length: %zu\r\n"
-                           "Connection: close\r\n\r\n%s\n",
-                           refusal.status, dg_status_phrase(refusal.status), server,
-                           strlen(refusal.cause) + 1, refusal.cause));
+    send_reply(stream,
+               dg_format(arena,
+                         "HTTP/1.1 %d %s\r\nServer: %s\r\nContent-Type: " DG_PLAIN_TEXT "\r\n"
+                         "X-Content-Type-Options: nosniff\r\nContent-Length: %zu\r\n"
+                         "Connection: close\r\n\r\n%s\n",
+                         refusal.status, dg_status_phrase(refusal.status), server,
+                         strlen(refusal.cause) + 1, refusal.cause));
     dg_arena_free(arena);
 }
 

@@ -199,8 +199,9 @@ TEST(sizes_are_limited_and_the_refusal_arrives)
     assert_contains(post(DG_HTTP_MAX_BODY_SIZE + 1), "\r\n\r\nthe body is larger than 1 MiB");
     assert_contains(post((size_t)4 * DG_HTTP_MAX_BODY_SIZE), "HTTP/1.1 413");
     assert_contains(hear(ask("POST /" HOST "Content-Length: 9999999999\r\n\r\n")), "HTTP/1.1 413");
-    assert_contains(hear(ask("POST /" HOST "Expect: 100-continue\r\nContent-Length: 9999999\r\n\r\n")),
-                    "HTTP/1.1 413");
+    assert_contains(
+        hear(ask("POST /" HOST "Expect: 100-continue\r\nContent-Length: 9999999\r\n\r\n")),
+        "HTTP/1.1 413");
     assert_contains(hear(ask(dg_format(arena, "GET /" HOST "A: %s\r\n" LAST,
                                        repeated("a", DG_HTTP_MAX_HEADERS_SIZE)))),
                     "larger than 64 KiB\n");
@@ -401,7 +402,7 @@ int main(void)
         IN_SCRATCH(an_exchange_outlives_its_client),
         IN_SCRATCH(a_large_reply_outlasts_a_half_close_but_not_a_stall),
         IN_SCRATCH(when_full_the_idlest_make_way_and_the_busy_stay),
-IN_SCRATCH(unfinished_requests_share_a_limited_memory),
+        IN_SCRATCH(unfinished_requests_share_a_limited_memory),
         IN_SCRATCH(running_out_of_descriptors_pauses_accepting),
         IN_SCRATCH(draining_finishes_what_began_and_refuses_the_rest),
         IN_SCRATCH(a_bad_or_taken_address_is_explained),
