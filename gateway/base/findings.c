@@ -20,6 +20,11 @@ bool dg_tolerate(const dg_error *error)
     return gathered;
 }
 
+bool dg_has_tolerated(void)
+{
+ return gathered && gathered->messages.count;
+}
+
 static bool alike(char a, char b)
 {
     return tolower((unsigned char)a) == tolower((unsigned char)b);

@@ -18,6 +18,9 @@ void dg_findings_gather(dg_findings *findings);
  * caller goes on without the faulty part. Otherwise false. */
 bool dg_tolerate(const dg_error *error);
 
+/* Whether some error has been tolerated, so that what is loaded has gaps. */
+bool dg_has_tolerated(void);
+
 /* The search for the name that was meant. Start with `written` set and the rest zero. */
 typedef struct {
     dg_text written;

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "author/starter.h"
 #include "cli/options.h"
 #include "import/importer.h"
 #include "import/ontology.h"
@@ -19,7 +20,9 @@ static const char *name_after(dg_arena *arena, const char *path)
     name[strcspn(name, "_")] = '\0';
     for (char *each = name; *each; each++)
         *each = (char)tolower((unsigned char)*each);
-    return isalpha((unsigned char)*name) ? name : "cloud";
+    bool is_taken =
+        strstr(" dg occi rdf rdfs xsd owl http https urn ", dg_concat(arena, " ", name, " "));
+    return isalpha((unsigned char)*name) && !is_taken ? name : "cloud";
 }
 
 static bool print_ontology(dg_arena *arena, const dg_description *description, dg_error *error)
@@ -32,9 +35,10 @@ static bool print_ontology(dg_arena *arena, const dg_description *description, d
 
 static int run(int argc, char **argv)
 {
-    const char *root = NULL;
+    const char *root = NULL, *folder = NULL;
+    const dg_option options[] = {{"root", .value = &root}, {"mapping", .value = &folder}, {0}};
     dg_strings documents;
-    if (!dg_options_read(argc, argv, (dg_option[]){{"root", .value = &root}, {0}}, &documents))
+    if (!dg_options_read(argc, argv, options, &documents))
         return DG_EXIT_USAGE;
     if (!documents.count)
         return dg_cli_misuse(argv[0], "give a WSDL, WADL, hRESTS or OpenAPI file");
@@ -44,7 +48,16 @@ static int run(int argc, char **argv)
     if (description)
         DG_EACH (warning, description->warnings)
             (void)fprintf(stderr, "warning: %s\n", *warning);
-    bool done = description && print_ontology(arena, description, &error);
+    bool done =
+        description && (folder ? dg_starter_write(arena,
+                                                  &(dg_starter){description, &documents, root,
+                                                                folder, name_after(arena, folder)},
+                                                  &error)
+                               : print_ontology(arena, description, &error));
+    if (done && folder)
+        (void)printf("Wrote a mapping to start from. Begin with %s/mapping.ttl, and run `dragoman "
+                     "check %s` as you go.\n",
+                     folder, folder);
     dg_arena_free(arena);
     return done ? EXIT_SUCCESS : dg_cli_fail(&error);
 }

@@ -6,10 +6,22 @@
 #include "wire/shape.h"
 
 typedef struct {
+    const char *summary; /* may be NULL */
+    /* If it is an earlier operation again at another address: that one's index + 1. */
+    size_t repeats;
+} dg_operation_note;
+
+/* In the words of dg:protocol. Any may be NULL. */
+typedef struct {
+    const char *kind, *key_header, *login_url;
+} dg_sign_in;
+
+typedef struct {
     const char *title;
     dg_service service;
-    dg_strings summaries; /* by the index of the operation; NULL for one without */
-    dg_strings warnings;  /* what the documents leave undefined, as "FILE:LINE: text" */
+    DG_VECTOR(dg_operation_note) notes; /* by the index of the operation */
+    dg_sign_in sign_in;
+    dg_strings warnings; /* what the documents leave undefined, as "FILE:LINE: text" */
 } dg_description;
 
 /* Reads the documents of one service, telling their formats by their contents. What they refer to

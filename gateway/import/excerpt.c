@@ -100,7 +100,7 @@ const dg_service *dg_service_excerpt(dg_arena *arena, const dg_service *service,
     dg_service *excerpt = DG_NEW(arena, dg_service);
     *excerpt = (dg_service){.path = dg_copy(arena, service->path), .is_rest = service->is_rest};
     DG_EACH (operation, service->operations)
-        if (dg_strings_have(names, operation->name))
+        if (!names || dg_strings_have(names, operation->name))
             DG_PUSH(scratch, excerpt->operations, *operation);
     COPY_ITEMS(&self, excerpt->operations);
     DG_EACH (operation, excerpt->operations)

@@ -4,7 +4,8 @@
 
 #include "wire/shape.h"
 
-/* A copy of the operations that are named, which shares nothing with the original. */
+/* A copy of the operations that are named (all, for NULL), which shares nothing with the original.
+ */
 const dg_service *dg_service_excerpt(dg_arena *arena, const dg_service *service,
                                      const dg_strings *names);
 

@@ -162,7 +162,7 @@ void dg_add_operation(dg_importer *importer, dg_signature operation, const char 
     dg_description *description = importer->description;
     operation.name = dg_fresh_name(importer->arena, importer->operations, operation.name);
     DG_PUSH(importer->arena, description->service.operations, operation);
-    DG_PUSH(importer->arena, description->summaries, summary);
+    DG_PUSH(importer->arena, description->notes, {.summary = summary});
 }
 
 char *dg_identifier(dg_arena *arena, const char *text, const char *kept)

@@ -188,6 +188,15 @@ static void write_process(writer *self, const char *name, const dg_signature *op
     write_parameters(self, name, operation, "Output");
 }
 
+static void write_repeat(const writer *self, const char *process, const char *name,
+                         const dg_signature *operation)
+{
+    dg_appendf(self->out, "\n:%s dg:alsoAt :%s .\n:%s a dg:Grounding", process, name, name);
+    say(self, "rdfs:label", operation->name);
+    write_grounding(self, operation);
+    dg_append(self->out, " .\n");
+}
+
 /* Types */
 
 static void write_enumeration(const writer *self, const type *enumeration)
@@ -250,7 +259,13 @@ void dg_write_ontology(dg_buffer *out, const dg_description *description, const 
     dg_strings processes = {0};
     DG_EACH (operation, description->service.operations)
         DG_PUSH(arena, processes, new_name(&self, NULL, operation->name));
-    for (size_t i = 0; i < processes.count; i++)
-        write_process(&self, processes.items[i], &operations[i], description->summaries.items[i]);
+    for (size_t i = 0; i < processes.count; i++) {
+        const dg_operation_note *note = &description->notes.items[i];
+        if (note->repeats)
+            write_repeat(&self, processes.items[note->repeats - 1], processes.items[i],
+                         &operations[i]);
+        else
+            write_process(&self, processes.items[i], &operations[i], note->summary);
+    }
     write_types(&self);
 }

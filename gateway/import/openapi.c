@@ -3,6 +3,10 @@
 #include "import/json_schema.h"
 #include "import/method.h"
 
+enum {
+    LONGEST_ADDRESS = 4096
+};
+
 static bool is_verb(const char *key)
 {
     static const char *const VERBS[] = {"get",     "put",  "post",  "delete",
@@ -13,11 +17,24 @@ static bool is_verb(const char *key)
     return false;
 }
 
-static const char *server_of(const dg_tree *node, const char *otherwise)
+/* The first server's address, with the defaults of its {variables}. */
+static const char *server_of(dg_arena *arena, const dg_tree *node, const char *otherwise)
 {
     const dg_branches *servers = dg_tree_branches(node, "servers");
-    const char *url = servers->count ? dg_tree_text(servers->items[0].value, "url") : NULL;
-    return url ? url : otherwise;
+    const dg_tree *server = servers->count ? servers->items[0].value : NULL;
+    char *rest = dg_copy(arena, dg_tree_text(server, "url"));
+    if (!rest)
+        return otherwise;
+    dg_buffer url = {.arena = arena};
+    while (rest && url.size < LONGEST_ADDRESS) {
+        dg_append(&url, strsep(&rest, "{"));
+        const char *name = strsep(&rest, "}");
+        const char *value =
+            name ? dg_tree_text(dg_tree_get(dg_tree_get(server, "variables"), name), "default")
+                 : NULL;
+        dg_append(&url, value ? value : "");
+    }
+    return dg_buffer_string(&url);
 }
 
 static const dg_branch *best_content(const dg_tree *owner)
@@ -111,12 +128,13 @@ static bool add_path(dg_importer *importer, const dg_branch *path, const char *s
         if (!is_verb(verb->key))
             continue;
         const dg_tree *node = verb->value;
-        dg_method method = {.name = dg_tree_text(node, "operationId"),
-                            .summary = dg_tree_text(node, "summary"),
-                            .service = server_of(node, server_of(item, service)),
-                            .verb = verb->key,
-                            .path = path->key,
-                            .place = node->place};
+        dg_method method = {
+            .name = dg_tree_text(node, "operationId"),
+            .summary = dg_tree_text(node, "summary"),
+            .service = server_of(importer->arena, node, server_of(importer->arena, item, service)),
+            .verb = verb->key,
+            .path = path->key,
+            .place = node->place};
         if (!add_parameters(importer, item, &method) || !add_parameters(importer, node, &method) ||
             !read_body(importer, dg_tree_get(node, "requestBody"), &method.request_type,
                        &method.request) ||
@@ -125,6 +143,22 @@ static bool add_path(dg_importer *importer, const dg_branch *path, const char *s
             return false;
     }
     return true;
+}
+
+static dg_sign_in sign_in_of(const dg_tree *root)
+{
+    DG_EACH (each, *dg_tree_branches(dg_tree_get(root, "components"), "securitySchemes")) {
+        const dg_tree *scheme = each->value;
+        const char *http = dg_tree_text(scheme, "scheme");
+        const dg_tree *grant = dg_tree_get(dg_tree_get(scheme, "flows"), "clientCredentials");
+        if (http && (!strcasecmp(http, "basic") || !strcasecmp(http, "bearer")))
+            return (dg_sign_in){.kind = strcasecmp(http, "basic") ? "bearer" : "basic"};
+        if (dg_same(dg_tree_text(scheme, "in"), "header") && dg_tree_text(scheme, "name"))
+            return (dg_sign_in){"key", .key_header = dg_tree_text(scheme, "name")};
+        if (dg_tree_text(grant, "tokenUrl"))
+            return (dg_sign_in){"oauth2", .login_url = dg_tree_text(grant, "tokenUrl")};
+    }
+    return (dg_sign_in){0};
 }
 
 bool dg_import_openapi(dg_importer *importer, dg_source *source)
@@ -141,13 +175,15 @@ bool dg_import_openapi(dg_importer *importer, dg_source *source)
                           "this is not XML, and lacks the \"openapi: 3\" of OpenAPI 3");
     if (!importer->description->title)
         importer->description->title = dg_tree_text(dg_tree_get(root, "info"), "title");
+    importer->description->sign_in = sign_in_of(root);
+    const char *service = server_of(importer->arena, root, NULL);
     DG_EACH (path, *dg_tree_branches(root, "paths")) {
         if (!path->key || dg_after(path->key, "x-"))
             continue;
         if (*path->key != '/')
             return dg_fail_at(importer->error, path->value->place,
                               "the path %s does not start with a slash", path->key);
-        if (!add_path(importer, path, server_of(root, NULL)))
+        if (!add_path(importer, path, service))
             return false;
     }
     return true;

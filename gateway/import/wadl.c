@@ -131,6 +131,17 @@ static dg_method_parameters inherited(dg_method_parameters parameters)
     return parameters;
 }
 
+/* A method's node comes to point to the number of the operation that first used it. */
+static bool note_use(dg_importer *importer, xmlNode *method)
+{
+    size_t count = importer->description->notes.count;
+    if (method->_private)
+        importer->description->notes.items[count - 1].repeats = *(size_t *)method->_private;
+    else
+        method->_private = dg_duplicate(importer->arena, &count, sizeof count);
+    return true;
+}
+
 static bool add_method(dg_schema *schema, xmlNode *use, const site *at)
 {
     dg_importer *importer = schema->importer;
@@ -156,7 +167,7 @@ static bool add_method(dg_schema *schema, xmlNode *use, const site *at)
     }
     return method.verb && dg_wadl_body(schema, &requests, &method.request_type, &method.request) &&
            dg_wadl_body(schema, &replies, &method.reply_type, &method.reply) &&
-           dg_method_add(importer, &method);
+           dg_method_add(importer, &method) && note_use(importer, node);
 }
 
 /* Resources */

@@ -1,5 +1,7 @@
 #include "plan/action.h"
 
+#include "base/findings.h"
+
 static const double DEFAULT_WITHIN = 900;
 
 static const dg_word ACTION_WORDS[] = {{"on", DG_TAKES_NAME, DG_REPEATED},
@@ -61,22 +63,27 @@ static bool parse_clauses(reader *in, dg_entry entry, const char *word, dg_claus
            dg_fail_at(in->error, place, "an action may have %d variables", DG_MAX_VARIABLES);
 }
 
+static bool refuse_unbound(const reader *in, const char *variable, dg_place place)
+{
+    dg_fail_at(in->error, place, "no condition binds %s", variable);
+    return dg_suggest_binding(&in->scope->variables, variable, in->error);
+}
+
 static bool check_bound(const reader *in, dg_operand operand, dg_place place)
 {
     if (operand.constant || (operand.variable < DG_MAX_VARIABLES && in->bound[operand.variable]))
         return true;
-    return dg_fail_at(in->error, place, "no condition binds %s",
-                      in->scope->variables.items[operand.variable]);
+    return refuse_unbound(in, in->scope->variables.items[operand.variable], place);
 }
 
-static bool read_inputs(reader *in, dg_entry entry, dg_assignments *inputs)
+static bool read_inputs(reader *in, dg_entry entry, dg_action_part *part)
 {
     const char *text = dg_entry_text(entry, "input");
-    dg_place place = dg_entry_place(entry, "input");
-    if (text && !dg_assignments_parse(in->scope, text, place, inputs, in->error))
+    dg_place place = part->inputs_place = dg_entry_place(entry, "input");
+ if (text && !dg_assignments_parse(in->scope, text, place, &part->inputs, in->error))
         return false;
-    DG_EACH (input, *inputs)
-        if (!check_bound(in, input->value, place))
+    DG_EACH (input, part->inputs)
+        if (!check_bound(in, input->value, place) && !dg_tolerate(in->error))
             return false;
     return true;
 }
@@ -106,8 +113,7 @@ static bool read_variables(reader *in, dg_entry entry, const char *word, dg_indi
         while (index < known->count && !dg_same(known->items[index], name))
             index++;
         if (index == known->count || !in->bound[index])
-            return dg_fail_at(in->error, dg_entry_place(entry, word), "no condition binds %s",
-                              name);
+            return refuse_unbound(in, name, dg_entry_place(entry, word));
         DG_PUSH(entry.arena, *indices, index);
     }
     return true;
@@ -120,7 +126,7 @@ static bool read_part(reader *in, dg_entry entry, const char *condition, dg_acti
     part->wants = part->conditions.count;
     return parse_clauses(in, entry, condition, &part->conditions) &&
            dg_clauses_check(in->scope, &part->conditions, in->bound, in->error) &&
-           read_inputs(in, entry, &part->inputs) && read_effects(in, entry, &part->effects);
+           read_inputs(in, entry, part) && read_effects(in, entry, &part->effects);
 }
 
 static bool read_option(reader in, dg_entry entry, bool repeats, dg_action *action)
@@ -212,6 +218,17 @@ static void note_properties(dg_arena *arena, dg_domain *domain, dg_action *actio
     }
 }
 
+static bool check_stamp(dg_entry entry, const dg_action *action, dg_error *error)
+{
+    if (action->kind != DG_CREATES || action->stamp || dg_entry_text(entry, "key"))
+        return true;
+    dg_fail_at(error, dg_entry_place(entry, "creates"),
+               "%s needs dg:stamp or dg:key, or what it creates would be lost along with its reply; "
+               "send (?x dg:stamp ?s) in a field that a read returns, and name that property",
+               action->name);
+    return dg_tolerate(error);
+}
+
 static bool read_action(dg_domain *domain, dg_entry entry, bool waits, dg_error *error)
 {
     if (!dg_entry_check(entry, waits ? WAIT_WORDS : ACTION_WORDS, error))
@@ -219,21 +236,15 @@ static bool read_action(dg_domain *domain, dg_entry entry, bool waits, dg_error 
     dg_action action = {.name = dg_entry_name(entry),
                         .hint = dg_entry_text(entry, "hint"),
                         .call = dg_entry_text(entry, "call"),
-                        .place = dg_entry_place(entry, "input"),
+                        .place = dg_entry_place(entry, "call"),
                         .cost = dg_entry_number(entry, "cost", waits ? 0 : 1),
                         .within = dg_entry_number(entry, "within", DEFAULT_WITHIN),
-                        .id_path = dg_entry_text(entry, "id"),
+                        .id_path = dg_entry_text(entry, "id"), .id_place = dg_entry_place(entry, "id"),
                         .stamp = dg_entry_term(entry, "stamp"),
                         .settle = dg_entry_number(entry, "settle", 0)};
     if (!waits && !action.call)
         action.call = action.name;
-    if (!read_kind(entry, waits, &action, error) || !read_body(entry, &action, error))
-        return false;
-    if (action.kind == DG_CREATES && !action.stamp && !action.key.count)
-        return dg_fail_at(error, action.place,
-                          "%s needs dg:stamp or dg:key, or what it creates would be lost along "
-                          "with its reply",
-                          action.name);
+    if (!read_kind(entry, waits, &action, error) || !check_stamp(entry, &action, error) || !read_body(entry, &action, error)) return false;
     note_properties(entry.arena, domain, &action, &action.main);
     DG_EACH (option, action.options)
         note_properties(entry.arena, domain, &action, option);
@@ -280,7 +291,7 @@ const dg_domain *dg_domain_read(dg_arena *arena, const dg_turtle *document, dg_e
     for (int waits = 0; waits <= 1; waits++) {
         dg_entries entries = dg_entries_of(arena, document, waits ? "Wait" : "Action");
         DG_EACH (entry, entries)
-            if (!read_action(domain, *entry, waits, error))
+            if (!read_action(domain, *entry, waits, error) && !dg_tolerate(error))
                 return NULL;
     }
     return domain;

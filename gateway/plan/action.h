@@ -19,6 +19,7 @@ typedef struct {
     dg_clauses conditions; /* the first `wants` of them are matched in the goal */
     size_t wants;
     dg_assignments inputs;
+ dg_place inputs_place;
     dg_clauses effects;
     bool repeats;               /* of an option: it is used for every match, and none is fine */
     dg_indices destroys, loses; /* variables; of side effects only */
@@ -51,6 +52,7 @@ typedef struct {
     /* How what it creates is recognised: by an id in the reply, by variables that make up the id,
      * or by a property that holds its stamp. */
     const char *id_path;
+ dg_place id_place;
     dg_indices key;
     dg_term stamp;
     double settle; /* seconds before a call whose reply was lost may be repeated; 0 if not stated */

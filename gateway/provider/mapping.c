@@ -1,8 +1,8 @@
 #include "provider/mapping.h"
 
 #include "base/file.h"
-#include "import/description.h"
-#include "import/excerpt.h"
+#include "base/findings.h"
+#include "provider/service.h"
 #include "provider/support.h"
 
 #include <unistd.h>
@@ -26,6 +26,7 @@ typedef struct {
     dg_mapping *mapping;
     const dg_turtle *reads, *actions;
     dg_read_conventions conventions;
+    bool is_broken;
     dg_error *error;
 } loader;
 
@@ -41,9 +42,12 @@ static bool check_classes(const dg_turtle *document, const char *allowed, dg_err
     DG_EACH_MATCH (match, document->graph, DG_NONE, RDF_TYPE, DG_NONE) {
         const char *name = dg_after(dg_spelling(terms, match.triple.object), DG_NAMESPACE);
         const char *found = name ? strstr(allowed, name) : NULL;
-        if (name && (!found || found[-1] != ':' || found[strlen(name)] != ' '))
-            return dg_fail_at(error, dg_turtle_place(document, match.triple),
-                              "dg:%s has no meaning in this file, which takes %s", name, allowed);
+        if (!name || (found && found[-1] == ':' && found[strlen(name)] == ' '))
+            continue;
+        dg_fail_at(error, dg_turtle_place(document, match.triple),
+                   "dg:%s has no meaning in this file, which takes %s", name, allowed);
+        if (!dg_tolerate(error))
+            return false;
     }
     return true;
 }
@@ -52,6 +56,10 @@ static const dg_turtle *read_document(const loader *self, const char *file, cons
 {
     const char *path = path_of(self, file);
     dg_turtle *document = dg_turtle_read(self->scratch, self->mapping->terms, path, self->error);
+    if (!document && strstr(self->error->message, "prefix"))
+        dg_fail(self->error, DG_INVALID,
+                "%s; mend it, or declare it with @prefix at the top of the file",
+                self->error->message);
     if (!document || !check_classes(document, classes, self->error))
         return NULL;
     document->path = path; /* the places of clauses outlast the document */
@@ -72,63 +80,6 @@ static bool read_settings(const loader *self, dg_entry entry)
     return true;
 }
 
-/* An installed description is in the folder of its format. */
-static const char *description_path(const loader *self, dg_entry entry, const char *name)
-{
-    if (strchr(name, '/'))
-        return dg_path_beside(self->scratch, entry.document->path, name);
-    const char *ending = strrchr(name, '.');
-    const char *folder = dg_same(ending, ".wsdl")   ? "/wsdl/"
-                         : dg_same(ending, ".wadl") ? "/wadl/"
-                                                    : "/openapi/";
-    return dg_concat(self->scratch, dg_data_dir(), folder, name);
-}
-
-static const dg_description *read_description(const loader *self, dg_entry entry)
-{
-    dg_place place = dg_entry_place(entry, "description");
-    dg_strings paths = dg_entry_texts(entry, "description");
-    if (!paths.count) {
-        dg_fail_at(self->error, place, "dg:description is missing");
-        return NULL;
-    }
-    DG_EACH (path, paths) {
-        *path = description_path(self, entry, *path);
-        if (access(*path, F_OK)) {
-            dg_fail_at(self->error, place, "there is no description %s", *path);
-            return NULL;
-        }
-    }
-    const char *root = dg_entry_text(entry, "root");
-    return dg_description_read(
-        self->scratch, &paths,
-        root ? dg_path_beside(self->scratch, entry.document->path, root) : NULL, self->error);
-}
-
-static void add_calls(dg_arena *arena, const dg_turtle *document, const char *class,
-                      dg_strings *calls)
-{
-    dg_entries entries = dg_entries_of(arena, document, class);
-    DG_EACH (entry, entries) {
-        const char *call = dg_entry_text(*entry, "call");
-        DG_PUSH(arena, *calls, call ? call : dg_entry_name(*entry));
-    }
-}
-
-/* Of the description, only the operations that are called stay in memory. */
-static bool keep_service(loader *self, dg_entry entry)
-{
-    const dg_description *description = read_description(self, entry);
-    if (!description)
-        return false;
-    dg_strings calls = {0};
-    add_calls(self->scratch, self->reads, "Read", &calls);
-    add_calls(self->scratch, self->actions, "Action", &calls);
-    self->mapping->service = self->conventions.service =
-        dg_service_excerpt(self->arena, &description->service, &calls);
-    return true;
-}
-
 static bool read_conventions(loader *self, dg_entry entry)
 {
     double batch = dg_entry_number(entry, "batch", 1);
@@ -138,7 +89,10 @@ static bool read_conventions(loader *self, dg_entry entry)
     if (self->conventions.page_token && !self->conventions.page_input)
         return dg_fail_at(self->error, dg_entry_place(entry, "pageToken"),
                           "dg:pageToken needs dg:pageInput");
-    return keep_service(self, entry);
+    const dg_turtle *const callers[] = {self->reads, self->actions};
+    self->mapping->service = self->conventions.service =
+        dg_service_of(self->arena, entry, callers, DG_COUNT(callers), self->error);
+    return self->mapping->service;
 }
 
 static bool read_manifest(loader *self)
@@ -173,15 +127,15 @@ static const dg_reading *reply_of(const loader *self, const dg_action *action)
 {
     const dg_signature *signature =
         dg_signature_of(self->conventions.service, action->call, action->place, self->error);
-    if (!signature || !dg_inputs_check(signature, &action->main.inputs, action->place, self->error))
+    if (!signature ||
+        !dg_inputs_check(signature, &action->main.inputs, action->main.inputs_place, self->error))
         return NULL;
     DG_EACH (option, action->options)
-        if (!dg_inputs_check(signature, &option->inputs, option->conditions.items[0].place,
-                             self->error))
+        if (!dg_inputs_check(signature, &option->inputs, option->inputs_place, self->error))
             return NULL;
     dg_reading *reading = dg_reading_new(self->arena, &signature->output);
     if (action->id_path &&
-        !dg_reading_capture(reading, action->id_path, action->place, self->error))
+        !dg_reading_capture(reading, action->id_path, action->id_place, self->error))
         return NULL;
     return reading;
 }
@@ -194,10 +148,10 @@ static bool read_actions(const loader *self)
         return false;
     size_t count = mapping->domain->actions.count;
     mapping->replies = DG_NEW_ARRAY(self->arena, const dg_reading *, count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && mapping->service; i++) {
         const dg_action *action = &mapping->domain->actions.items[i];
         mapping->replies[i] = action->call ? reply_of(self, action) : NULL;
-        if (action->call && !mapping->replies[i])
+        if (action->call && !mapping->replies[i] && !dg_tolerate(self->error))
             return false;
     }
     return true;
@@ -207,12 +161,12 @@ static bool read_rule_file(const loader *self, const char *file, dg_rule_list *f
                            dg_rule_list *backward)
 {
     return dg_rules_read(self->arena, self->mapping->terms, path_of(self, file), forward, backward,
-                         self->error);
+                         self->error) ||
+           dg_tolerate(self->error);
 }
 
 static bool compile(const loader *self, const dg_rule_list *rules, const dg_ruleset **compiled)
 {
-    self->mapping->rule_count += rules->count;
     *compiled = dg_ruleset_compile(self->arena, rules, self->error);
     return *compiled;
 }
@@ -241,6 +195,31 @@ static bool read_rules(const loader *self)
            compile(self, catalog, &mapping->catalog);
 }
 
+/* Whether to go on after a stage. Without one of them, the mapping is of no use. */
+static bool passes(loader *self, bool is_done)
+{
+    self->is_broken |= !is_done;
+    return is_done || dg_tolerate(self->error);
+}
+
+static bool read_files(loader *self)
+{
+    self->reads = read_document(self, "reads.ttl", "dg:Read ");
+    if (!passes(self, self->reads))
+        return false;
+    self->actions =
+        read_document(self, "actions.ttl",
+                      "dg:Action dg:Wait dg:Identity dg:Kept dg:Remembered dg:Manner dg:Secret ");
+    if (!passes(self, self->actions) || !passes(self, read_manifest(self)) ||
+        (self->reads && self->mapping->service && !passes(self, read_reads(self))) ||
+        (self->actions && !passes(self, read_actions(self))) || !passes(self, read_rules(self)) ||
+        self->is_broken)
+        return false;
+    /* What it would say of a mapping with gaps follows from those. */
+    return dg_find_support(self->arena, self->mapping, self->error) || dg_has_tolerated() ||
+           dg_tolerate(self->error);
+}
+
 const dg_mapping *dg_mapping_load(dg_arena *arena, const dg_hub *hub, const char *name,
                                   dg_place place, dg_error *error)
 {
@@ -256,15 +235,7 @@ const dg_mapping *dg_mapping_load(dg_arena *arena, const dg_hub *hub, const char
         return NULL;
     }
     self.scratch = dg_arena_new();
-    self.reads = read_document(&self, "reads.ttl", "dg:Read ");
-    self.actions =
-        self.reads ? read_document(
-                         &self, "actions.ttl",
-                         "dg:Action dg:Wait dg:Identity dg:Kept dg:Remembered dg:Manner dg:Secret ")
-                   : NULL;
-    bool loaded = self.actions && read_manifest(&self) && read_reads(&self) &&
-                  read_actions(&self) && read_rules(&self) &&
-                  dg_find_support(arena, mapping, error);
+    bool loaded = read_files(&self);
     dg_arena_free(self.scratch);
     return loaded ? mapping : NULL;
 }

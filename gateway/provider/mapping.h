@@ -33,7 +33,6 @@ typedef struct {
     dg_selectors selectors;
     const dg_ruleset *up, *down, *catalog;
     dg_rule_list up_rules, down_rules, catalog_rules; /* as they were written */
-    size_t rule_count;
     dg_fault_classes faults;
     dg_rates rates;
     DG_VECTOR(dg_mapping_setting) settings;

@@ -5,7 +5,7 @@
 
 typedef struct {
     dg_arena *scratch;
-    dg_mapping *mapping;
+    const dg_mapping *mapping;
     dg_terms *terms;
     dg_error *error;
 } prober;
@@ -22,24 +22,34 @@ static bool probe(const prober *self, dg_triple known, const dg_triples *asked, 
     return true;
 }
 
-static bool probe_action(const prober *self, const dg_category *kind, const dg_category *action)
+dg_term dg_probe_node(dg_terms *terms, dg_term class)
 {
-    dg_support *support = self->mapping->support;
-    if (action->creates)
-        return true;
-    dg_term node = dg_resource(self->terms, support[kind->index].class, dg_text_of("any"));
+    return dg_resource(terms, class, dg_text_of("any"));
+}
+
+bool dg_probe_action(const dg_mapping *mapping, dg_arena *arena, dg_terms *terms,
+                     const dg_category *kind, const dg_category *action, dg_triples *wanted,
+                     dg_error *error)
+{
+    dg_term node = dg_probe_node(terms, mapping->support[kind->index].class);
     dg_triples asked = {0};
-    DG_PUSH(self->scratch, asked, {node, OCCI_INVOKED, action->node});
+    DG_PUSH(arena, asked, {node, OCCI_INVOKED, action->node});
     if (action->to)
-        DG_PUSH(self->scratch, asked, {node, OCCI_STATE, action->to});
+        DG_PUSH(arena, asked, {node, OCCI_STATE, action->to});
     DG_EACH (parameter, action->attributes)
         if (parameter->required)
-            DG_PUSH(self->scratch, asked, {node, parameter->property, dg_real(self->terms, 1)});
-    dg_triples wanted;
-    if (!probe(self, (dg_triple){node, RDF_TYPE, kind->node}, &asked, &wanted))
-        return false;
-    support[action->index].offered = wanted.count;
-    return true;
+            DG_PUSH(arena, asked, {node, parameter->property, dg_real(terms, 1)});
+    return probe(&(prober){arena, mapping, terms, error}, (dg_triple){node, RDF_TYPE, kind->node},
+                 &asked, wanted);
+}
+
+static bool probe_action(const prober *self, const dg_category *kind, const dg_category *action)
+{
+    dg_triples wanted = {0};
+    bool probed = action->creates || dg_probe_action(self->mapping, self->scratch, self->terms,
+                                                     kind, action, &wanted, self->error);
+    self->mapping->support[action->index].offered = wanted.count;
+    return probed;
 }
 
 static bool probe_kind(const prober *self, const dg_category *kind)

@@ -48,9 +48,12 @@ bool dg_clauses_parse(dg_scope *scope, const char *text, dg_place place, dg_clau
 bool dg_clauses_check(const dg_scope *scope, const dg_clauses *clauses, bool *bound,
                       dg_error *error);
 
+/* Ends the message about an unbound variable with what might mend it. Returns false. */
+bool dg_suggest_binding(const dg_strings *variables, const char *unbound, dg_error *error);
+
 typedef struct {
-    const char *name;
-    dg_operand value;
+ const char *name;
+ dg_operand value;
 } dg_assignment;
 
 typedef DG_VECTOR(dg_assignment) dg_assignments;

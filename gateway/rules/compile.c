@@ -101,9 +101,9 @@ static bool check_head(const dg_rule *source, const bool *bound, dg_error *error
                               dg_builtin_name(clause));
         DG_EACH (operand, clause->operands)
             if (!dg_is_known(*operand, bound))
-                return dg_fail_at(error, clause->place,
-                                  "the conclusion uses %s, which the body does not bind",
-                                  source->variables.items[operand->variable]);
+                { const char *name = source->variables.items[operand->variable];
+dg_fail_at(error, clause->place, "the conclusion uses %s, which the body does not bind", name);
+return dg_suggest_binding(&source->variables, name, error); }
     }
     return true;
 }

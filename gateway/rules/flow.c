@@ -1,5 +1,7 @@
 #include "rules/flow.h"
 
+#include "base/findings.h"
+
 #include "rules/builtins.h"
 
 bool dg_is_result(const dg_clause *clause, size_t position)
@@ -48,11 +50,22 @@ bool dg_clauses_check(const dg_scope *scope, const dg_clauses *clauses, bool *bo
     DG_EACH (clause, *clauses) {
         const dg_operand *missing = dg_missing_operand(clause, bound);
         if (missing)
-            return dg_fail_at(error, clause->place, "%s needs %s, which nothing before it binds",
-                              dg_builtin_name(clause), scope->variables.items[missing->variable]);
+            { const char *name = scope->variables.items[missing->variable];
+dg_fail_at(error, clause->place, "%s needs %s, which nothing before it binds", dg_builtin_name(clause), name);
+return dg_suggest_binding(&scope->variables, name, error); }
         if (clause->kind == DG_NEGATION && !check_negation(scope, clause, bound, error))
             return false;
         dg_mark_results(clause, bound);
     }
     return true;
+}
+
+bool dg_suggest_binding(const dg_strings *variables, const char *unbound, dg_error *error)
+{
+    dg_guess guess = {.written = dg_text_of(unbound)};
+    DG_EACH (variable, *variables)
+        if (strlen(*variable) > 2 || strlen(unbound) > 2)
+            dg_guess_consider(&guess, *variable);
+    return guess.best ? dg_suggest(error, &guess)
+                      : dg_fail(error, error->cause, "%s; add a pattern that has %s", error->message, unbound);
 }

@@ -1,5 +1,6 @@
 #include "rules/parser.h"
 
+#include "base/findings.h"
 #include "graph/literal.h"
 #include "rules/builtins.h"
 
@@ -37,6 +38,18 @@ static const char *namespace_of(const dg_pairs *declared, dg_text prefix)
     return NULL;
 }
 
+static bool refuse_prefix(const dg_parser *parser, dg_text prefix)
+{
+    dg_guess guess = {.written = prefix};
+    for (size_t i = 0; parser->scope->prefixes && i < parser->scope->prefixes->count; i++)
+        dg_guess_consider(&guess, parser->scope->prefixes->items[i].name);
+    for (size_t i = 0; i < DG_COUNT(PREDEFINED); i++)
+        dg_guess_consider(&guess, PREDEFINED[i].name);
+    return FAIL(parser, "the prefix of %s is not declared; %s", parser->lexer.text,
+                guess.best ? dg_format(parser->lexer.arena, "did you mean %s?", guess.best)
+                           : "declare it with @prefix at the top of the file");
+}
+
 /* The IRI that the present token names, or NULL. */
 static const char *read_iri(const dg_parser *parser)
 {
@@ -51,7 +64,7 @@ static const char *read_iri(const dg_parser *parser)
     dg_text prefix = {token->text, (size_t)(colon - token->text)};
     const char *namespace = namespace_of(parser->scope->prefixes, prefix);
     if (!namespace)
-        FAIL(parser, "the prefix of %s is not declared", token->text);
+        refuse_prefix(parser, prefix);
     return namespace ? dg_format(token->arena, "%s%s", namespace, colon + 1) : NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The grammar of rule files. */
 #include "base/file.h"
+#include "base/findings.h"
 #include "rules/equivalence.h"
 #include "rules/parser.h"
 
@@ -108,6 +109,27 @@ static bool read_rule(reading *state)
            dg_rule_blame(&rule, lexer->error);
 }
 
+static bool read_statement(reading *state)
+{
+    dg_lexer *lexer = &state->parser.lexer;
+    if (!dg_lex(lexer))
+        return false;
+    if (dg_lexer_at(lexer, "@include"))
+        return dg_fail_at(lexer->error, lexer->place,
+                          "@include is not supported; put the rules in this file");
+    return dg_lexer_at(lexer, "@prefix") ? read_prefix(state) : read_rule(state);
+}
+
+/* To the next line that starts as a rule or a prefix does. */
+static void pass_statement(dg_lexer *lexer)
+{
+    do {
+        lexer->rest = strchrnul(lexer->rest, '\n');
+        lexer->rest += *lexer->rest != '\0';
+        lexer->place.line++;
+    } while (!strchr("[@", lexer->rest[strspn(lexer->rest, " \t")]));
+}
+
 bool dg_rules_read(dg_arena *arena, dg_terms *terms, const char *path, dg_rule_list *forward,
                    dg_rule_list *backward, dg_error *error)
 {
@@ -118,14 +140,14 @@ bool dg_rules_read(dg_arena *arena, dg_terms *terms, const char *path, dg_rule_l
     dg_scope scope = {.arena = arena, .terms = terms, .prefixes = &state.prefixes};
     state.parser = dg_parser_of(&scope, text, (dg_place){dg_copy(arena, path), 1}, error);
     dg_lexer *lexer = &state.parser.lexer;
-    while (dg_lex(lexer)) {
-        if (lexer->kind == DG_TOKEN_END)
-            return true;
-        if (dg_lexer_at(lexer, "@include"))
-            return dg_fail_at(error, lexer->place,
-                              "@include is not supported; put the rules in this file");
-        if (!(dg_lexer_at(lexer, "@prefix") ? read_prefix(&state) : read_rule(&state)))
+    while (dg_lexer_peek(lexer)) {
+        dg_lexer before = *lexer;
+        if (read_statement(&state))
+            continue;
+        if (!dg_tolerate(error))
             return false;
+        *lexer = before;
+        pass_statement(lexer);
     }
-    return false;
+    return true;
 }

@@ -2,6 +2,7 @@
  * One rule feeds another if a conclusion could match a pattern, judged by predicate and object. */
 #include "rules/ruleset.h"
 
+#include "base/findings.h"
 #include "rules/builtins.h"
 
 enum {
@@ -123,10 +124,12 @@ dg_ruleset *dg_ruleset_compile(dg_arena *arena, const dg_rule_list *rules, dg_er
     search state = {.arena = arena, .ruleset = DG_NEW(arena, dg_ruleset), .error = error};
     state.nodes = DG_NEW_ARRAY(arena, node, rules->count);
     state.conclusions = dg_graph_new(arena, NULL, NULL);
-    for (size_t i = 0; i < rules->count; i++)
-        if (!add_node(&state, &rules->items[i], i))
-            return NULL;
-    for (size_t i = 0; i < rules->count; i++)
+    size_t count = 0;
+DG_EACH (rule, *rules) {
+ if (add_node(&state, rule, count)) count++;
+ else if (!dg_tolerate(error)) return NULL;
+}
+for (size_t i = 0; i < count; i++)
         if (!state.nodes[i].visit && !visit(&state, &state.nodes[i]))
             return NULL;
     return state.ruleset;
