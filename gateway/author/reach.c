@@ -52,24 +52,26 @@ static dg_triples starts_of(const dg_review *review, const task *job)
     return starts;
 }
 
-/* The first plan with steps, or else the first failure. */
+/* The shortest plan that has steps, or else the first failure. */
 static dg_plan plan_for(const surveyor *self, const task *job)
 {
     const dg_review *review = self->review;
-    dg_plan failure = {DG_IMPOSSIBLE, .reason = NULL};
+    dg_plan best = {DG_IMPOSSIBLE, .reason = NULL};
     dg_triples starts = starts_of(review, job);
-    DG_EACH (start, starts)
-        DG_EACH (action, review->mapping->domain->actions) {
-            if (!could_finish(job, action, review->terms))
+    DG_EACH (action, review->mapping->domain->actions) {
+        if (!could_finish(job, action, review->terms))
+            continue;
+        DG_EACH (start, starts) {
+            if (!start->subject && best.steps.count)
                 continue;
             dg_world world = dg_suppose(review, &job->goal, (dg_move){action, job->node}, *start);
             dg_plan plan = dg_plan_for(&world, self->memo);
-            if (plan.steps.count)
-                return plan;
-            if (!failure.reason)
-                failure.reason = plan.reason;
+            size_t size = plan.steps.count;
+            if (best.steps.count ? size && size < best.steps.count : size || !best.reason)
+                best = plan;
         }
-    return failure;
+    }
+    return best;
 }
 
 static void tell(surveyor *self, const char *verb, const dg_plan *plan)
@@ -82,7 +84,8 @@ static void tell(surveyor *self, const char *verb, const dg_plan *plan)
         return;
     dg_appendf(&self->notes, "    %s", verb);
     DG_EACH (step, plan->steps)
-        dg_appendf(&self->notes, "%s %s", step == plan->steps.items ? ":" : ",", step->action->name);
+        dg_appendf(&self->notes, "%s %s", step == plan->steps.items ? ":" : ",",
+                   step->action->name);
     dg_append(&self->notes, "\n");
 }
 
@@ -107,7 +110,8 @@ static dg_plan plan_action(const surveyor *self, dg_term node, const dg_category
         return plan_create(self, action->creates);
     task job = {node, .from = &action->from};
     dg_error error;
-    dg_probe_action(review->mapping, review->arena, review->terms, kind, action, &job.goal.wanted, &error);
+    dg_probe_action(review->mapping, review->arena, review->terms, kind, action, &job.goal.wanted,
+                    &error);
     return plan_for(self, &job);
 }
 
@@ -137,7 +141,8 @@ void dg_write_reach(dg_buffer *out, const dg_review *review, bool with_plans)
         if (!(*kind)->initial_state)
             continue;
         self.notes = (dg_buffer){.arena = review->arena};
-        dg_appendf(out, "  %s: %s", (*kind)->rendered.term, class_of(&self, *kind) ? "list" : "not mapped");
+        dg_appendf(out, "  %s: %s", (*kind)->rendered.term,
+                   class_of(&self, *kind) ? "list" : "not mapped");
         if (class_of(&self, *kind))
             survey_kind(&self, *kind);
         dg_appendf(out, "\n%s", dg_buffer_string(&self.notes));

@@ -10,8 +10,13 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum {
+    LONGEST_LOG = 16 * 1024
+};
 
 static const double PATIENCE = 20; /* seconds for one request */
 
@@ -181,8 +186,10 @@ bool dg_rehearse(const char *folder, const char *example, dg_error *error)
     if (verdict == MAP_FAILED)
         return dg_fail(error, DG_INTERNAL, "cannot run an example: %s", strerror(errno));
     dg_fail_at(verdict, (dg_place){example, 0}, "could not be run to its end");
+    int log = memfd_create("log", MFD_CLOEXEC);
     pid_t child = fork();
     if (!child) {
+        dup2(log, STDERR_FILENO);
         *verdict = play(folder, example, error) ? (dg_error){DG_OK} : *error;
         _exit(EXIT_SUCCESS);
     }
@@ -190,5 +197,8 @@ bool dg_rehearse(const char *folder, const char *example, dg_error *error)
         waitpid(child, NULL, 0);
     *error = *verdict;
     munmap(verdict, sizeof *verdict);
+    if (error->cause)
+        sendfile(STDERR_FILENO, log, &(off_t){0}, LONGEST_LOG);
+    close(log);
     return !error->cause;
 }

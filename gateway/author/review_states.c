@@ -112,22 +112,32 @@ static const dg_rule *state_rule(const dg_mapping *mapping, dg_term property)
     return NULL;
 }
 
-/* Where no value has a meaning by itself, the state rests on other facts too, and nothing can be
- * said. */
+static bool is_named_as_state(const dg_review *review, dg_term property)
+{
+    return dg_terms_have(&review->mapping->domain->kept, property) &&
+           strcasestr(strchrnul(dg_spelling(review->terms, property), '#'), "stat");
+}
+
+/* Where a rule reads the property but no value has a meaning by itself, the state rests on other
+ * facts too, and nothing can be said. */
 static void review_property(const dg_review *review, dg_term class, dg_term property)
 {
     const dg_rule *rule = state_rule(review->mapping, property);
     survey all = survey_of(review, class, property);
-    bool decides = false;
+    bool decides = !rule && is_named_as_state(review, property);
     DG_EACH (each, all.found)
         decides |= rule && has_meaning(&all, each->value);
+    dg_place rules = {dg_concat(review->arena, review->mapping->folder, "/", "up.rules"), 1};
     for (size_t i = 0; decides && i < all.found.count; i++) {
         mention each = all.found.items[i];
         if (has_meaning(&all, each.value))
             continue;
         dg_error error;
         const char *value = dg_review_name(review, each.value);
-        dg_fail_at(&error, each.place.file ? each.place : rule->place,
+        dg_fail_at(&error,
+                   each.place.file ? each.place
+                   : rule          ? rule->place
+                                   : rules,
                    "the state %s of %s has no meaning in the hub; add to up.rules "
                    "[(?r %s %s) -> (?r occi:state 'inactive')], or whichever state fits",
                    value, dg_review_name(review, class), dg_review_name(review, property), value);

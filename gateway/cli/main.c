@@ -12,7 +12,7 @@ static const dg_subcommand *const COMMANDS[] = {
 static const dg_subcommand *find_command(const char *name)
 {
     for (size_t i = 0; i < DG_COUNT(COMMANDS); i++)
-        if (COMMANDS[i] && dg_same(COMMANDS[i]->name, name))
+        if (dg_same(COMMANDS[i]->name, name))
             return COMMANDS[i];
     return NULL;
 }
@@ -31,7 +31,7 @@ static void print_usage(FILE *stream, const dg_subcommand *only)
 {
     (void)fputs("Usage:\n", stream);
     for (size_t i = 0; i < DG_COUNT(COMMANDS); i++)
-        if (COMMANDS[i] && (!only || COMMANDS[i] == only))
+        if (!only || COMMANDS[i] == only)
             print_forms(stream, COMMANDS[i]);
     if (!only)
         (void)fputs("  dragoman --help | --version\n", stream);

@@ -71,6 +71,46 @@ void dg_write_obstacle(dg_buffer *out, const dg_world *world, const dg_obstacle 
     }
 }
 
+/* Tells of the first of the action's wants that the goal lacks; false if there is none. */
+static bool write_lack(dg_buffer *out, const dg_world *world, const dg_state *state, dg_move move)
+{
+    const dg_action_part *main = &move.action->main;
+    const dg_bindings start = {{[DG_SUBJECT_VARIABLE] = move.node}};
+    dg_bindings known = start;
+    for (size_t count = 1; count <= main->wants; count++) {
+        const dg_clause *want = &main->conditions.items[count - 1];
+        dg_matches matches = dg_match_clauses(
+            world, state, &(dg_clauses){main->conditions.items, count, 0}, count, &start, 1, NULL);
+        if (matches.count) {
+            known = matches.items[0].bindings;
+            continue;
+        }
+        if (want->kind != DG_PATTERN)
+            return false;
+        dg_appendf(out, ": %s wants ", move.action->name);
+        dg_write_fact(out, world, dg_instance_of(want, &known));
+        dg_append(out, ", which no rule concluded");
+        return true;
+    }
+    return false;
+}
+
+/* Of the first action that would do, if the goal had more. */
+static void write_near_miss(dg_buffer *out, const dg_world *world, const dg_state *state,
+                            dg_triple fact)
+{
+    dg_term class = dg_class_of(world->goal, dg_world_terms(world), fact.subject);
+    bool exists = dg_state_exists(world, state, fact.subject);
+    DG_EACH (action, world->domain->actions) {
+        bool would_do = action->kind == DG_CREATES
+                            ? !exists
+                            : exists && dg_terms_have(&action->writes, fact.predicate);
+        if (would_do && dg_terms_have(&action->classes, class) &&
+            write_lack(out, world, state, (dg_move){action, fact.subject}))
+            return;
+    }
+}
+
 void dg_write_unreachable(dg_buffer *out, const dg_world *world, const dg_state *state,
                           dg_triple fact)
 {
@@ -78,11 +118,14 @@ void dg_write_unreachable(dg_buffer *out, const dg_world *world, const dg_state 
     if (is_resource && !dg_state_exists(world, state, fact.subject)) {
         dg_write_node(out, world, fact.subject);
         dg_append(out, " no longer exists");
-    } else if (fact.predicate == DG_GONE || fact.predicate == RDF_TYPE) {
+        return;
+    }
+    if (fact.predicate == DG_GONE || fact.predicate == RDF_TYPE) {
         dg_appendf(out, "no action %s ", fact.predicate == DG_GONE ? "removes" : "can make");
         dg_write_node(out, world, fact.subject);
     } else {
         dg_append(out, "no action brings about ");
         dg_write_fact(out, world, fact);
     }
+    write_near_miss(out, world, state, fact);
 }

@@ -36,13 +36,13 @@ static const char *path_of(const loader *self, const char *file)
 }
 
 /* A misspelled class would make its entry vanish without a word. */
-static bool check_classes(const dg_turtle *document, const char *allowed, dg_error *error)
+static bool check_classes(dg_arena *scratch, const dg_turtle *document, const char *allowed,
+                          dg_error *error)
 {
     const dg_terms *terms = dg_graph_terms(document->graph);
     DG_EACH_MATCH (match, document->graph, DG_NONE, RDF_TYPE, DG_NONE) {
         const char *name = dg_after(dg_spelling(terms, match.triple.object), DG_NAMESPACE);
-        const char *found = name ? strstr(allowed, name) : NULL;
-        if (!name || (found && found[-1] == ':' && found[strlen(name)] == ' '))
+        if (!name || strstr(allowed, dg_concat(scratch, "dg:", name, " ")))
             continue;
         dg_fail_at(error, dg_turtle_place(document, match.triple),
                    "dg:%s has no meaning in this file, which takes %s", name, allowed);
@@ -60,7 +60,7 @@ static const dg_turtle *read_document(const loader *self, const char *file, cons
         dg_fail(self->error, DG_INVALID,
                 "%s; mend it, or declare it with @prefix at the top of the file",
                 self->error->message);
-    if (!document || !check_classes(document, classes, self->error))
+    if (!document || !check_classes(self->scratch, document, classes, self->error))
         return NULL;
     document->path = path; /* the places of clauses outlast the document */
     DG_PUSH(self->scratch, document->prefixes, {"occi", DG_HUB});

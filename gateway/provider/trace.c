@@ -182,8 +182,7 @@ void dg_trace_firings(const dg_account *account, const char *heading, const dg_g
     if (!account->trace)
         return;
     write_firings(account, heading, graph, firings);
-    if (strstr(heading, "up"))
-        write_misses(account, graph, firings, NULL);
+    write_misses(account, graph, firings, NULL);
 }
 
 void dg_trace_lowering(const dg_account *account, const dg_triples *asked,
