@@ -10,13 +10,14 @@ import time
 from functools import partial
 from pathlib import Path
 
+import creates
 from clouds.ec2_adapter import ec2_provider
 from clouds.moto import Moto, shut_out_real_accounts
 from contenders import HERE, Sdk, Server, build_go, race
 from nginx import CannedEc2, PlainProxy
 from replay import OpenNebulaStand, OpenStackStand
 from support import gateway
-from support.places import SHARED
+from support.places import CHECKOUT, SHARED
 
 SAMPLE = SHARED / "providers/ec2/describe-1.xml"
 SAMPLE_ID = "09e3779b97f4a7c15"  # of the sample's machine, reservation, volume and interface
@@ -129,6 +130,16 @@ def memory_row(dragoman):
     )
 
 
+def creates_row(dragoman):
+    # The usual place for temporary files may be in memory, where a sync costs nothing.
+    (CHECKOUT / "build").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=CHECKOUT / "build") as folder:
+        (ours, our_cost), (theirs, their_cost) = creates.measure(dragoman, Path(folder))
+    figures = f"{ours:,.0f}/s / JS SDK {theirs:,.0f}/s = {ours / theirs:.3g}x (at least 2x)"
+    report("Durable creates, 64 at once", figures, theirs / ours, 1 / 2)
+    print(f"{'  CPU for each':30} {our_cost:,.0f} µs / JS SDK {their_cost:,.0f} µs")
+
+
 def replayed_row(stand_type, work, dragoman):
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as running:
         stand = stand_type(running, dragoman, Path(folder))
@@ -143,6 +154,7 @@ ROWS = {
     "describe": describe_row,
     "concurrent": concurrent_row,
     "list": list_row,
+    "creates": creates_row,
     "rules": rules_row,
     "memory": memory_row,
     "openstack-get": partial(replayed_row, OpenStackStand, "get"),

@@ -1,17 +1,33 @@
 """What is on disk, and when."""
 
+import base64
 import contextlib
+import json
+import resource
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 
-from support.occi import size
-from support.waiting import PATIENCE
+import pytest
+
+from support.gateway import token_of, write_configuration
+from support.occi import native, refused, size, user_data
+from support.waiting import PATIENCE, eventually
+
+STATES = Path(__file__).with_name("states")
+JOURNAL = "state/journal.sqlite3"
+
+
+def query(folder, statement):
+    uri = f"file:{folder / JOURNAL}?mode=ro"
+    with contextlib.closing(sqlite3.connect(uri, uri=True)) as journal:
+        return journal.execute(statement).fetchall()
 
 
 def operations(folder):
-    uri = f"file:{folder}/state/journal.sqlite3?mode=ro"
-    with contextlib.closing(sqlite3.connect(uri, uri=True)) as journal:
-        return journal.execute("SELECT provider, user, status FROM operations").fetchall()
+    return query(folder, "SELECT provider, user, status FROM operations")
 
 
 def test_an_operation_is_journalled_before_its_call_arrives(gateway, alice, proxy, tmp_path):
@@ -49,3 +65,104 @@ def test_sigterm_lets_a_change_finish(gateway, admin, cloud, proxy):
         assert resize.result()["memory"] == 4
     gateway.process.wait(PATIENCE)
     assert (cloud.size(vm), cloud.state(vm)) == ((2, 4096), "running")
+
+
+def test_on_a_full_disk_changes_are_refused_and_reads_go_on(serve, cloud, proxy):
+    gateway = serve()
+    alice = gateway.client("alice")
+    gate = proxy.gate("CreateVolume")
+    usual = resource.prlimit(gateway.process.pid, resource.RLIMIT_FSIZE)
+    with ThreadPoolExecutor() as background:
+        create = background.submit(alice.create, "storage", size=1)
+        gate.await_call()
+        resource.prlimit(gateway.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+        gate.open()
+        volume = create.result()
+    with refused(503, "journal"):
+        alice.create("storage", size=2)
+    with refused(503, "journal"):
+        alice.delete(volume)
+    assert alice.list("storage") == [volume]
+    assert proxy.changes() == ["CreateVolume"]
+
+    resource.prlimit(gateway.process.pid, resource.RLIMIT_FSIZE, usual)
+    eventually(lambda: "can be written again" in gateway.log)
+    gateway.crash()
+    assert serve().client("alice").list("storage") == [volume]
+
+
+def test_secrets_do_not_stay_on_disk(gateway, alice, cloud, tmp_path):
+    secret = "#!/bin/sh -- the database's password"
+    alice.create("compute", *user_data(secret), size("t3-micro"))
+
+    def is_on_disk(text):
+        return any(text.encode() in file.read_bytes() for file in (tmp_path / "state").iterdir())
+
+    assert not any(map(is_on_disk, [*cloud.credentials.values(), token_of("alice")]))
+    encoded = base64.b64encode(secret.encode()).decode()
+    eventually(lambda: not is_on_disk(secret) and not is_on_disk(encoded))
+
+
+def show_as(instance_id, cloud, proxy, admin):
+    """From now on the cloud has one machine, with this id."""
+    vm, replies = cloud.launch(), []
+    proxy.add("DescribeInstances", lambda call, go: replies.append(go(call)) or replies[-1])
+    admin.get(vm)
+    body = replies[0].body.replace(native(vm).encode(), instance_id.encode())
+    proxy.add("DescribeInstances", lambda *_: replace(replies[0], body=body))
+
+
+@pytest.mark.parametrize("recorded", sorted(STATES.glob("format-?")), ids=lambda path: path.name)
+def test_the_state_of_every_release_opens_whole(recorded, serve, cloud, proxy, tmp_path):
+    paths = json.loads(recorded.with_suffix(".json").read_text())
+    shutil.copytree(recorded, tmp_path / "state")
+    gateway = serve()
+    admin, alice, bob = map(gateway.client, ["admin", "alice", "bob"])
+    show_as(paths["machine"], cloud, proxy, admin)
+
+    assert alice.list("compute") == [paths["aliased"]]
+    assert alice.get(paths["aliased"])["state"] == "active"
+    assert alice.list("storage") == []
+    failed = bob.get(paths["failed"])
+    assert (failed["title"], failed["size"], failed["state"]) == ("never made", 1, "error")
+    assert "No more volumes." in failed["state.message"]
+    assert bob.list("compute") == [paths["interrupted"]]
+    assert bob.get(paths["interrupted"])["title"] == "interrupted"
+    [interrupted] = query(tmp_path, "SELECT id FROM operations WHERE holder IS NOT NULL")
+    assert paths["interrupted"].endswith(interrupted[0])
+    assert proxy.changes() == []
+
+
+def test_a_migration_that_fails_leaves_the_old_format_whole(cli, config, tmp_path):
+    shutil.copytree(STATES / "format-1", tmp_path / "state")
+    with contextlib.closing(sqlite3.connect(tmp_path / JOURNAL)) as journal:
+        journal.executescript("UPDATE entities SET attributes = '{' WHERE kind = 'storage'")
+        before = list(journal.iterdump())
+    result = cli("serve", "-c", write_configuration(tmp_path, config))
+    assert result.returncode == 1
+    assert "journal.sqlite3: malformed JSON" in result.stderr
+    with contextlib.closing(sqlite3.connect(tmp_path / JOURNAL)) as journal:
+        assert list(journal.iterdump()) == before
+    assert query(tmp_path, "PRAGMA user_version") == [(1,)]
+
+
+def test_a_restored_backup_does_not_replay_a_delete(serve, cli, cloud, proxy, tmp_path):
+    vm = cloud.launch()
+    first = serve(reply_within=0.1)
+    proxy.refuse("TerminateInstances", "OperationNotPermitted")
+    gate = proxy.gate("TerminateInstances")
+    first.client("admin").delete(vm)
+    gate.await_call()
+    assert cli("backup", "-c", "dragoman.yaml", "backup").returncode == 0
+    gate.open()
+    eventually(lambda: first.client("admin").list("compute"))
+    first.stop()
+    proxy.heal()
+
+    shutil.copyfile(tmp_path / "backup/journal.sqlite3", tmp_path / JOURNAL)
+    second = serve()
+    eventually(lambda: operations(tmp_path) == [("aws", "admin", "held")])
+    assert second.client("admin").list("compute") == [vm]
+    second.stop()
+    assert proxy.changes() == ["TerminateInstances"]
+    assert cloud.state(vm) == "running"
