@@ -43,7 +43,6 @@ static bool add_site(dg_engine *engine, const dg_provider_config *config, dg_err
 static void attach_store(dg_engine *engine)
 {
     engine->store = engine->core->store;
-    engine->overlay = dg_overlay_of(engine->core->overlays, NULL);
     DG_EACH (site, engine->sites)
         (*site)->overlay = dg_overlay_of(engine->core->overlays, (*site)->account->config->user);
 }
@@ -168,13 +167,4 @@ void dg_core_sweep(dg_core *core)
         if (engine != core->current && !is_in_use(engine))
             dg_arena_free(engine->arena);
     }
-}
-
-bool dg_core_idle(const dg_core *core)
-{
-    for (dg_engine *engine = LIST_FIRST(&core->engines); engine; engine = LIST_NEXT(engine, peers))
-        DG_EACH (site, engine->sites)
-            if ((*site)->operation_count)
-                return false;
-    return true;
 }

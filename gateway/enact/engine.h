@@ -47,7 +47,6 @@ struct dg_engine {
     const dg_hub *hub;
     struct event_base *loop;
     dg_store *store;
-    dg_overlay *overlay;
     DG_VECTOR(dg_site *) sites; /* in the configuration's order */
     struct dg_access *access;   /* who may use it; set by whoever serves it */
     size_t holders;
@@ -76,8 +75,5 @@ dg_site *dg_engine_site(const dg_engine *engine, const dg_user *user, dg_text na
 
 /* Frees the engines that are neither current nor in use. Call it from the loop's top. */
 void dg_core_sweep(dg_core *core);
-
-/* Whether no operation is open. */
-bool dg_core_idle(const dg_core *core);
 
 #endif

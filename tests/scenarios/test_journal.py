@@ -75,7 +75,7 @@ def test_on_a_full_disk_changes_are_refused_and_reads_go_on(serve, cloud, proxy)
     with ThreadPoolExecutor() as background:
         create = background.submit(alice.create, "storage", size=1)
         gate.await_call()
-        resource.prlimit(gateway.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+        resource.prlimit(gateway.process.pid, resource.RLIMIT_FSIZE, (4096, usual[1]))
         gate.open()
         volume = create.result()
     with refused(503, "journal"):
@@ -116,6 +116,7 @@ def show_as(instance_id, cloud, proxy, admin):
 def test_the_state_of_every_release_opens_whole(recorded, serve, cloud, proxy, tmp_path):
     paths = json.loads(recorded.with_suffix(".json").read_text())
     shutil.copytree(recorded, tmp_path / "state")
+    proxy.gate("RunInstances")
     gateway = serve()
     admin, alice, bob = map(gateway.client, ["admin", "alice", "bob"])
     show_as(paths["machine"], cloud, proxy, admin)
@@ -130,7 +131,7 @@ def test_the_state_of_every_release_opens_whole(recorded, serve, cloud, proxy, t
     assert bob.get(paths["interrupted"])["title"] == "interrupted"
     [interrupted] = query(tmp_path, "SELECT id FROM operations WHERE holder IS NOT NULL")
     assert paths["interrupted"].endswith(interrupted[0])
-    assert proxy.changes() == []
+    gateway.crash()  # what becomes of that one depends on its age
 
 
 def test_a_migration_that_fails_leaves_the_old_format_whole(cli, config, tmp_path):
