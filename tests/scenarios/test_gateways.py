@@ -14,6 +14,8 @@ from support.occi import refused, size
 from support.postgres import sql
 from support.waiting import eventually
 
+pytest_plugins = ["support.postgres"]
+
 BRIEF = 2  # a lease, in seconds
 
 
