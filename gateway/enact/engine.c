@@ -168,3 +168,12 @@ void dg_core_sweep(dg_core *core)
             dg_arena_free(engine->arena);
     }
 }
+
+bool dg_core_idle(const dg_core *core)
+{
+    for (dg_engine *engine = LIST_FIRST(&core->engines); engine; engine = LIST_NEXT(engine, peers))
+        DG_EACH (site, engine->sites)
+            if ((*site)->operation_count)
+                return false;
+    return true;
+}

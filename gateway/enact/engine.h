@@ -76,4 +76,7 @@ dg_site *dg_engine_site(const dg_engine *engine, const dg_user *user, dg_text na
 /* Frees the engines that are neither current nor in use. Call it from the loop's top. */
 void dg_core_sweep(dg_core *core);
 
+/* Whether no operation is open. */
+bool dg_core_idle(const dg_core *core);
+
 #endif
