@@ -22,25 +22,28 @@ static const char *path_of(const dg_describer *self, const dg_category *kind, dg
     return id ? dg_location(self->arena, "", kind, id) : NULL;
 }
 
+/* Its value is NULL if there is nothing to show. */
 static dg_occi_attribute attribute_of(const dg_describer *self, const dg_category *kind,
                                       dg_term node, const dg_attribute *attribute)
 {
-    dg_occi_attribute rendered = {.name = attribute->name};
+    const char *name = attribute->name;
+    if (attribute->type == DG_RULES_VALUE)
+        return (dg_occi_attribute){name, DG_OCCI_ARRAY,
+                                   dg_firewall_render(self->arena, self->graph, node)};
     dg_term value =
         attribute->secret ? DG_NONE : dg_graph_object(self->graph, node, attribute->property);
+    if (!value)
+        return (dg_occi_attribute){0};
+    if (attribute->type == DG_REFERENCE_VALUE)
+        return (dg_occi_attribute){
+            name, DG_OCCI_STRING,
+            path_of(self, dg_end_kind(self->graph, kind, node, attribute->property), value)};
     const dg_value *held = dg_value_of(dg_graph_terms(self->graph), value);
-    if (attribute->type == DG_RULES_VALUE)
-        rendered.value = dg_firewall_render(self->arena, self->graph, node);
-    else if (value && attribute->type == DG_REFERENCE_VALUE)
-        rendered.value =
-            path_of(self, dg_end_kind(self->graph, kind, node, attribute->property), value);
-    else if (value)
-        rendered.value = held->text.data;
-    if (held->kind == DG_INTEGER || held->kind == DG_REAL || held->kind == DG_BOOLEAN)
-        rendered.type = held->kind == DG_BOOLEAN ? DG_OCCI_BOOLEAN : DG_OCCI_NUMBER;
-    if (attribute->type == DG_RULES_VALUE)
-        rendered.type = DG_OCCI_ARRAY;
-    return rendered;
+    bool is_number = held->kind == DG_INTEGER || held->kind == DG_REAL;
+    dg_occi_type type = is_number                  ? DG_OCCI_NUMBER
+                        : held->kind == DG_BOOLEAN ? DG_OCCI_BOOLEAN
+                                                   : DG_OCCI_STRING;
+    return (dg_occi_attribute){name, type, held->text.data};
 }
 
 /* Says whether the entity has the category, which is its kind or one of that kind's mixins. */
@@ -78,13 +81,10 @@ static void add_link(const dg_describer *self, const dg_category *kind, dg_term 
 static void add_links(const dg_describer *self, const dg_category *kind, dg_term node,
                       dg_occi_message *message)
 {
-    DG_EACH (link_kind, self->hub->categories) {
-        if ((*link_kind)->source != kind)
-            continue;
+    DG_EACH (link_kind, kind->links)
         DG_EACH_MATCH (link, self->graph, DG_NONE, OCCI_SOURCE, node)
             if (dg_graph_has(self->graph, link.triple.subject, RDF_TYPE, (*link_kind)->node))
                 add_link(self, *link_kind, link.triple.subject, message);
-    }
     DG_EACH (action, kind->actions)
         if (dg_graph_has(self->graph, node, OCCI_OFFERS, (*action)->node))
             DG_PUSH(self->arena, message->links,
@@ -128,12 +128,4 @@ void dg_describe(const dg_describer *describer, const dg_category *kind, dg_term
     add_category(describer, text_of(describer, node, OCCI_PROVIDER), DG_PROVIDER_SCHEME,
                  DG_OCCI_MIXIN, message);
     add_links(describer, kind, node, message);
-}
-
-void dg_describe_member(const dg_describer *describer, const dg_category *kind, dg_term node,
-                        dg_occi_message *collection)
-{
-    dg_occi_message member = {0};
-    dg_describe(describer, kind, node, &member);
-    DG_PUSH(describer->arena, collection->members, member);
 }

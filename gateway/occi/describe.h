@@ -15,10 +15,6 @@ typedef struct {
 void dg_describe(const dg_describer *describer, const dg_category *kind, dg_term node,
                  dg_occi_message *message);
 
-/* Adds the same as a member. */
-void dg_describe_member(const dg_describer *describer, const dg_category *kind, dg_term node,
-                        dg_occi_message *collection);
-
 /* ORIGIN/KIND/ID */
 const char *dg_location(dg_arena *arena, const char *origin, const dg_category *kind,
                         const char *id);

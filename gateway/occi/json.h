@@ -13,6 +13,9 @@ enum {
     DG_OCCI_MAX_JSON_VALUES = 16384,
 };
 
+/* The text as a JSON string, which is a Turtle string too. What is not UTF-8 becomes U+FFFD. */
+const char *dg_json_quote(dg_arena *arena, const char *text);
+
 /* Takes either dialect. */
 bool dg_occi_parse_json(dg_arena *arena, dg_text body, dg_occi_message *message, dg_error *error);
 

@@ -73,9 +73,9 @@ static const char *path_of(dg_arena *arena, const dg_occi_message *entity)
 /* All but its links. An echo's actions and location ask for nothing. */
 static bool read_own(const dg_json_reader *reader, json_t *object, dg_occi_message *entity)
 {
-    static const char *const MEMBERS[] = {"kind",   "mixins", "attributes", "actions",
-                                          "id",     "links",  "title",      "summary",
-                                          "source", "target", "rel", "location",        NULL};
+    static const char *const MEMBERS[] = {"kind",  "mixins",   "attributes", "actions", "id",
+                                          "links", "title",    "summary",    "source",  "target",
+                                          "rel",   "location", NULL};
     static const char *const CORE[] = {"id", "title", "summary"};
     json_t *kind = json_object_get(object, "kind");
     bool fine = dg_json_check_members(reader, object, "an entity", MEMBERS) &&
@@ -104,8 +104,7 @@ static bool add_link(const dg_json_reader *reader, json_t *object, dg_occi_messa
     if (!link.target || json_object_get(object, "links"))
         return dg_json_expected(reader, "a link", "an entity with a target and no links");
     DG_EACH (category, entity.categories)
-        DG_PUSH(reader->arena, link.categories,
-                dg_concat(reader->arena, category->scheme, category->term, ""));
+        DG_PUSH(reader->arena, link.categories, dg_type_id(reader->arena, category));
     DG_PUSH(reader->arena, resource->links, link);
     return true;
 }
@@ -115,7 +114,8 @@ static bool add_links(const dg_json_reader *reader, const json_t *object, dg_occ
     const json_t *links = json_object_get(object, "links");
     bool fine = dg_json_check_array(reader, links, "links");
     for (size_t i = 0; fine && i < json_array_size(links); i++)
-        fine = add_link(reader, json_array_get(links, i), resource);
+        fine = json_is_string(json_array_get(links, i)) || /* rOCCI's mention of one that exists */
+               add_link(reader, json_array_get(links, i), resource);
     return fine;
 }
 

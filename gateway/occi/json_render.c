@@ -3,6 +3,10 @@
 
 #include "occi/json_writer.h"
 
+enum {
+    USUAL_ENTITY_SIZE = 2048 /* spares a long list most of its buffer's growth */
+};
+
 typedef struct {
     const dg_occi_declaration *declared;
     const dg_attribute *known; /* to the hub, or NULL */
@@ -32,19 +36,16 @@ static void write_definition(const dg_json_writer *writer, const char *key, cons
     dg_json_write_boolean(writer, "mutable", !self->declared->immutable);
     dg_json_write_boolean(writer, "required", self->declared->required);
     if (self->preset)
-        dg_json_write_value(writer, "default", &(dg_occi_attribute){key, DG_OCCI_NUMBER, self->preset});
+        dg_json_write_value(writer, "default",
+                            &(dg_occi_attribute){key, DG_OCCI_NUMBER, self->preset});
     dg_json_close_object(writer);
-}
-
-static const char *identifier_of(const dg_json_writer *writer, const dg_occi_category *category)
-{
-    return dg_concat(writer->arena, category->scheme, category->term, "");
 }
 
 static definition define(const dg_hub *hub, const dg_category *category,
                          const dg_occi_declaration *declared)
 {
-    definition self = {declared, category ? dg_attribute_named(category, declared->name) : NULL, NULL};
+    definition self = {declared, category ? dg_attribute_named(category, declared->name) : NULL,
+                       NULL};
     for (size_t i = 0; self.known && i < category->presets.count; i++)
         if (category->presets.items[i].predicate == self.known->property)
             self.preset = dg_spelling(hub->terms, category->presets.items[i].object);
@@ -68,15 +69,14 @@ static dg_strings kinds_taking(const dg_json_writer *writer, const dg_category *
 {
     dg_strings kinds = {0};
     DG_EACH (kind, writer->hub->categories)
-        DG_EACH (each, (*kind)->mixins)
-            if (*each == mixin)
-                DG_PUSH(writer->arena, kinds, (*kind)->id);
+        if (dg_categories_have(&(*kind)->mixins, mixin))
+            DG_PUSH(writer->arena, kinds, (*kind)->id);
     return kinds;
 }
 
 static void write_category(const dg_json_writer *writer, const dg_occi_category *category)
 {
-    const dg_category *known = dg_hub_find(writer->hub, identifier_of(writer, category));
+    const dg_category *known = dg_hub_find(writer->hub, dg_type_id(writer->arena, category));
     dg_strings applies = known ? kinds_taking(writer, known) : category->applies;
     size_t related = category->rel ? 1 : 0;
     dg_json_open_object(writer, NULL);
@@ -167,7 +167,7 @@ static const char *kind_of(const dg_json_writer *writer, const dg_occi_message *
 {
     DG_EACH (category, entity->categories)
         if (category->class == DG_OCCI_KIND)
-            return identifier_of(writer, category);
+            return dg_type_id(writer->arena, category);
     return NULL;
 }
 
@@ -185,17 +185,30 @@ static void list_links(dg_json_array *array, const dg_occi_message *resource, co
     }
 }
 
+/* rOCCI takes a link's definition only from beside the resources, and within one only its path. */
+static void write_links(const dg_json_writer *writer, const dg_occi_message *entity,
+                        const char *kind)
+{
+    dg_json_array links = {writer, "links", false};
+    if (!writer->nested)
+        list_links(&links, entity, kind);
+    else
+        DG_EACH (link, entity->links)
+            if (link->self)
+                dg_json_write_string(dg_json_next(&links), NULL, link->self);
+    dg_json_close_array(&links);
+}
+
 static void write_entity(const dg_json_writer *writer, const dg_occi_message *entity,
                          bool with_links)
 {
     const char *kind = kind_of(writer, entity);
     dg_json_array mixins = {writer, "mixins", false};
     dg_json_array actions = {writer, "actions", false};
-    dg_json_array links = {writer, "links", false};
     open_entity(writer, kind, entity->self);
     DG_EACH (category, entity->categories)
         if (category->class != DG_OCCI_KIND)
-            dg_json_write_string(dg_json_next(&mixins), NULL, identifier_of(writer, category));
+            dg_json_write_string(dg_json_next(&mixins), NULL, dg_type_id(writer->arena, category));
     dg_json_close_array(&mixins);
     write_values(writer, &entity->attributes, entity->source_kind, entity->target_kind);
     DG_EACH (link, entity->links)
@@ -203,35 +216,35 @@ static void write_entity(const dg_json_writer *writer, const dg_occi_message *en
             dg_json_write_string(dg_json_next(&actions), NULL, link->rel);
     dg_json_close_array(&actions);
     if (with_links)
-        list_links(&links, entity, kind);
-    dg_json_close_array(&links);
+        write_links(writer, entity, kind);
     dg_json_close_object(writer);
 }
 
-/* rOCCI gives a lone resource the links that stand beside it, and makes nothing of those within. */
 static void write_collection(const dg_json_writer *writer, const dg_occi_message *entities,
                              size_t count)
 {
-    bool links_beside = writer->nested && count == 1;
+    /* rOCCI gives a lone resource the links beside it, unless that names any itself. */
+    bool with_links = !writer->nested || count > 1;
     dg_json_array resources = {writer, "resources", false};
     dg_json_array links = {writer, "links", false};
+    dg_buffer_reserve(writer->out, count * USUAL_ENTITY_SIZE);
     dg_json_open_object(writer, NULL);
     for (size_t i = 0; i < count; i++)
         if (!entities[i].source_kind)
-            write_entity(dg_json_next(&resources), &entities[i], !links_beside);
+            write_entity(dg_json_next(&resources), &entities[i], with_links);
     dg_json_close_array(&resources);
     for (size_t i = 0; i < count; i++)
         if (entities[i].source_kind)
             write_entity(dg_json_next(&links), &entities[i], false);
-    if (links_beside)
-        list_links(&links, entities, NULL);
+        else if (writer->nested)
+            list_links(&links, &entities[i], NULL);
     dg_json_close_array(&links);
     dg_json_close_object(writer);
 }
 
 void dg_occi_render_json(const dg_occi_message *message, dg_occi_style style, dg_buffer *body)
 {
-    dg_json_writer writer = dg_json_writer_for(style, body);
+    dg_json_writer writer = {body, body->arena, style.hub, style.rendering == DG_ROCCI_JSON};
     bool is_entity = message->form == DG_OCCI_ENTITY;
     const dg_occi_message *entities = is_entity ? message : message->members.items;
     size_t count = is_entity ? 1 : message->members.count;
@@ -241,5 +254,5 @@ void dg_occi_render_json(const dg_occi_message *message, dg_occi_style style, dg
         write_entity(&writer, entities, true);
     else
         write_collection(&writer, entities, count);
-    dg_append(body, "\n");
+    dg_json_finish(&writer);
 }

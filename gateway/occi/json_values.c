@@ -19,13 +19,6 @@ static bool is_name(const char *text)
     return *text && !text[dg_intake_name_size(text)];
 }
 
-/* Keeps a key that is no name out of an error's one line. */
-static const char *shown(const dg_json_reader *reader, const char *key)
-{
-    return dg_json_spell(reader->arena, dg_json_keep(reader->arena, json_string(key)),
-                         JSON_ENCODE_ANY);
-}
-
 bool dg_json_check_members(const dg_json_reader *reader, json_t *object, const char *name,
                            const char *const *known)
 {
@@ -40,7 +33,7 @@ bool dg_json_check_members(const dg_json_reader *reader, json_t *object, const c
             each++;
         if (!*each)
             return dg_fail(reader->error, DG_INVALID, "%s has the unknown member %s", name,
-                           shown(reader, key));
+                           dg_json_quote(reader->arena, key));
     }
     return true;
 }
@@ -75,7 +68,8 @@ static const char *member_name(const dg_json_reader *reader, const char *outer, 
 {
     const char *name = outer ? dg_concat(reader->arena, outer, ".", key) : key;
     if (!is_name(key) || strlen(name) > MAX_NAME_SIZE) {
-        dg_fail(reader->error, DG_INVALID, "%s is not an attribute's name", shown(reader, name));
+        dg_fail(reader->error, DG_INVALID, "%s is not an attribute's name",
+                dg_json_quote(reader->arena, name));
         return NULL;
     }
     bool explains_state = outer && dg_same(key, &DG_NESTED_STATE_MESSAGE[1]);

@@ -1,51 +1,66 @@
 #include "occi/json_writer.h"
 
+#include "base/json.h"
 #include "occi/json.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-static void print(void *body, const char *text, size_t size)
+/* Every value is followed by a comma, which the end of its object or array takes back. */
+
+enum {
+    PUNCTUATION = 6 /* "":"", */
+};
+
+static dg_text key_text(const char *key)
 {
-    dg_append_text(body, (dg_text){text, size});
+    return key ? dg_text_of(key) : (dg_text){0};
 }
 
-static void release(void *generator)
+static void write_member(dg_buffer *out, dg_text key, dg_text value, bool quoted, char end)
 {
-    yajl_gen_free(generator);
+    char *next = dg_buffer_reserve(out, key.size + value.size + PUNCTUATION);
+    if (key.size) {
+        *next++ = '"';
+        next = mempcpy(next, key.data, key.size);
+        *next++ = '"';
+        *next++ = ':';
+    }
+    if (quoted)
+        *next++ = '"';
+    if (value.size)
+        next = mempcpy(next, value.data, value.size);
+    if (quoted)
+        *next++ = '"';
+    *next++ = end;
+    out->size = (size_t)(next - out->data);
 }
 
-dg_json_writer dg_json_writer_for(dg_occi_style style, dg_buffer *body)
+static void write_end(dg_buffer *out, const char *bracket)
 {
-    yajl_gen generator = dg_allocated(yajl_gen_alloc(NULL));
-    dg_arena_defer(body->arena, release, generator);
-    yajl_gen_config(generator, yajl_gen_print_callback, print, body);
-    return (dg_json_writer){generator, body->arena, style.hub, style.rendering == DG_ROCCI_JSON};
-}
-
-static void write_text(const dg_json_writer *writer, const char *text)
-{
-    if (text)
-        yajl_gen_string(writer->generator, (const unsigned char *)text, strlen(text));
+    out->size -= out->data[out->size - 1] == ',';
+    write_member(out, (dg_text){0}, (dg_text){bracket, 1}, false, ',');
 }
 
 void dg_json_open_object(const dg_json_writer *writer, const char *key)
 {
-    write_text(writer, key);
-    yajl_gen_map_open(writer->generator);
+    write_member(writer->out, key_text(key), (dg_text){0}, false, '{');
 }
 
 void dg_json_close_object(const dg_json_writer *writer)
 {
-    yajl_gen_map_close(writer->generator);
+    write_end(writer->out, "}");
+}
+
+void dg_json_finish(const dg_json_writer *writer)
+{
+    writer->out->data[writer->out->size - 1] = '\n';
 }
 
 const dg_json_writer *dg_json_next(dg_json_array *array)
 {
-    if (!array->open) {
-        write_text(array->writer, array->key);
-        yajl_gen_array_open(array->writer->generator);
-    }
+    if (!array->open)
+        write_member(array->writer->out, key_text(array->key), (dg_text){0}, false, '[');
     array->open = true;
     return array->writer;
 }
@@ -53,13 +68,48 @@ const dg_json_writer *dg_json_next(dg_json_array *array)
 void dg_json_close_array(const dg_json_array *array)
 {
     if (array->open)
-        yajl_gen_array_close(array->writer->generator);
+        write_end(array->writer->out, "]");
 }
 
+const char *dg_json_quote(dg_arena *arena, const char *text)
+{
+    json_t *string = json_string(text);
+    const char *quoted = string ? dg_json_spell(arena, string, JSON_ENCODE_ANY) : "\"\uFFFD\"";
+    json_decref(string);
+    return quoted;
+}
+
+/* Without an early exit, so that compilers test sixteen bytes at once. */
+static bool has_special(const char *text, size_t size)
+{
+    unsigned char found = 0;
+    for (size_t i = 0; i < size; i++)
+        found |= ((unsigned char)text[i] < ' ') | (text[i] == '"') | (text[i] == '\\');
+    return found;
+}
+
+static bool needs_escapes(dg_text text)
+{
+    enum {
+        BLOCK = 16
+    };
+    if (text.size < BLOCK)
+        return has_special(text.data, text.size);
+    for (size_t i = 0; i + BLOCK < text.size; i += BLOCK)
+        if (has_special(text.data + i, BLOCK))
+            return true;
+    return has_special(text.data + text.size - BLOCK, BLOCK);
+}
+
+/* Few strings need escapes, and jansson writes those. */
 void dg_json_write_string(const dg_json_writer *writer, const char *key, const char *string)
 {
-    write_text(writer, string ? key : NULL);
-    write_text(writer, string);
+    if (!string)
+        return;
+    dg_text text = dg_text_of(string);
+    bool plain = !needs_escapes(text);
+    write_member(writer->out, key_text(key),
+                 plain ? text : dg_text_of(dg_json_quote(writer->arena, string)), plain, ',');
 }
 
 void dg_json_write_strings(const dg_json_writer *writer, const char *key,
@@ -67,14 +117,18 @@ void dg_json_write_strings(const dg_json_writer *writer, const char *key,
 {
     dg_json_array array = {writer, key, false};
     for (size_t i = 0; i < count; i++)
-        write_text(dg_json_next(&array), strings[i]);
+        dg_json_write_string(dg_json_next(&array), NULL, strings[i]);
     dg_json_close_array(&array);
+}
+
+static void write_verbatim(const dg_json_writer *writer, const char *key, const char *json)
+{
+    write_member(writer->out, key_text(key), dg_text_of(json), false, ',');
 }
 
 void dg_json_write_boolean(const dg_json_writer *writer, const char *key, bool value)
 {
-    write_text(writer, key);
-    yajl_gen_bool(writer->generator, value);
+    write_verbatim(writer, key, value ? "true" : "false");
 }
 
 /* rOCCI 4 has no arrays, and JSON no infinities. */
@@ -86,11 +140,7 @@ void dg_json_write_value(const dg_json_writer *writer, const char *key, const vo
         attribute->type == DG_OCCI_BOOLEAN ||
         (attribute->type == DG_OCCI_ARRAY && !writer->nested) ||
         (attribute->type == DG_OCCI_NUMBER && isdigit((unsigned char)value[*value == '-']));
-    write_text(writer, key);
-    if (verbatim)
-        yajl_gen_number(writer->generator, value, strlen(value));
-    else
-        write_text(writer, value);
+    (verbatim ? write_verbatim : dg_json_write_string)(writer, key, value);
 }
 
 /* Names are compared part by part, so that each comes straight before those beneath it. */
@@ -124,10 +174,8 @@ static const char *move(const dg_json_writer *writer, const char *from, const ch
         if (*from == '.')
             dg_json_close_object(writer);
     to += shared;
-    for (const char *dot = strchr(to, '.'); dot; to = dot + 1, dot = strchr(to, '.')) {
-        yajl_gen_string(writer->generator, (const unsigned char *)to, (size_t)(dot - to));
-        yajl_gen_map_open(writer->generator);
-    }
+    for (const char *dot = strchr(to, '.'); dot; to = dot + 1, dot = strchr(to, '.'))
+        write_member(writer->out, (dg_text){to, (size_t)(dot - to)}, (dg_text){0}, false, '{');
     return to;
 }
 

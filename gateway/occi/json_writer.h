@@ -1,24 +1,22 @@
 /* JSON written straight into a reply, with no tree between. A `key` is NULL for an array's item or
- * the document itself. */
+ * the document itself, and otherwise needs no escapes. */
 #ifndef DG_OCCI_JSON_WRITER_H
 #define DG_OCCI_JSON_WRITER_H
 
 #include "occi/rendering.h"
 
-#include <yajl/yajl_gen.h>
-
 typedef struct {
-    yajl_gen generator;
+    dg_buffer *out;
     dg_arena *arena;
     const dg_hub *hub;
     bool nested; /* rOCCI's dialect */
 } dg_json_writer;
 
-/* It lasts as long as the body's arena. */
-dg_json_writer dg_json_writer_for(dg_occi_style style, dg_buffer *body);
-
 void dg_json_open_object(const dg_json_writer *writer, const char *key);
 void dg_json_close_object(const dg_json_writer *writer);
+
+/* Follows the document. */
+void dg_json_finish(const dg_json_writer *writer);
 
 /* An array that appears with its first item: OCCI's schema allows no empty one. */
 typedef struct {

@@ -39,7 +39,9 @@ dg_occi_message dg_rocci_adapt(dg_arena *arena, dg_occi_message message, bool in
     DETACH(arena, message.members);
     DG_EACH (member, message.members)
         *member = dg_rocci_adapt(arena, *member, in_headers);
-    if (in_headers) {
+    if (in_headers && message.form == DG_OCCI_ENTITY) {
+        DETACH(arena, message.locations);
+        DG_PUSH(arena, message.locations, message.self);
         encode_commas(arena, &message.attributes);
         DETACH(arena, message.links);
         DG_EACH (link, message.links)

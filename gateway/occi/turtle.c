@@ -1,7 +1,7 @@
 #include "occi/turtle.h"
 
-#include "base/json.h"
 #include "graph/notation.h"
+#include "occi/json.h"
 
 typedef struct {
     dg_buffer *out;
@@ -22,12 +22,9 @@ static void write_iri(const writer *self, const char *start, const char *end)
     dg_write_term(self->out, self->terms, NULL, dg_iri(self->terms, iri));
 }
 
-/* A JSON string is a Turtle string. */
 static void write_string(const writer *self, const char *text)
 {
-    json_t *string = json_string_nocheck(text);
-    dg_append(self->out, dg_json_spell(self->out->arena, string, JSON_ENCODE_ANY));
-    json_decref(string);
+    dg_append(self->out, dg_json_quote(self->out->arena, text));
 }
 
 static void write_property(const writer *self, dg_term property)
@@ -106,7 +103,7 @@ static void write_entity(const writer *self, const dg_occi_message *entity)
     dg_arena *arena = self->out->arena;
     dg_strings categories = {0};
     DG_EACH (category, entity->categories)
-        DG_PUSH(arena, categories, dg_concat(arena, category->scheme, category->term, ""));
+        DG_PUSH(arena, categories, dg_type_id(arena, category));
     if (!write_subject(self, entity->self, &categories, &entity->attributes))
         return;
     write_offers(self, entity);

@@ -112,8 +112,9 @@ TEST(size_is_limited)
     assert_refused(repeated("[", DG_OCCI_MAX_JSON_DEPTH + 1), DG_TOO_LARGE, "nested 16 deep");
     assert_refused(dg_concat(arena, "[", repeated("1,", DG_OCCI_MAX_JSON_VALUES), "1]"),
                    DG_TOO_LARGE, "16384 values");
-    assert_refused(dg_concat(arena, "{'mixins':[", repeated("'s#m',", DG_OCCI_MAX_ITEMS), "'s#m']}"),
-                   DG_TOO_LARGE, "more than 128 mixins");
+    assert_refused(
+        dg_concat(arena, "{'mixins':[", repeated("'s#m',", DG_OCCI_MAX_ITEMS), "'s#m']}"),
+        DG_TOO_LARGE, "more than 128 mixins");
     const char *title = repeated("\\'[,", DG_OCCI_MAX_JSON_VALUES);
     assert_int_equal(parse(dg_concat(arena, "{'title':'", title, "'}")).attributes.count, 1);
 }

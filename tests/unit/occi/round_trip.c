@@ -16,9 +16,9 @@ static size_t below(size_t limit)
 
 static const char *any_text(void)
 {
-    static const char *const PIECES[] = {"a", "7",  " ", "\"", "\\",   ",",   ";",    "=",   "<", ">",
-                                         "#", "'",  "{", "}",  "%20",  "ž",   "東京", "😀",  ".", "^^",
-                                         "/", "\\n", ":", "\\\"", "true", "\u2028"};
+    static const char *const PIECES[] = {"a", "7",  " ", "\"",  "\\", ",",    ";",    "=",     "<",
+                                         ">", "#",  "'", "{",   "}",  "%20",  "ž",    "東京",  "😀",
+                                         ".", "^^", "/", "\\n", ":",  "\\\"", "true", "\u2028"};
     dg_buffer text = {.arena = arena};
     for (size_t count = below(8); count; count--)
         dg_append(&text, PIECES[below(DG_COUNT(PIECES))]);
@@ -41,7 +41,8 @@ static dg_occi_attribute any_value(const dg_category *kind, const dg_attribute *
         value = (dg_occi_attribute){attribute->name, DG_OCCI_BOOLEAN, below(2) ? "true" : "false"};
     else
         value = (dg_occi_attribute){attribute->name, DG_OCCI_STRING,
-                                    attribute->type == DG_REFERENCE_VALUE ? any_path(kind) : any_text()};
+                                    attribute->type == DG_REFERENCE_VALUE ? any_path(kind)
+                                                                          : any_text()};
     return value;
 }
 
@@ -84,8 +85,9 @@ static dg_occi_message any_entity(void)
     DG_PUSH(arena, entity.categories,
             {.term = kind->rendered.term, .scheme = kind->rendered.scheme, .class = DG_OCCI_KIND});
     for (size_t count = below(3); count; count--)
-        DG_PUSH(arena, entity.categories,
-                {.term = dg_format(arena, "m%zu", count), .scheme = "urn:x#", .class = DG_OCCI_MIXIN});
+        DG_PUSH(
+            arena, entity.categories,
+            {.term = dg_format(arena, "m%zu", count), .scheme = "urn:x#", .class = DG_OCCI_MIXIN});
     for (size_t count = kind == compute ? below(4) : 0; count; count--)
         DG_PUSH(arena, entity.links, any_link(kind));
     if (kind->source) {
@@ -156,15 +158,16 @@ TEST(a_collection_survives)
                                          DG_OCCI_JSON, DG_ROCCI_JSON};
     for (unsigned i = 0; i < SEEDS; i++) {
         seed = i;
+        dg_rendering rendering = LISTS[i % DG_COUNT(LISTS)];
         dg_occi_message list = {.form = DG_OCCI_COLLECTION};
         for (size_t count = 2 + below(3); list.members.count < count;) {
             dg_occi_message member = any_entity();
-            if (member.source_kind)
+            /* rOCCI's dialect makes links members of their own. */
+            if (member.source_kind || (rendering == DG_ROCCI_JSON && member.links.count))
                 continue;
             DG_PUSH(arena, list.members, member);
             DG_PUSH(arena, list.locations, member.self);
         }
-        dg_rendering rendering = LISTS[i % DG_COUNT(LISTS)];
         dg_occi_message read = round_trip(list, rendering);
         assert_string_equal(as_lines(read), as_lines(list));
         for (size_t j = 0; dg_occi_shows_members(rendering) && j < list.members.count; j++)
