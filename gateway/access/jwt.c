@@ -19,7 +19,8 @@ static void release_token(void *token)
 
 const dg_jwt *dg_jwt_parse(dg_arena *arena, const char *text)
 {
-    cjose_jws_t *token = cjose_jws_import(text, strlen(text), NULL);
+    /* A token has no padding, and cjose aborts on some that is misplaced. */
+    cjose_jws_t *token = strchr(text, '=') ? NULL : cjose_jws_import(text, strlen(text), NULL);
     if (!token)
         return NULL;
     dg_arena_defer(arena, release_token, token);
@@ -88,13 +89,26 @@ static void release_key(void *key)
     cjose_jwk_release(key);
 }
 
+/* Without padding, which some issuers add and which cjose may abort on. */
+static const char *public_part(dg_arena *arena, const json_t *entry)
+{
+    static const char *const MEMBERS[] = {"kty", "n", "e", "crv", "x", "y"};
+    json_t *part = dg_json_keep(arena, json_object());
+    for (size_t i = 0; i < DG_COUNT(MEMBERS); i++) {
+        const char *value = dg_json_string(entry, MEMBERS[i]);
+        if (value)
+            json_object_set_new(part, MEMBERS[i], json_stringn(value, strcspn(value, "=")));
+    }
+    return dg_json_spell(arena, part, JSON_COMPACT);
+}
+
 static const cjose_jwk_t *import_key(dg_arena *arena, const json_t *entry)
 {
     const char *use = dg_json_string(entry, "use"), *type = dg_json_string(entry, "kty");
     bool is_rsa = dg_same(type, "RSA");
     if ((use && !dg_same(use, "sig")) || !(is_rsa || dg_same(type, "EC")))
         return NULL;
-    const char *text = dg_json_spell(arena, entry, JSON_COMPACT);
+    const char *text = public_part(arena, entry);
     cjose_jwk_t *key = cjose_jwk_import(text, strlen(text), NULL);
     ERR_clear_error();
     if (!key)

@@ -13,6 +13,13 @@ from clouds.proxy import Call, Proxy, Reply
 
 AUDIENCE = "dragoman"
 DISCOVERY = "/.well-known/openid-configuration"
+UNUSABLE_KEYS = [
+    {"kty": "RSA", "n": "a=", "e": "AQAB"},
+    {"kty": "RSA"},
+    {"kty": "EC", "crv": "P-256"},
+    {"kty": "OKP", "crv": "Ed25519", "x": "AQAB"},
+    None,
+]
 
 
 class PathCall(Call):
@@ -55,7 +62,7 @@ class Issuer(Proxy):
         self.discovery = {"issuer": self.url, "jwks_uri": f"{self.url}/keys"}
 
     def forward(self, call):
-        keys = {"keys": [key.published for key in self.keys]}
+        keys = {"keys": [*UNUSABLE_KEYS, *(key.published for key in self.keys)]}
         return reply_with({DISCOVERY: self.discovery, "/keys": keys}[call.action])
 
     @property

@@ -87,6 +87,7 @@ def test_only_the_issuers_own_signature_counts(gateway, corp, issuers):
         (corp.token(issuers["partner"].keys[0]), "signature"),
         (corp.token(weak), "signature"),
         (f"{head}..", "not valid"),
+        ("a=.aa.aa", "not valid"),
     ]:
         with refused(401, cause):
             bearer(gateway, token).get("/-/")

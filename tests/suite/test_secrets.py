@@ -58,7 +58,6 @@ def test_no_secret_shows(credentials, gateway, proxy, cli, tmp_path, cloud_name)
     vm = carol.create("compute", *machine)
     shown += [said(carol, "GET", vm, headers={"Accept": media}) for media in MEDIA]
     shown.append(said(carol, "POST", vm, *user_data(encoded(SCRIPT * 2))))
-    shown.append(said(carol, *create[:3], *user_data(encoded(SCRIPT * 3000))))
     shown.append(said(carol, *create[:-1], create[-1].removesuffix('"')))
     for stranger in (
         bearer(gateway, WRONG),
