@@ -75,7 +75,24 @@ def glance(layout):
     return config.load_paste_app("glance-api")
 
 
+def load_relationships_cheaply():
+    """Neutron's `subquery` loading rebuilds its SQL for every query, which takes half of its time.
+
+    A join loads the same rows.
+    """
+    from sqlalchemy.orm import RelationshipProperty
+
+    original = RelationshipProperty.__init__
+
+    def initialise(self, *arguments, lazy="select", **options):
+        original(self, *arguments, lazy="joined" if lazy == "subquery" else lazy, **options)
+
+    RelationshipProperty.__init__ = initialise
+
+
 def neutron(layout):
+    load_relationships_cheaply()
+
     from neutron.common import config
 
     config.register_common_config_options()

@@ -5,6 +5,7 @@ import eventlet
 eventlet.monkey_patch()
 
 # ruff: noqa: E402 (everything else must meet the patched modules)
+import gc
 import socket
 import sys
 import threading
@@ -52,6 +53,7 @@ def one_at_a_time(application):
 
 
 def serve(name, folder):
+    gc.set_threshold(100_000)  # at the default, a quarter of the time goes to collecting
     sys.addaudithook(stay_on_loopback)
     netutils.get_my_ipv4 = lambda: HOST  # the original probes the default route
     sqlalchemy.event.listen(sqlalchemy.pool.Pool, "connect", let_readers_pass_writers)
@@ -60,6 +62,7 @@ def serve(name, folder):
     application = getattr(applications, name)(layout)
     if name not in REENTRANT:
         application = one_at_a_time(application)
+    gc.freeze()
     # The port opens only now, so an open port means that the service is ready.
     listener = eventlet.listen((HOST, layout.ports[name]), backlog=1024, reuse_port=False)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
