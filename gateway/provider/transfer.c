@@ -1,5 +1,7 @@
 #include "provider/transfer.h"
 
+#include "base/clock.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -15,9 +17,12 @@ enum {
 };
 
 struct dg_transfer {
+    TAILQ_ENTRY(dg_transfer) link;
+    bool is_queued;
     CURL *easy;
     dg_sockets *sockets;
     const dg_transfer_order *order;
+    double deadline;
     unsigned attempts;
     size_t received;
     char detail[CURL_ERROR_SIZE];
@@ -139,12 +144,36 @@ static void limit_reuse(const dg_transfer *transfer)
                      (long)(dead > (changes ? 0 : MAX_REPEATS)));
 }
 
-void dg_transfer_prepare(dg_transfer *transfer, const dg_transfer_order *order)
+void dg_transfer_assign(dg_transfer *transfer, const dg_transfer_order *order)
 {
     transfer->order = order;
     transfer->attempts = 0;
     transfer->received = 0;
+    transfer->deadline = dg_now() + order->timeout;
+    *transfer->detail = '\0';
+}
 
+void dg_transfer_enqueue(dg_transfer_queue *queue, dg_transfer *transfer)
+{
+    TAILQ_INSERT_TAIL(queue, transfer, link);
+    transfer->is_queued = true;
+}
+
+bool dg_transfer_dequeue(dg_transfer_queue *queue, dg_transfer *transfer)
+{
+    if (!transfer->is_queued)
+        return false;
+    TAILQ_REMOVE(queue, transfer, link);
+    transfer->is_queued = false;
+    return true;
+}
+
+bool dg_transfer_prepare(dg_transfer *transfer)
+{
+    double seconds = transfer->deadline - dg_now();
+    if (seconds <= 0)
+        return false;
+    const dg_transfer_order *order = transfer->order;
     CURL *easy = transfer->easy;
     const dg_plugin_request *request = &order->request;
     curl_easy_setopt(easy, CURLOPT_URL, request->url);
@@ -154,8 +183,9 @@ void dg_transfer_prepare(dg_transfer *transfer, const dg_transfer_order *order)
     curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body.data);
     if (!request->body.data)
         curl_easy_setopt(easy, CURLOPT_HTTPGET, 1L);
-    curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)fmin(ceil(order->timeout * 1000), INT_MAX));
+    curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)fmin(ceil(seconds * 1000), INT_MAX));
     limit_reuse(transfer);
+    return true;
 }
 
 static const char *explain(const dg_transfer *transfer, CURLcode code)
@@ -171,7 +201,8 @@ static const char *explain(const dg_transfer *transfer, CURLcode code)
 bool dg_transfer_conclude(dg_transfer *transfer, CURLcode code)
 {
     curl_off_t retry_after = 0;
-    curl_easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &retry_after);
+    if (transfer->attempts)
+        curl_easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &retry_after);
     dg_transfer_result result = {
         .failure = code == CURLE_OK ? NULL : explain(transfer, code),
         .sent = transfer->attempts > 0,
@@ -186,7 +217,8 @@ bool dg_transfer_conclude(dg_transfer *transfer, CURLcode code)
 int dg_transfer_status(const dg_transfer *transfer)
 {
     long status = 0;
-    curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
+    if (transfer->attempts) /* or the handle would tell of its last order */
+        curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
     return (int)status;
 }
 

@@ -8,6 +8,8 @@
 #include "plugin.h"
 #include "provider/sockets.h"
 
+#include <sys/queue.h>
+
 enum {
     DG_MAX_REPLY_SIZE = 64 * 1024 * 1024
 };
@@ -49,7 +51,18 @@ void dg_transfer_free(dg_transfer *transfer);
 CURL *dg_transfer_handle(const dg_transfer *transfer);
 dg_transfer *dg_transfer_of(CURL *easy);
 
-void dg_transfer_prepare(dg_transfer *transfer, const dg_transfer_order *order);
+/* The order's time runs from here. */
+void dg_transfer_assign(dg_transfer *transfer, const dg_transfer_order *order);
+
+/* Readies the handle, just before it is started. False if the time is up. */
+bool dg_transfer_prepare(dg_transfer *transfer);
+
+/* Transfers that wait their turn, oldest first. */
+typedef TAILQ_HEAD(, dg_transfer) dg_transfer_queue;
+
+void dg_transfer_enqueue(dg_transfer_queue *queue, dg_transfer *transfer);
+/* False if it was not waiting. */
+bool dg_transfer_dequeue(dg_transfer_queue *queue, dg_transfer *transfer);
 
 /* Calls the order's `done`. Returns whether the transfer is fit for another order. */
 bool dg_transfer_conclude(dg_transfer *transfer, CURLcode code);

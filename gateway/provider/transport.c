@@ -5,6 +5,7 @@
 
 enum {
     MAX_CONNECTIONS_PER_HOST = 64, /* further transfers wait their turn */
+    MAX_STARTED = 256, /* and further ones wait here, since libcurl gives each 200 KiB */
     MAX_KEPT_CONNECTIONS = 256,
     MAX_SPARE_TRANSFERS = 64,
 };
@@ -14,9 +15,46 @@ struct dg_transport {
     const char *ca;
     CURLM *multi;
     dg_sockets *sockets;
-    struct event *timer;
+    struct event *timer, *admission;
     DG_VECTOR(dg_transfer *) spares;
+    dg_transfer_queue waiting;
+    size_t started;
 };
+
+static void conclude(dg_transport *transport, dg_transfer *transfer, CURLcode code)
+{
+    if (dg_transfer_conclude(transfer, code) && transport->spares.count < MAX_SPARE_TRANSFERS)
+        DG_PUSH(transport->arena, transport->spares, transfer);
+    else
+        dg_transfer_free(transfer);
+}
+
+static bool start(dg_transport *transport, dg_transfer *transfer)
+{
+    if (!dg_transfer_prepare(transfer))
+        return false;
+    curl_multi_add_handle(transport->multi, dg_transfer_handle(transfer));
+    transport->started++;
+    return true;
+}
+
+static void stop(dg_transport *transport, dg_transfer *transfer)
+{
+    curl_multi_remove_handle(transport->multi, dg_transfer_handle(transfer));
+    transport->started--;
+}
+
+/* They need no timer of their own, since those ahead of them run out of time first. */
+static void start_waiting(void *context)
+{
+    dg_transport *transport = context;
+    for (dg_transfer *next;
+         transport->started < MAX_STARTED && (next = TAILQ_FIRST(&transport->waiting));) {
+        dg_transfer_dequeue(&transport->waiting, next);
+        if (!start(transport, next))
+            conclude(transport, next, CURLE_OPERATION_TIMEDOUT);
+    }
+}
 
 static void conclude_finished(dg_transport *transport)
 {
@@ -24,11 +62,8 @@ static void conclude_finished(dg_transport *transport)
     for (CURLMsg *news; (news = curl_multi_info_read(transport->multi, &queued));) {
         dg_transfer *transfer = dg_transfer_of(news->easy_handle);
         CURLcode code = news->data.result;
-        curl_multi_remove_handle(transport->multi, news->easy_handle);
-        if (dg_transfer_conclude(transfer, code) && transport->spares.count < MAX_SPARE_TRANSFERS)
-            DG_PUSH(transport->arena, transport->spares, transfer);
-        else
-            dg_transfer_free(transfer);
+        stop(transport, transfer);
+        conclude(transport, transfer, code);
     }
 }
 
@@ -38,6 +73,7 @@ static void advance(void *context, curl_socket_t socket, int flags)
     int running = 0;
     curl_multi_socket_action(transport->multi, socket, flags, &running);
     conclude_finished(transport);
+    start_waiting(transport);
 }
 
 static void on_timer(evutil_socket_t unused, short events, void *context)
@@ -90,10 +126,12 @@ dg_transport *dg_transport_open(dg_arena *arena, struct event_base *loop, const 
     curl_global_init(CURL_GLOBAL_DEFAULT);
     dg_transport *transport = DG_NEW(arena, dg_transport);
     transport->arena = arena;
+    TAILQ_INIT(&transport->waiting);
     transport->ca = dg_copy(arena, ca);
     CURLM *multi = transport->multi = dg_allocated(curl_multi_init());
     transport->sockets = dg_sockets_new(loop, multi, advance, transport);
     transport->timer = dg_allocated(evtimer_new(loop, on_timer, transport));
+    transport->admission = dg_timer_new(arena, loop, start_waiting, transport);
     curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, set_timer);
     curl_multi_setopt(multi, CURLMOPT_TIMERDATA, transport->timer);
     curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)MAX_KEPT_CONNECTIONS);
@@ -107,18 +145,31 @@ struct event_base *dg_transport_loop(const dg_transport *transport)
     return event_get_base(transport->timer);
 }
 
+/* From the loop, so that no callback runs inside a caller. */
+static void look_again(dg_transport *transport)
+{
+    if (transport->started < MAX_STARTED && !TAILQ_EMPTY(&transport->waiting))
+        event_active(transport->admission, EV_TIMEOUT, 0);
+}
+
 dg_transfer *dg_transport_start(dg_transport *transport, const dg_transfer_order *order)
 {
     dg_transfer *transfer = transport->spares.count
                                 ? transport->spares.items[--transport->spares.count]
                                 : dg_transfer_new(transport->sockets, transport->ca);
-    dg_transfer_prepare(transfer, order);
-    curl_multi_add_handle(transport->multi, dg_transfer_handle(transfer));
+    dg_transfer_assign(transfer, order);
+    bool is_next = transport->started < MAX_STARTED && TAILQ_EMPTY(&transport->waiting);
+    if (!is_next || !start(transport, transfer)) {
+        dg_transfer_enqueue(&transport->waiting, transfer);
+        look_again(transport);
+    }
     return transfer;
 }
 
 void dg_transport_cancel(dg_transport *transport, dg_transfer *transfer)
 {
-    curl_multi_remove_handle(transport->multi, dg_transfer_handle(transfer));
+    if (!dg_transfer_dequeue(&transport->waiting, transfer))
+        stop(transport, transfer);
     dg_transfer_free(transfer);
+    look_again(transport);
 }

@@ -19,6 +19,7 @@ from support.waiting import PATIENCE, eventually
 pytestmark = pytest.mark.cloud("opennebula")
 
 CONNECTIONS_PER_ACCOUNT = 64
+WAITING = 300  # more than libcurl is given at once
 OK = b"HTTP/1.1 200 OK\r\n"
 ENDLESS = {
     "drip": (OK + b"\r\n", b" ", 504, "timed out"),
@@ -101,7 +102,7 @@ def test_a_silent_provider_leaves_connections_for_another_on_its_host(
         admin = gateway.client("admin")
         headers = admin.headers | dict([provider("silent").split(": ", 1)])
         try:
-            for _ in range(CONNECTIONS_PER_ACCOUNT + 8):
+            for _ in range(WAITING):
                 clients.append(http.client.HTTPConnection(urlsplit(gateway.url).netloc))
                 clients[-1].request("GET", "/compute/", headers=headers)
             eventually(lambda: len(waiting) >= CONNECTIONS_PER_ACCOUNT)
@@ -109,3 +110,4 @@ def test_a_silent_provider_leaves_connections_for_another_on_its_host(
             assert len(waiting) == CONNECTIONS_PER_ACCOUNT
         finally:
             over.set()
+        assert {client.getresponse().status for client in clients} == {502}
