@@ -23,6 +23,7 @@ from clouds.openstack.project import Project
 from clouds.openstack.proxy import OpenStackProxy
 from clouds.sandbox_adapter import SandboxAdapter
 from suite.roster import FIXTURE_MODULES
+from support import postgres
 from support.gateway import Gateway, configuration, run, serving
 from support.places import CHECKOUT
 
@@ -31,7 +32,7 @@ pytest.register_assert_rewrite("suite.runner")
 
 def pytest_configure(config):
     shut_out_real_accounts()
-    for module in FIXTURE_MODULES.values():
+    for module in (postgres, *FIXTURE_MODULES.values()):
         config.pluginmanager.register(module)
 
 

@@ -39,7 +39,18 @@ static const char *form_body(dg_arena *arena, json_t *values)
     return dg_buffer_string(&body);
 }
 
-/* The format has no escapes, so a line break in a value would begin another key. */
+/* The format has no escapes: a line break would begin another key, and a space another item. */
+static bool append_line(dg_buffer *body, const char *name, const json_t *given, dg_error *error)
+{
+    for (size_t i = 0; i < json_array_size(given); i++)
+        if (strpbrk(dg_item_text(body->arena, dg_item_at(given, i)), " \t"))
+            return dg_fail(error, DG_INVALID, "an item of %s cannot have a space", name);
+    const char *text = dg_items_joined(body->arena, given, " ");
+    dg_appendf(body, "%s %s\n", name, text);
+    return dg_is_one_line(text) ||
+           dg_fail(error, DG_INVALID, "%s cannot have a line break or other control character", name);
+}
+
 static const char *lines_body(dg_arena *arena, json_t *values, dg_error *error)
 {
     dg_buffer body = {.arena = arena};
@@ -47,13 +58,8 @@ static const char *lines_body(dg_arena *arena, json_t *values, dg_error *error)
     json_t *given = NULL;
     json_object_foreach(values, name, given)
     {
-        const char *text = dg_items_joined(arena, given, " ");
-        if (!dg_is_one_line(text)) {
-            dg_fail(error, DG_INVALID, "%s cannot have a line break or other control character",
-                    name);
+        if (!append_line(&body, name, given, error))
             return NULL;
-        }
-        dg_appendf(&body, "%s %s\n", name, text);
     }
     return dg_buffer_string(&body);
 }

@@ -27,9 +27,16 @@ static void free_pool(void *memory)
     free(parsers);
 }
 
+/* libxml2 prints errors of encoding by itself, with the reply's bytes. Readers report their own. */
+static void say_nothing(void *context, const char *format, ...)
+{
+    (void)context, (void)format;
+}
+
 static void initialize(void)
 {
     xmlInitParser();
+    xmlSetGenericErrorFunc(NULL, say_nothing);
     if (pthread_key_create(&pool_key, free_pool))
         abort();
 }

@@ -32,7 +32,9 @@ def test_a_fault_gets_its_meaning(connect, server, envelope):
     protocol, fault = ENVELOPES[envelope]
     server.on("POST /v1/disks", fault)
     with refused(403, "no room"):
-        connect(Mapping(openapi(), protocol=protocol, errors=FULL)).create("storage", title="a", size=1)
+        connect(Mapping(openapi(), protocol=protocol, errors=FULL)).create(
+            "storage", title="a", size=1
+        )
 
 
 def test_what_is_not_the_providers_word_does_not_mean_gone(connect, server):

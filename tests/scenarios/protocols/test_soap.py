@@ -51,7 +51,7 @@ def wsdl(version, style, use):
     operations = ["List", "Show", "Make"]
     return f"""<definitions xmlns="http://schemas.xmlsoap.org/wsdl/" targetNamespace="urn:shelf"
         xmlns:my="urn:shelf" xmlns:xs="http://www.w3.org/2001/XMLSchema"
-        xmlns:soap="http://schemas.xmlsoap.org/wsdl/soap{'12' if version == 12 else ''}/">
+        xmlns:soap="http://schemas.xmlsoap.org/wsdl/soap{"12" if version == 12 else ""}/">
       <types><xs:schema targetNamespace="urn:shelf" elementFormDefault="qualified">
         <xs:complexType name="Disk">{sequence(DISK_PARTS | {"id": "xs:string"})}</xs:complexType>
         <xs:complexType name="Disks"><xs:sequence>

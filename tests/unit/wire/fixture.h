@@ -57,4 +57,14 @@ static inline dg_graph *new_graph(void)
     return dg_graph_new(arena, dg_terms_over(arena, dg_graph_terms(document->graph)), NULL);
 }
 
+static inline const char *values_of(const dg_graph *graph, const char *property)
+{
+    dg_buffer out = {.arena = arena};
+    const dg_terms *terms = dg_graph_terms(graph);
+    DG_EACH_MATCH (match, graph, DG_NONE, named(property), DG_NONE)
+        dg_appendf(&out, "%s=%s ", dg_spelling(terms, match.triple.subject),
+                   dg_spelling(terms, match.triple.object));
+    return dg_buffer_string(&out);
+}
+
 #endif

@@ -21,16 +21,6 @@ static bool read_in_chunks(const dg_reading *reading, const char *reply, size_t 
     return dg_reply_end(reader, NULL, &captured, &error);
 }
 
-static const char *values_of(const char *property)
-{
-    dg_buffer out = {.arena = arena};
-    const dg_terms *terms = dg_graph_terms(graph);
-    DG_EACH_MATCH (match, graph, DG_NONE, named(property), DG_NONE)
-        dg_appendf(&out, "%s=%s ", dg_spelling(terms, match.triple.subject),
-                   dg_spelling(terms, match.triple.object));
-    return dg_buffer_string(&out);
-}
-
 TEST(reads_the_same_from_chunks_of_any_size)
 {
     static const char REPLY[] =
@@ -46,9 +36,9 @@ TEST(reads_the_same_from_chunks_of_any_size)
     assert_true(dg_reading_capture(reading, "servers_links[rel=next]/href", (dg_place){0}, &error));
     for (size_t chunk = 1; chunk < 2 * sizeof REPLY; chunk *= 2) {
         assert_true(read_in_chunks(reading, REPLY, chunk));
-        assert_string_equal(values_of("name"), "a=Žluť 東 😀 \"x\" ");
-        assert_string_equal(values_of("tag"), "a=p a=q ");
-        assert_string_equal(values_of("image"), "b=i ");
+        assert_string_equal(values_of(graph, "name"), "a=Žluť 東 😀 \"x\" ");
+        assert_string_equal(values_of(graph, "tag"), "a=p a=q ");
+        assert_string_equal(values_of(graph, "image"), "b=i ");
         assert_true(dg_graph_has(graph, DG_NONE, named("goes"), DG_FALSE));
         assert_true(
             dg_graph_has(graph, DG_NONE, named("ram"), dg_integer(dg_graph_terms(graph), 512)));
@@ -67,7 +57,7 @@ TEST(takes_members_of_any_name_for_a_star)
         "\"lan\": [{\"addr\": \"1\"}, {\"addr\": \"2\", \"OS-EXT-IPS:type\": \"x\"}],"
         "\"\": [{\"addr\": \"3\", \"OS-EXT-IPS:type\": \"x\"}]}}}",
         SIZE_MAX));
-    assert_string_equal(values_of("ip"), "a=2 a=3 ");
+    assert_string_equal(values_of(graph, "ip"), "a=2 a=3 ");
 }
 
 TEST(refuses_by_name)

@@ -1,23 +1,22 @@
 #include "fixture.h"
 
 #include "wire/spell.h"
-#include "wire/url.h"
 
 /* The request on one line, or the error. The inputs end with a NULL name. */
-static const char *spelled(const char *operation, const dg_pair *given)
+static const char *spelled(const dg_service *service, const char *operation, const dg_pair *given)
 {
     dg_pairs inputs = {0};
     for (; given->name; given++)
         DG_PUSH(arena, inputs, *given);
     dg_plugin_rest request;
-    if (!dg_spell(arena, dg_service_find(rest_service(), operation), &inputs, &request,
+    if (!dg_spell(arena, dg_service_find(service, operation), &inputs, &request,
                        &error))
         return error.message;
     return dg_format(arena, "%s %s %s %s", request.service, request.method, request.target,
                      request.body ? request.body : "-");
 }
 
-#define SPELLED(operation, ...) spelled(operation, (dg_pair[]){__VA_ARGS__, {0}})
+#define SPELLED(operation, ...) spelled(rest_service(), operation, (dg_pair[]){__VA_ARGS__, {0}})
 
 TEST(types_a_body_by_its_shape)
 {
@@ -59,13 +58,49 @@ TEST(writes_lists_and_structures_in_a_query)
         "block-storage GET /volumes/detail?metadata=%7B%22dragoman_stamp%22%3A%22s%22%7D -");
 }
 
-TEST(takes_a_parameter_from_a_link)
+/* An operation "Set" with a header, and a body of this type. */
+static const dg_service *taking(const char *media_type)
 {
-    assert_string_equal(dg_link_parameter(arena, "/a?no_marker=1&marker=b%2Fc&d=e", "marker"),
-                        "b/c");
-    assert_string_equal(dg_link_parameter(arena, "/a?marker=b#c", "marker"), "b");
-    assert_null(dg_link_parameter(arena, "/a?marker=&b=c", "marker"));
-    assert_null(dg_link_parameter(arena, "/marker=a", "marker"));
+    write_file("api.yaml",
+               dg_format(arena,
+                         "openapi: 3.0.3\n"
+                         "paths: {/it: {put: {operationId: Set,\n"
+                         "  parameters: [{name: X-Note, in: header, schema: {type: string}}],\n"
+                         "  requestBody: {content: {%s: {schema: {xml: {name: it}, properties: {\n"
+                         "    key: {type: string, xml: {attribute: true}}, name: {type: string},\n"
+                         "    share: {type: number}, tags: {type: array, items: {type: string}},\n"
+                         "    labels: {type: object, additionalProperties: {type: string}}}}}}}}}}\n",
+                         media_type));
+    return service_at("api.yaml");
+}
+
+#define SET(media_type, ...) spelled(taking(media_type), "Set", (dg_pair[]){__VA_ARGS__, {0}})
+
+TEST(writes_lists_maps_and_reals_in_each_encoding)
+{
+    static const dg_pair BODIES[] = {
+        {"application/json",
+         "{\"tags\":[\"a\",\"b\"],\"share\":0.1,\"labels\":{\"x\":\"&\"},\"key\":\"\\\"\"}"},
+        {"application/xml", "<it key=\"&quot;\"><share>0.1</share><tags>a</tags><tags>b</tags>"
+                            "<labels><x>&amp;</x></labels></it>"},
+        {"application/x-www-form-urlencoded",
+         "tags=a&tags=b&share=0.1&labels=%7B%22x%22%3A%22%26%22%7D&key=%22"},
+        {"text/plain", "tags a b\nshare 0.1\nlabels {\"x\":\"&\"}\nkey \"\n"},
+    };
+    for (size_t i = 0; i < DG_COUNT(BODIES); i++)
+        assert_string_equal(SET(BODIES[i].name, {"tags.1", "a"}, {"tags.2", "b"}, {"share", "0.1"},
+                                {"labels.x", "&"}, {"key", "\""}),
+                            dg_concat(arena, " PUT /it ", BODIES[i].value, ""));
+}
+
+TEST(refuses_text_that_would_not_stay_text)
+{
+    assert_contains(SET("text/plain", {"name", "a\nshare 9"}), "name cannot have a line break");
+    assert_contains(SET("text/plain", {"tags.1", "a b"}), "an item of tags cannot have a space");
+    assert_contains(SET("application/json", {"X-Note", "a\r\nB: c"}), "X-Note cannot have a line");
+    assert_contains(SET("application/xml", {"name", "a\x01"}), "that XML cannot carry");
+    assert_contains(SET("application/xml", {"name", "a\r\n"}, {"key", "\n"}),
+                    "<it key=\"&#10;\"><name>a&#13;\n</name>");
 }
 
 int main(void)
@@ -75,7 +110,8 @@ int main(void)
         IN_SCRATCH(keeps_a_value_within_its_segment),
         IN_SCRATCH(writes_null_for_what_an_absent_structure_requires),
         IN_SCRATCH(writes_lists_and_structures_in_a_query),
-        IN_SCRATCH(takes_a_parameter_from_a_link),
+        IN_SCRATCH(writes_lists_maps_and_reals_in_each_encoding),
+IN_SCRATCH(refuses_text_that_would_not_stay_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

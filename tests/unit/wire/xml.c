@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include "wire/xml_pool.h"
+
 #include "graph/notation.h"
 #include "wire/annotator.h"
 
@@ -232,9 +234,22 @@ TEST(interleaves_replies_on_another_thread)
     assert_non_null(result);
 }
 
+TEST(drops_a_parser_that_has_met_too_many_names)
+{
+    static const xmlSAXHandler HANDLER = {.initialized = XML_SAX2_MAGIC};
+    for (int i = 0; i < 3000; i++) {
+        xmlParserCtxt *parser = dg_xml_pool_take(&HANDLER, NULL);
+        assert_in_range(xmlDictSize(parser->dict), 0, 2100);
+        const char *text = dg_format(arena, "<a%d/>", i);
+        xmlParseChunk(parser, text, (int)strlen(text), true);
+        dg_xml_pool_give(parser);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        IN_SCRATCH(drops_a_parser_that_has_met_too_many_names),
         IN_SCRATCH(builds_nested_records_whose_key_comes_last),
         IN_SCRATCH(filters_in_either_order),
         IN_SCRATCH(reads_overlapping_records_and_a_capture),
