@@ -49,5 +49,6 @@ include plugins/opennebula/files.am
 include plugins/openstack/files.am
 include plugins/sandbox/files.am
 include mappings/files.am
+include mappings/hetzner/files.am
 include tests/bench/files.am
 include tests/fuzz/files.am
