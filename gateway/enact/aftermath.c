@@ -31,7 +31,7 @@ static bool guard_against_doubts(dg_operation *operation, const dg_world *world)
             dg_state_exists(world, NULL, doubt->subject))
             DG_PUSH(operation->arena, aftermath->guards, {*doubt, proper});
     }
-    operation->doubts.count = 0;
+    operation->doubts.count = operation->repeated.count = 0;
     return aftermath->guards.count > earlier;
 }
 

@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 enum {
-    KEPT_AT_EACH_END = 50
+    KEPT_AT_EACH_END = 50,
+    MOST_LINES = 150 /* for remarks, which may go on when no plan is made that would trim them */
 };
 
 unsigned dg_history_add_step(dg_operation *operation, const dg_step *step)
@@ -41,7 +42,7 @@ void dg_history_remark(dg_operation *operation, const char *format, ...)
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     size_t count = operation->history.count;
-    if (!count || !dg_same(operation->history.items[count - 1].text, text))
+    if (count < MOST_LINES && (!count || !dg_same(operation->history.items[count - 1].text, text)))
         DG_PUSH(operation->arena, operation->history,
                 {.text = dg_copy(operation->arena, text), .at = dg_now()});
 }

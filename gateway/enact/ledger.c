@@ -9,6 +9,9 @@ void dg_record_intent(dg_operation *operation, const dg_step *step)
     const dg_domain *domain = operation->mapping->domain;
     DG_PUSH(arena, operation->tried, {step->action, step->node});
     dg_step_keep(step, domain, arena, &operation->goal);
+    DG_EACH (effect, step->effects)
+        if (step->action->call && dg_triples_have(&operation->doubts, *effect))
+            DG_PUSH(arena, operation->repeated, *effect);
     if (step->action->kind != DG_CHANGES || dg_terms_have(&operation->creations, step->node))
         return;
     DG_EACH (old, step->replaced)

@@ -285,8 +285,8 @@ static void plan_next(dg_operation *operation)
         dg_conclude(operation, dg_narrate_plan(&world, &plan));
     } else if (plan.steps.count &&
                dg_freeze_of(dg_store_of(operation), operation->site->account->name)) {
-        admit_for_later(operation);
         stand_still(operation);
+        admit_for_later(operation);
     } else {
         carry_out(operation, &plan);
     }
@@ -333,6 +333,7 @@ static void advance(dg_operation *operation)
     dg_note_absences(operation);
     bool wave_out = dg_wave_review(operation);
     dg_adopt_strays(operation);
+    dg_resolve_doubts(operation);
     dg_note_identity(operation);
     if (operation->superseded && !operation->failure.cause && !operation->outcome)
         dg_fail(&operation->failure, DG_CONFLICT, "%s was deleted meanwhile", operation->entity_id);

@@ -84,6 +84,16 @@ void dg_adopt_strays(dg_operation *operation)
     }
 }
 
+void dg_resolve_doubts(dg_operation *operation)
+{
+    dg_world world = dg_world_of(operation, operation->sight_arena);
+    size_t kept = 0;
+    DG_EACH (doubt, operation->doubts)
+        if (dg_triples_have(&operation->repeated, *doubt) || !dg_state_holds(&world, NULL, *doubt))
+            operation->doubts.items[kept++] = *doubt;
+    operation->doubts.count = kept;
+}
+
 static bool is_out_of_sight(const dg_flight *stray)
 {
     return !dg_is_seen(stray->operation, stray->step.node) &&

@@ -24,6 +24,9 @@ void dg_add_stray(const dg_flight *flight);
  * outcome, it is to go. */
 void dg_adopt_strays(dg_operation *operation);
 
+/* A call whose effect shows, and was not asked for again, has landed and cannot land later. */
+void dg_resolve_doubts(dg_operation *operation);
+
 /* Whether something of this stray's may still appear. */
 bool dg_stray_may_appear(const dg_flight *stray);
 

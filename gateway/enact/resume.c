@@ -47,8 +47,10 @@ static void judge_age(dg_operation *operation, const dg_operation_row *row)
     double due = operation->aftermath.due;
     operation->suspect = operation->suspect || row->restored ||
                          dg_now() > (due != 0 ? due : operation->deadline) + LONGEST_NEGLECT;
-    if (operation->suspect || dg_is_to_sleep(operation))
+    if (operation->suspect || dg_is_to_sleep(operation)) {
         operation->deadline = dg_now() + allowed;
+        operation->still_since = 0;
+    }
 }
 
 static void wake_from_sleep(dg_operation *operation)

@@ -130,6 +130,7 @@ void dg_transcribe_work(const dg_sheet *sheet, dg_request *request)
     dg_sheet_text(sheet, "claim", &operation->claim);
     dg_sheet_text(sheet, "twin_key", &operation->twin_key);
     dg_sheet_moment(sheet, "deadline", &operation->deadline);
+    dg_sheet_moment(sheet, "still_since", &operation->still_since);
     dg_sheet_count(sheet, "rounds", &operation->aftermath.rounds);
     dg_sheet_flag(sheet, "suspect", &operation->suspect);
     dg_sheet_flag(sheet, "superseded", &operation->superseded);

@@ -136,6 +136,7 @@ void dg_transcribe_graphs(const dg_sheet *sheet)
     dg_sheet_terms(sheet, "creations", &operation->creations);
     dg_sheet_terms(sheet, "destroyed", &operation->destroyed);
     dg_sheet_triples(sheet, "doubts", &operation->doubts);
+    dg_sheet_triples(sheet, "repeated", &operation->repeated);
     dg_sheet_terms(sheet, "losses", &operation->aftermath.losses);
     dg_sheet_triples(sheet, "liens", &operation->aftermath.liens);
     DG_SHEET_LIST(sheet, "guards", operation->aftermath.guards, guard_fields);

@@ -164,6 +164,7 @@ struct dg_operation {
     dg_term_list creations, destroyed;
     DG_VECTOR(dg_flight) strays; /* given up, though they may have made something */
     dg_triples doubts;           /* the effects of other calls that were given up */
+    dg_triples repeated; /* those among them that a further call has aimed at */
     dg_error failure;            /* the first; its cause is DG_OK until then */
     dg_buffer remains;           /* what an undo could not put right */
     dg_term_list leftovers;      /* the resources among that, which a later delete goes on with */

@@ -2,6 +2,7 @@
 #include "front/api.h"
 
 #include "base/audit.h"
+#include "enact/discretion.h"
 #include "enact/resume.h"
 #include "enact/steward.h"
 #include "front/operation_views.h"
@@ -19,11 +20,11 @@ typedef struct {
     json_t *reply; /* once an order is durable */
 } inquiry;
 
-static const dg_provider_config *account_of(const dg_engine *engine, const json_t *document)
+static const dg_site *site_of(const dg_engine *engine, const json_t *document)
 {
     DG_EACH (site, engine->sites)
         if (dg_same((*site)->account->key, dg_json_string(document, "account")))
-            return (*site)->account->config;
+            return *site;
     return NULL;
 }
 
@@ -43,10 +44,9 @@ static bool has_provider_or_all(const dg_api_call *call, const char *provider)
  * account they see no more than that takes. */
 static bool may_see(const dg_api_call *call, const dg_operation_row *row, const json_t *document)
 {
-    const dg_provider_config *account = account_of(call->engine, document);
+    const dg_site *site = site_of(call->engine, document);
     bool is_admin = call->user->role == DG_ROLE_ADMIN;
-    if (account)
-        return dg_user_uses(call->user, account) && (is_admin || dg_same(row->user, call->user->name));
+    if (site) return dg_user_uses(call->user, site->account->config) && (is_admin || dg_same(row->user, call->user->name));
     bool was_shared = dg_same(dg_json_string(document, "account"), row->provider);
     return is_admin && has_provider_or_all(call, row->provider) && (was_shared || dg_is_open(document));
 }
@@ -55,9 +55,35 @@ static bool may_see(const dg_api_call *call, const dg_operation_row *row, const 
  */
 static bool needs_authority(const dg_api_call *call, const json_t *document)
 {
-    const dg_provider_config *account = account_of(call->engine, document);
-    return (account && account->user && call->user->role != DG_ROLE_READ) ||
+    const dg_site *site = site_of(call->engine, document);
+    return (site && site->account->config->user && call->user->role != DG_ROLE_READ) ||
            dg_api_needs_admin(call);
+}
+
+static void conceal(const dg_api_call *call, const dg_site *site, json_t *object, const char *name)
+{
+    json_t *text = json_object_get(object, name);
+    if (json_is_string(text))
+        json_string_set(text, dg_conceal_others(site, call->user, json_string_value(text), call->exchange->arena));
+}
+
+/* The row's document as the caller may see it; NULL if not at all. */
+static json_t *document_for(const dg_api_call *call, const dg_operation_row *row, dg_arena *arena)
+{
+    json_t *document = dg_document_in(arena, row);
+    if (!may_see(call, row, document))
+        return NULL;
+    if (call->user->role == DG_ROLE_ADMIN)
+        return document;
+    const dg_site *site = site_of(call->engine, document);
+    const json_t *history = json_object_get(document, "history");
+    conceal(call, site, document, "failure");
+    conceal(call, site, document, "unsettled");
+    for (size_t i = 0; call->path.count && i < json_array_size(history); i++) {
+        conceal(call, site, json_array_get(history, i), "text");
+        conceal(call, site, json_array_get(history, i), "error");
+    }
+    return document;
 }
 
 static void on_page(void *context, const dg_operation_rows *rows, const dg_error *error)
@@ -71,8 +97,8 @@ static void on_page(void *context, const dg_operation_rows *rows, const dg_error
     json_t *shown = json_array();
     DG_EACH (row, *rows) {
         dg_arena *scratch = dg_arena_new();
-        json_t *document = dg_document_in(scratch, row);
-        if (may_see(call, row, document))
+        json_t *document = document_for(call, row, scratch);
+        if (document)
             json_array_append_new(shown, dg_operation_in_brief(call->engine, row, document));
         dg_arena_free(scratch);
     }
@@ -180,8 +206,8 @@ static dg_bidding bidding_in(const dg_api_call *call)
 static void serve_found(inquiry *self, const dg_operation_row *row)
 {
     const dg_api_call *call = self->call;
-    json_t *document = row ? dg_document_in(call->exchange->arena, row) : NULL;
-    if (!row || !may_see(call, row, document))
+    json_t *document = row ? document_for(call, row, call->exchange->arena) : NULL;
+    if (!document)
         dg_reply_text(call->exchange, 404, "there is no operation %s", call->path.items[0]);
     else if (call->path.count == 1)
         dg_api_reply(call, 200, dg_operation_in_full(call->engine, row, document));

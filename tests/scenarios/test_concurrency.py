@@ -1,10 +1,12 @@
 """Changes that meet: they queue, give way to a delete, join their twins and share their polls."""
 
-from concurrent.futures import ThreadPoolExecutor
+import itertools
 
 import pytest
 
+from clouds.fault_proxy import Reply
 from support.occi import attribute, link, refused, ssh_key
+from support.operations import Operations, meanwhile
 from support.waiting import eventually
 
 
@@ -72,15 +74,53 @@ def test_a_repeated_create_joins_the_first(hurried, cloud, proxy):
     eventually(lambda: len(cloud.machines()) == 2)
 
 
-def test_one_poll_serves_all_who_wait(gateway, admin, cloud, proxy):
-    machines = [cloud.launch() for _ in range(5)]
-    proxy.rewrite("DescribeInstances", "<name>stopped</name>", "<name>stopping</name>")
-    with ThreadPoolExecutor(len(machines)) as pool:
-        stops = [pool.submit(gateway.client("admin").act, vm, "stop") for vm in machines]
-        last = f"Filter.1.Value.{len(machines)}"
-        eventually(lambda: any(last in call for call in proxy.calls_to("DescribeInstances")))
-        proxy.heal()
-    assert all(stop.result().status == 200 for stop in stops)
+def test_a_thousand_who_wait_cost_one_poll_per_page(config, serve, proxy):
+    def describe(call, _):
+        ids = [value for name, value in call.parameters.items() if ".Value." in name]
+        polls.append(ids)
+        items = "".join(f"<item><volumeId>{id_}</volumeId><status>creating</status></item>" for id_ in ids)
+        return Reply(200, f"<R><volumeSet>{items}</volumeSet></R>".encode())
+
+    def create(*_):
+        return Reply(200, f"<R><volumeId>vol-{next(numbers):08x}</volumeId></R>".encode())
+
+    polls, numbers = [], itertools.count()
+    proxy.add("CreateVolume", create)
+    proxy.add("DescribeVolumes", describe)
+    config["providers"]["aws"]["rate_limits"] = False
+    gateway = serve(reply_within=0)
+    for _ in range(1000):
+        gateway.client("alice").create("storage", size=1)
+    eventually(lambda: [len(ids) for ids in polls[-5:]] == [200] * 5)
+    start = len(polls)
+    eventually(lambda: len(polls) >= start + 5)
+    gateway.crash()
+    proxy.calls.clear()
+    assert {len(ids) for ids in polls[start:]} == {200}
+    assert len({id_ for ids in polls[start - 5 :] for id_ in ids}) == 1000
+
+
+def test_two_conflicting_changes_end_in_a_serial_outcome(admin, cloud, proxy):
+    vm = cloud.launch()
+    with meanwhile(admin.update, vm, memory=4) as one, meanwhile(admin.update, vm, memory=8) as other:
+        assert (one.result()["memory"], other.result()["memory"]) == (4, 8)
+    assert proxy.changes() == ["StopInstances", "ModifyInstanceAttribute", "StartInstances"] * 2
+    last = proxy.calls_to("ModifyInstanceAttribute")[1]["InstanceType.Value"]
+    assert (cloud.instance_type(vm), cloud.state(vm)) == (last, "running")
+
+
+def test_a_forced_stop_overtakes_a_graceful_one_that_hangs(hurried, cloud, proxy):
+    def forces():
+        return [call.get("Force") for call in proxy.calls_to("StopInstances")]
+
+    vm = cloud.launch()
+    stuck = ("<name>stopped</name>", "<name>stopping</name>")
+    proxy.rewrite("DescribeInstances", *stuck, when=lambda _: "true" not in forces())
+    hurried.act(vm, "stop")
+    hurried.act(vm, "stop", method="poweroff")
+    assert Operations(hurried).settle() == ["cancelled", "done"]
+    assert forces() == [None, "true"]
+    assert (hurried.get(vm)["state"], hurried.get(vm).get("state.message")) == ("inactive", None)
 
 
 def test_owners_aliases_and_stored_attributes_outlive_the_gateway(serve, proxy):

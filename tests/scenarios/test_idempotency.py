@@ -60,6 +60,17 @@ def test_a_repeat_waits_for_the_first_and_outlasts_a_restart(serve, cloud, proxy
     assert proxy.changes() == ["RunInstances"]
 
 
+def test_a_repeat_of_a_delete_under_way_does_not_miss_its_entity(admin, cloud, proxy):
+    vm = cloud.launch()
+    gate = proxy.gate("TerminateInstances")
+    with meanwhile(with_key(admin, "one").delete, vm) as first:
+        gate.await_call()
+        with meanwhile(with_key(admin, "one").delete, vm) as second:
+            assert admin.list("compute") == []
+            gate.open()
+    assert first.result().headers[HEADER] == second.result().headers[HEADER]
+
+
 @pytest.mark.parametrize("reply_within", [0, 90])
 def test_a_repeat_meets_the_operation_that_a_crash_interrupted(mapping, serve, cloud, proxy, reply_within):
     settle_in(mapping, 0.5)

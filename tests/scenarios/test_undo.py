@@ -37,6 +37,19 @@ def test_a_failed_network_leaves_no_vpc(alice, cloud, proxy):
     assert cloud.inventory() == before
 
 
+def test_a_failed_start_leaves_a_stopped_machine_listed_and_intact(alice, cloud, proxy):
+    vm = alice.create("compute", *ssh_key(), link(alice.create("storage", size=1)), title="mine")
+    alice.act(vm, "stop")
+    before, described = cloud.inventory(), alice.get(vm).text
+    proxy.refuse("StartInstances", "InsufficientInstanceCapacity", CAUSE, 500)
+    with refused(503, CAUSE):
+        alice.act(vm, "start")
+    assert (alice.list("compute"), alice.get(vm).text, cloud.inventory()) == ([vm], described, before)
+    proxy.heal()
+    alice.act(vm, "start")
+    assert cloud.state(vm) == "running"
+
+
 def test_what_undo_cannot_remove_is_reported(alice, cloud, proxy):
     before = cloud.inventory()
     proxy.refuse("CreateSubnet", "InvalidParameterValue", CAUSE)
@@ -89,7 +102,8 @@ def test_a_half_done_delete_stays_listed_and_can_be_finished(alice, cloud, proxy
         alice.delete(network)
     assert alice.list("network") == [network]
     assert alice.get(network)["state"] == "error"
-    proxy.heal()
+    # The first delete's own retries are still refused.
+    proxy.add("DeleteVpc", lambda call, _: proxy.forward(call), when=lambda _: not alice.list("network"))
     alice.delete(network)
     assert (cloud.inventory(), alice.list("network")) == (before, [])
 
