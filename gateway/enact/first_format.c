@@ -2,7 +2,6 @@
 
 #include "enact/expect.h"
 #include "enact/footprint.h"
-#include "enact/history.h"
 
 static json_t *history_of(const json_t *calls)
 {
@@ -85,6 +84,16 @@ static bool complete_flight(dg_operation *operation, dg_flight *flight)
     return dg_step_ground(&world, NULL, (dg_move){step->action, step->node}, step, &obstacle);
 }
 
+/* The history has the step's call, but has no wait. */
+static unsigned deed_of(dg_operation *operation, const dg_action *action)
+{
+    for (size_t i = operation->history.count; action->call && i-- > 0;)
+        if (dg_same(operation->history.items[i].action, action->call))
+            return (unsigned)i;
+    DG_PUSH(operation->arena, operation->history, {.action = action->name});
+    return (unsigned)operation->history.count - 1;
+}
+
 void dg_infer_missing_graphs(dg_operation *operation)
 {
     const char *first_stamp = dg_concat(operation->arena, operation->id, "-0", "");
@@ -102,7 +111,7 @@ void dg_infer_missing_graphs(dg_operation *operation)
     }
     DG_EACH (flight, operation->flights)
         if (complete_flight(operation, flight))
-            flight->deed = dg_history_add_step(operation, &flight->step);
+            flight->deed = deed_of(operation, flight->step.action);
         else
             flight->state = DG_LANDED;
 }

@@ -29,7 +29,7 @@ void dg_history_update(const dg_flight *flight, const char *state, const dg_erro
     const dg_operation *operation = flight->operation;
     dg_deed *deed = &operation->history.items[flight->deed];
     deed->state = state;
-    deed->took = dg_now() - deed->at;
+    deed->took = deed->at != 0 ? dg_now() - deed->at : 0;
     if (error)
         deed->error = dg_copy(operation->arena, error->message);
 }

@@ -106,7 +106,7 @@ def test_two_conflicting_changes_end_in_a_serial_outcome(admin, cloud, proxy):
         assert (one.result()["memory"], other.result()["memory"]) == (4, 8)
     assert proxy.changes() == ["StopInstances", "ModifyInstanceAttribute", "StartInstances"] * 2
     last = proxy.calls_to("ModifyInstanceAttribute")[1]["InstanceType.Value"]
-    assert (cloud.instance_type(vm), cloud.state(vm)) == (last, "running")
+    assert (cloud.instance(vm)["InstanceType"], cloud.state(vm)) == (last, "running")
 
 
 def test_a_forced_stop_overtakes_a_graceful_one_that_hangs(hurried, cloud, proxy):

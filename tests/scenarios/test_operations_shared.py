@@ -4,6 +4,8 @@ from support.occi import IP_NETWORK, refused
 from support.operations import HEADER, Operations, meanwhile, with_key
 from support.waiting import eventually
 
+pytest_plugins = ["support.postgres"]
+
 
 def test_keys_orders_and_freezes_cross_gateways(join, cloud, proxy):
     here, there = join(), join()
