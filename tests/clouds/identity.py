@@ -13,6 +13,7 @@ from clouds.proxy import Call, Proxy, Reply
 
 AUDIENCE = "dragoman"
 DISCOVERY = "/.well-known/openid-configuration"
+CURVES = {"ES256": ec.SECP256R1(), "ES384": ec.SECP384R1(), "ES512": ec.SECP521R1()}
 UNUSABLE_KEYS = [
     {"kty": "RSA", "n": "a=", "e": "AQAB"},
     {"kty": "RSA"},
@@ -35,20 +36,23 @@ def reply_with(document):
 class Key:
     def __init__(self, algorithm="ES256", bits=2048):
         self.id, self.algorithm = uuid.uuid4().hex, algorithm
-        if algorithm == "ES256":
-            self.private = ec.generate_private_key(ec.SECP256R1())
+        if algorithm in CURVES:
+            self.private = ec.generate_private_key(CURVES[algorithm])
         else:
             self.private = rsa.generate_private_key(65537, bits)
 
     @property
     def published(self):
         public = self.private.public_key()
-        if self.algorithm != "ES256":
+        if self.algorithm not in CURVES:
             return json.loads(jwt.algorithms.RSAAlgorithm.to_jwk(public)) | {"kid": self.id}
         # PyJWT 2.6 drops a coordinate's leading zeros, which RFC 7518 forbids.
-        point = {axis: getattr(public.public_numbers(), axis).to_bytes(32) for axis in "xy"}
+        bits = public.curve.key_size
+        point = {
+            axis: getattr(public.public_numbers(), axis).to_bytes((bits + 7) // 8) for axis in "xy"
+        }
         encoded = {axis: jwt.utils.base64url_encode(at).decode() for axis, at in point.items()}
-        return {"kty": "EC", "crv": "P-256", "kid": self.id, **encoded}
+        return {"kty": "EC", "crv": f"P-{bits}", "kid": self.id, **encoded}
 
 
 class Issuer(Proxy):

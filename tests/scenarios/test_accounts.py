@@ -79,6 +79,9 @@ def test_an_own_account_is_wholly_its_users(serve, config, moto, cloud):
         assert native(disk) not in str(api(admin, "GET", path))
     with refused(400, "does not use"):
         api(admin, "PUT", f"owners{shared}", user="carol")
+    del config["users"]["carol"]
+    gateway.reload(config)
+    assert native(disk) not in str(api(admin, "GET", "operations"))
 
 
 def test_a_provider_without_a_shared_account(serve, config, adapter):

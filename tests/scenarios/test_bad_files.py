@@ -107,3 +107,9 @@ def test_allowed_sizes_where_sizes_are_free(config, cli, tmp_path):
     result = cli("check", "-c", "free.yaml")
     assert result.returncode == 1
     assert "free.yaml:1: OpenNebula has no named sizes" in result.stderr
+
+
+def test_an_issuers_missing_authorities(complaint, config):
+    issuer = {"issuer": "https://127.0.0.1:1", "audience": "a", "users": {"u": {"role": "read"}}}
+    config["oidc"] = {"corp": issuer | {"ca": "absent.pem"}}
+    assert re.search("absent.pem.*No such file", complaint())

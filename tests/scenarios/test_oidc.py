@@ -20,7 +20,8 @@ GROUPS = {
     "auditors": {"role": "read"},
     "operators": {"role": "admin"},
 }
-NAMES = ["corp", "partner", "rotating", "hasty", "flaky", "moved", "plain", "large"]
+NAMES = ["corp", "partner", "rotating", "hasty", "flaky", "moved", "plain", "large", "modern"]
+ALGORITHMS = [kind + bits for kind in ("RS", "PS", "ES") for bits in ("256", "384", "512")]
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +37,7 @@ def issuers():
 def gateway(dragoman, issuers, tmp_path_factory):
     oidc = {name: issuer.settings(groups=GROUPS) for name, issuer in issuers.items()}
     oidc["partner"] |= {"groups_claim": "realm.roles", "users": {"solo": {"role": "read"}}}
+    oidc["modern"]["algorithms"] = ALGORITHMS
     oidc["hasty"]["recheck_after"] = oidc["flaky"]["recheck_after"] = 0.05
     with serving(dragoman, two_sandboxes(oidc=oidc), tmp_path_factory.mktemp("gateway")) as running:
         yield running
@@ -46,7 +48,15 @@ def corp(issuers):
     return issuers["corp"]
 
 
-def test_tokens_of_each_allowed_algorithm(gateway, corp):
+def test_every_algorithm_can_be_allowed(gateway, issuers):
+    issuer, rsa_key = issuers["modern"], issuers["corp"].keys[1]
+    issuer.keys = [rsa_key, *map(Key, ALGORITHMS[6:])]
+    for algorithm, key in zip(ALGORITHMS, [rsa_key] * 5 + issuer.keys, strict=True):
+        token = jwt.encode(issuer.claims(), key.private, algorithm)
+        assert status_of(bearer(gateway, token)) == 200, algorithm
+
+
+def test_the_default_algorithms(gateway, corp):
     for key in corp.keys[:2]:
         assert status_of(bearer(gateway, corp.token(key, aud=["other", AUDIENCE]))) == 200
     assert not any("Authorization" in call.headers for call in corp.calls)

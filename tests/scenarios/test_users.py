@@ -24,6 +24,8 @@ from support.people import (
     user,
 )
 
+pytest_plugins = ["support.postgres"]
+
 
 @pytest.fixture(scope="module")
 def gateway(dragoman, tmp_path_factory):
@@ -248,3 +250,15 @@ def test_an_added_user_signs_in_by_certificate(dragoman, tmp_path):
         assert status() == 403
         printed(gateway, "user", "change", "petra", "--certificate", "")
         assert status() == 401
+
+
+@pytest.mark.cloud("sandbox")
+def test_gateways_on_one_database_agree_at_once(join):
+    here, there = join().client("admin"), join()
+    first = bearer(there, api(here, "POST", "users", name="rita")["token"])
+    assert status_of(first) == 200
+    second = bearer(there, api(here, "POST", "users/rita/rotate")["token"])
+    assert (status_of(first), status_of(second)) == (401, 200)
+    for name, client in ("rita", second), ("bob", there.client("bob")):
+        api(here, "POST", f"users/{name}/disable")
+        assert status_of(client) == 403

@@ -87,87 +87,93 @@ TEST(every_key_is_read)
 
 TEST(an_own_account_takes_no_credential_of_the_shared_one)
 {
-    const dg_config *config = read_config(
-        "providers:\n"
-        "  aws: {mapping: ec2, region: a, endpoint: e, profile: p, credentials: {session_token: s}}\n"
-        "  own: {mapping: ec2, shared: false}\n"
-        "users:\n"
-        "  al: {token: t, accounts: {aws: {region: b, credentials.access_key: k}, own: {profile: q}}}\n"
-        "  bo: {token: u}\n");
+    const dg_config *config = read_config("providers:\n"
+                                          "  aws: {mapping: ec2, region: a, endpoint: e, profile: "
+                                          "p, credentials: {session_token: s}}\n"
+                                          "  own: {mapping: ec2, shared: false}\n"
+                                          "users:\n"
+                                          "  al: {token: t, accounts: {aws: {region: b, "
+                                          "credentials.access_key: k}, own: {profile: q}}}\n"
+                                          "  bo: {token: u}\n");
     const dg_provider_config *shared = config->accounts.items, *own = shared + 1;
-    const dg_user *al = &dg_config_user(config, "al")->user, *bo = &dg_config_user(config, "bo")->user;
+    const dg_user *al = &dg_config_user(config, "al")->user,
+                  *bo = &dg_config_user(config, "bo")->user;
     assert_int_equal(config->accounts.count, 3);
-    assert_string_equal(described(&own->settings), "5:region=b 5:credentials.access_key=k 2:endpoint=e ");
+    assert_string_equal(described(&own->settings),
+                        "5:region=b 5:credentials.access_key=k 2:endpoint=e ");
     assert_true(dg_user_uses(al, own) && dg_user_uses(al, own + 1) && !dg_user_uses(al, shared));
     assert_true(dg_user_uses(bo, shared) && !dg_user_uses(bo, own));
     assert_int_equal(bo->providers.count, 1);
 }
 
+static const dg_pair BAD_FILES[] = {
+    {"", "1: the file lacks the key 'providers'"},
+    {"- a", "1: the file must hold"},
+    {PROVIDERS "users:", "2: users needs at least one"},
+    {PROVIDERS "lisen: x", "2: unknown key 'lisen'; the keys here are listen, tls"},
+    {USERS USERS, "2: duplicate key 'users'"},
+    {USERS "\tstate: x", "2: invalid YAML"},
+    {USERS "state: \x01", "2: invalid YAML: control characters"},
+    {USERS "---\n" PROVIDERS, "2: the file must hold one YAML document"},
+    {USERS "listen: 8787", "2: listen must be HOST:PORT"},
+    {USERS "state: mysql://al:SECRET@db/d", "2: state must be a folder or a postgresql"},
+    {USERS "reply_within: 5s", "2: reply_within must be a number of seconds"},
+    {USERS "reply_within: nan", "2: reply_within must be a number of seconds"},
+    {USERS "finish_within: 0", "2: finish_within must be a number of seconds"},
+    {USERS "providers: {my_aws: {}}", "2: bad provider name 'my_aws'"},
+    {USERS "providers: {aws: {}}", "2: aws lacks the key 'mapping'"},
+    {USER("role: admin"), "3: al needs a token, a password_hash or"},
+    {USER("token: ''"), "3: token is empty"},
+    {USER("token: null"), "3: token has no value"},
+    {USER("token: SECRET x"), "3: token must be one line"},
+    {USER("token: \"SECRET\\0x\""), "3: text cannot hold a NUL"},
+    {USER("token: {SECRET}"), "3: token must be one value"},
+    {USER("token: !env SECRET"), "3: tags are not supported"},
+    {USER("token: *SECRET"), "3: the alias has no anchor"},
+    {USER("token: {env: TEST_UNSET}"), "3: the environment variable TEST_UNSET is not set"},
+    {USER("token: {file: none}"), "3: etc/none: cannot be read: No such file"},
+    {USER("token: SECRET") "  bo: {token: SECRET}", "4: bo has the same token as al"},
+    {USER("token: t, role: root"), "3: role must be read, write or admin"},
+    {USER("token: t, roles: read"), "3: unknown key 'roles'"},
+    {USER("token: t, providers: aws"), "3: providers must list"},
+    {USER("token: t, providers: [gcp]"), "3: unknown provider 'gcp'"},
+    {USER("token: t, groups: [a/b]"), "3: bad group name 'a/b'"},
+    {USER("password_hash: SECRET"), "3: password_hash must be a whole"},
+    {USER("password_hash: $y$j9T$SECRET$cut"), "3: password_hash must be a whole"},
+    {USER("certificate: /O=Example/CN=Al"), "3: certificate must be a subject"},
+    {USER("certificate: CN = Al"), "3: certificate must be a subject"},
+    {USER("certificate: CN=Al") "  bo: {certificate: CN=Al}", "4: bo has the same certificate"},
+    {USER("token: t, accounts: {gcp: {profile: p}}"), "3: unknown provider 'gcp'"},
+    {USER("token: t, accounts: {aws: {credentials: {}}}"), "3: an account needs credentials"},
+    {USER("token: t, accounts: {aws: {profile: ''}}"), "3: an account needs credentials"},
+    {USER("token: t, accounts: {aws: {mapping: x}}"), "3: mapping belongs to the provider"},
+    {"providers: {aws: {mapping: ec2, shared: false}}\nusers: {al: {token: t, providers: "
+     "[aws]}}",
+     "2: the provider 'aws' has no shared account"},
+    {PROVIDERS "keystone: {url: 'http://id.example'}", "2: url must be an https://"},
+    {PROVIDERS "keystone: {url: 'https://al:SECRET@id.example'}", "2: url must be an https://"},
+    {PROVIDERS "keystone: {url: 'https://id.example'}", "2: keystone must list the users or"},
+    {PROVIDERS "oidc: {keystone: {}}", "2: the name keystone is kept"},
+    {ISSUER("issuer: 'https://id.example', groups: {g: {}}"), "3: g lacks the key 'role'"},
+    {ISSUER("issuer: 'https://id.example', users: {u: {role: read}}"),
+     "3: corp lacks the key 'audience'"},
+    {ISSUER(SOUND_ISSUER ", algorithms: [HS256]"), "3: the algorithm 'HS256' is not"},
+    {ISSUER(SOUND_ISSUER) "  twin: {" SOUND_ISSUER "}", "4: twin has the same issuer as corp"},
+    {PROVIDER("ca: -----BEGIN SECRET"), "3: ca takes a file's path"},
+    {PROVIDER("images: {Debian.12: a}"), "3: bad image name 'Debian.12'"},
+    {PROVIDER("images: [a]"), "3: images must hold"},
+    {PROVIDER("rate_limits: 0"), "3: rate_limits must be true or false"},
+    {PROVIDER("zone: [a, b]"), "3: zone must be one value"},
+    {PROVIDER("a.b: 1, a: {b: 2}"), "3: duplicate key 'a.b'"},
+    {PROVIDER("<<: {a: b}"), "3: merge keys"},
+    {PROVIDER("a: &a {b: *a}"), "3: the alias has no anchor"},
+};
+
 TEST(errors_name_line_and_cause_but_no_secret)
 {
-    const dg_pair cases[] = {
-        {"", "1: the file lacks the key 'providers'"},
-        {"- a", "1: the file must hold"},
-        {PROVIDERS "users:", "2: users needs at least one"},
-        {PROVIDERS "lisen: x", "2: unknown key 'lisen'; the keys here are listen, tls"},
-        {USERS USERS, "2: duplicate key 'users'"},
-        {USERS "\tstate: x", "2: invalid YAML"},
-        {USERS "state: \x01", "2: invalid YAML: control characters"},
-        {USERS "---\n" PROVIDERS, "2: the file must hold one YAML document"},
-        {USERS "listen: 8787", "2: listen must be HOST:PORT"},
-        {USERS "state: mysql://al:SECRET@db/d", "2: state must be a folder or a postgresql"},
-        {USERS "reply_within: 5s", "2: reply_within must be a number of seconds"},
-        {USERS "reply_within: nan", "2: reply_within must be a number of seconds"},
-        {USERS "finish_within: 0", "2: finish_within must be a number of seconds"},
-        {USERS "providers: {my_aws: {}}", "2: bad provider name 'my_aws'"},
-        {USERS "providers: {aws: {}}", "2: aws lacks the key 'mapping'"},
-        {USER("role: admin"), "3: al needs a token, a password_hash or"},
-        {USER("token: ''"), "3: token is empty"},
-        {USER("token: null"), "3: token has no value"},
-        {USER("token: SECRET x"), "3: token must be one line"},
-        {USER("token: \"SECRET\\0x\""), "3: text cannot hold a NUL"},
-        {USER("token: {SECRET}"), "3: token must be one value"},
-        {USER("token: !env SECRET"), "3: tags are not supported"},
-        {USER("token: *SECRET"), "3: the alias has no anchor"},
-        {USER("token: {env: TEST_UNSET}"), "3: the environment variable TEST_UNSET is not set"},
-        {USER("token: {file: none}"), "3: etc/none: cannot be read: No such file"},
-        {USER("token: SECRET") "  bo: {token: SECRET}", "4: bo has the same token as al"},
-        {USER("token: t, role: root"), "3: role must be read, write or admin"},
-        {USER("token: t, roles: read"), "3: unknown key 'roles'"},
-        {USER("token: t, providers: aws"), "3: providers must list"},
-        {USER("token: t, providers: [gcp]"), "3: unknown provider 'gcp'"},
-        {USER("token: t, groups: [a/b]"), "3: bad group name 'a/b'"},
-        {USER("password_hash: SECRET"), "3: password_hash must be a whole"},
-        {USER("password_hash: $y$j9T$SECRET$cut"), "3: password_hash must be a whole"},
-        {USER("certificate: /O=Example/CN=Al"), "3: certificate must be a subject"},
-        {USER("certificate: CN = Al"), "3: certificate must be a subject"},
-        {USER("certificate: CN=Al") "  bo: {certificate: CN=Al}", "4: bo has the same certificate"},
-        {USER("token: t, accounts: {gcp: {profile: p}}"), "3: unknown provider 'gcp'"},
-        {USER("token: t, accounts: {aws: {credentials: {}}}"), "3: an account needs credentials"},
-        {USER("token: t, accounts: {aws: {profile: ''}}"), "3: an account needs credentials"},
-        {USER("token: t, accounts: {aws: {mapping: x}}"), "3: mapping belongs to the provider"},
-        {"providers: {aws: {mapping: ec2, shared: false}}\nusers: {al: {token: t, providers: [aws]}}",
-         "2: the provider 'aws' has no shared account"},
-        {PROVIDERS "keystone: {url: 'http://id.example'}", "2: url must be an https://"},
-        {PROVIDERS "keystone: {url: 'https://al:SECRET@id.example'}", "2: url must be an https://"},
-        {PROVIDERS "keystone: {url: 'https://id.example'}", "2: keystone must list the users or"},
-        {PROVIDERS "oidc: {keystone: {}}", "2: the name keystone is kept"},
-        {ISSUER("issuer: 'https://id.example', groups: {g: {}}"), "3: g lacks the key 'role'"},
-        {ISSUER("issuer: 'https://id.example', users: {u: {role: read}}"), "3: corp lacks the key 'audience'"},
-        {ISSUER(SOUND_ISSUER ", algorithms: [HS256]"), "3: the algorithm 'HS256' is not"},
-        {ISSUER(SOUND_ISSUER) "  twin: {" SOUND_ISSUER "}", "4: twin has the same issuer as corp"},
-        {PROVIDER("ca: -----BEGIN SECRET"), "3: ca takes a file's path"},
-        {PROVIDER("images: {Debian.12: a}"), "3: bad image name 'Debian.12'"},
-        {PROVIDER("images: [a]"), "3: images must hold"},
-        {PROVIDER("rate_limits: 0"), "3: rate_limits must be true or false"},
-        {PROVIDER("zone: [a, b]"), "3: zone must be one value"},
-        {PROVIDER("a.b: 1, a: {b: 2}"), "3: duplicate key 'a.b'"},
-        {PROVIDER("<<: {a: b}"), "3: merge keys"},
-        {PROVIDER("a: &a {b: *a}"), "3: the alias has no anchor"},
-    };
-    for (size_t i = 0; i < DG_COUNT(cases); i++) {
-        assert_null(try_reading(cases[i].name));
-        assert_contains(error.message, dg_format(arena, "etc/d.yaml:%s", cases[i].value));
+    for (size_t i = 0; i < DG_COUNT(BAD_FILES); i++) {
+        assert_null(try_reading(BAD_FILES[i].name));
+        assert_contains(error.message, dg_format(arena, "etc/d.yaml:%s", BAD_FILES[i].value));
         assert_null(strstr(error.message, "SECRET"));
     }
 }
