@@ -81,7 +81,7 @@ bool dg_json_read_attribute(const dg_json_reader *reader, json_t *value, const c
 {
     if (!value)
         return true;
-    if (json_is_object(value)) {
+    if (json_is_object(value) && (!name || json_object_size(value))) {
         const char *key = NULL;
         json_t *member = NULL;
         json_object_foreach(value, key, member)
@@ -92,9 +92,10 @@ bool dg_json_read_attribute(const dg_json_reader *reader, json_t *value, const c
         }
         return true;
     }
-    if (!name || json_is_null(value))
-        return dg_json_expected(reader, name ? name : "attributes",
-                                name ? "a value, not null" : "an object");
+    if (!name)
+        return dg_json_expected(reader, "attributes", "an object");
+    if (json_is_null(value) || json_is_object(value))
+        return dg_json_expected(reader, name, "a value; an empty string removes one");
     dg_occi_attribute attribute = {.name = name,
                                    .type = json_is_number(value)    ? DG_OCCI_NUMBER
                                            : json_is_boolean(value) ? DG_OCCI_BOOLEAN

@@ -94,6 +94,7 @@ TEST(bad_requests_are_refused_with_their_cause)
         {"{'title':1}", "title must be a string"},
         {"{'attributes':[]}", "attributes must be an object"},
         {"{'attributes':{'a':null}}", "a must be a value"},
+        {"{'attributes':{'a':{}}}", "a must be a value"},
         {"{'attributes':{'a b':1}}", "'a b' is not an attribute"},
         {"{'title':'x','attributes':{'occi.core.title':'y'}}", "occi.core.title is given twice"},
         {"{'target':{'kind':'s#k'}}", "target must be an object with a location"},
