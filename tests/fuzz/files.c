@@ -1,6 +1,7 @@
 /* The files that operators and the authors of mappings write. */
 #include "fuzz.h"
 
+#include "author/example.h"
 #include "config/config.h"
 #include "import/excerpt.h"
 #include "import/ontology.h"
@@ -59,6 +60,12 @@ void fuzz_mapping(dg_arena *arena, dg_text input)
     }
     dg_error error;
     dg_mapping_load(arena, fuzz_hub(), "./", (dg_place){"input", 0}, &error);
+}
+
+void fuzz_example(dg_arena *arena, dg_text input)
+{
+    dg_error error;
+    dg_example_read(arena, fuzz_write("input.example", input), &(dg_example){0}, &error);
 }
 
 /* A description in any format, and a second file, "other", that it may refer to. */

@@ -13,8 +13,9 @@ static const struct {
 } TARGETS[] = {
     {"http", fuzz_http},     {"token", fuzz_token},     {"occi", fuzz_occi},
     {"values", fuzz_values}, {"config", fuzz_config},   {"rules", fuzz_rules},
-    {"rdf", fuzz_rdf},       {"mapping", fuzz_mapping}, {"import", fuzz_import},
-    {"reply", fuzz_reply},   {"plugin", fuzz_plugin},
+    {"rdf", fuzz_rdf},       {"mapping", fuzz_mapping}, {"example", fuzz_example},
+    {"front", fuzz_front},   {"import", fuzz_import},   {"reply", fuzz_reply},
+    {"plugin", fuzz_plugin},
 };
 
 static const char *folder;

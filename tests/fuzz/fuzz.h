@@ -9,10 +9,12 @@
 /* `input` is followed by a NUL. `arena` is freed after each input. */
 typedef void fuzz_target(dg_arena *arena, dg_text input);
 
-fuzz_target fuzz_http, fuzz_token, fuzz_occi, fuzz_values;                /* clients.c */
-fuzz_target fuzz_config, fuzz_rules, fuzz_rdf, fuzz_mapping, fuzz_import; /* files.c */
-fuzz_target fuzz_reply;                                                   /* replies.c */
-fuzz_target fuzz_plugin;                                                  /* plugins.c */
+fuzz_target fuzz_http, fuzz_token, fuzz_occi, fuzz_values; /* clients.c */
+fuzz_target fuzz_config, fuzz_rules, fuzz_rdf, fuzz_mapping, fuzz_example,
+    fuzz_import;         /* files.c */
+fuzz_target fuzz_front;  /* front.c */
+fuzz_target fuzz_reply;  /* replies.c */
+fuzz_target fuzz_plugin; /* plugins.c */
 
 /* Moves to a folder of its own, which is removed at exit. */
 void fuzz_start(void);
