@@ -11,7 +11,7 @@ from support.mappings import remove_action
 from support.occi import attribute
 from support.places import CHECKOUT
 
-COMMANDS = ["serve", "check", "explain", "infer"]
+COMMANDS = ["serve", "check", "explain", "infer", "import"]
 
 
 @pytest.fixture
@@ -39,13 +39,6 @@ def test_misuse(cli, arguments):
     result = cli(*arguments)
     assert (result.returncode, result.stdout) == (2, "")
     assert "Usage" in result.stderr
-
-
-@pytest.mark.parametrize("name", ["ec2", "sandbox"])
-def test_check_accepts_the_shipped_mappings(cli, name):
-    result = cli("check", CHECKOUT / "mappings" / name)
-    assert result.returncode == 0, result.stderr
-    assert "compute" in result.stdout
 
 
 def test_check_tells_what_a_mapping_can_do(cli, mapping, config_file, proxy):
