@@ -20,14 +20,16 @@ xmlNode *dg_document_at(dg_importer *importer, const xmlNode *node, const char *
     return source ? dg_document_parse(importer, source) : NULL;
 }
 
-/* An element from an entity that relies on a prefix declared outside it is given no namespace by
- * libxml2, but a declaration of that prefix without an address. */
+/* libxml2 gives no namespace to an element from an entity that relies on a declaration outside it.
+ * If that is of a prefix, it leaves a declaration without an address in its stead. */
 static const xmlNs *space_of(const xmlNode *node)
 {
-    for (const xmlNs *each = node->ns ? NULL : node->nsDef; each; each = each->next)
-        if (!each->href)
-            return xmlSearchNs(node->doc, node->parent, each->prefix);
-    return node->ns;
+    if (node->ns)
+        return node->ns;
+    const xmlNs *stand_in = node->nsDef;
+    while (stand_in && stand_in->href)
+        stand_in = stand_in->next;
+    return xmlSearchNs(node->doc, (xmlNode *)node, stand_in ? stand_in->prefix : NULL);
 }
 
 bool dg_node_is(const xmlNode *node, const char *space, const char *name)

@@ -82,11 +82,14 @@ def test_states_and_stamps_are_looked_into(cli, box):
 
 def test_what_is_reached_is_found_by_planning(cli, box):
     shutil.rmtree(box / "examples")
-    assert "    delete: HaltServer, EraseServer\n" in cli("check", box, "--plans").stdout
-    edit(box / "actions.ttl", "dg:effect \"(?x box:state 'off')\"", "dg:effect \"(?x box:state 'on')\"")
+    actions = box / "actions.ttl"
+    needs = 'rebooted true)" ; dg:precondition "(?x box:id ?id), (?x box:state '
+    edit(actions, f"{needs}'on'", f"{needs}'off'")
+    assert "    restart: HaltServer, RebootServer\n" in cli("check", box, "--plans").stdout
+    edit(actions, "oneOf(?state, 'on', 'paused')", "oneOf(?state, 'paused'), noValue(?x box:id)")
     reach = cli("check", box).stdout
-    assert "no plan to stop" in reach
-    assert "start, restart, suspend\n" in reach
+    assert "compute: list, create, delete, start, suspend\n    no plan to stop: " in reach
+    assert "no plan to restart: " in reach
 
 
 @pytest.mark.parametrize(
