@@ -65,6 +65,8 @@ static int meaning_of_status(int status, bool has_code)
         return THROTTLED;
     if (status == 401)
         return CREDENTIALS;
+    if (status == 413 || status == 414 || status == 431) /* too large to have been read */
+        return INVALID;
     if (status >= 500 || !has_code)
         return UNCERTAIN;
     return status == 403 ? DENIED : status == 409 ? CONFLICT : INVALID;

@@ -2,6 +2,7 @@
 
 import pytest
 
+from clouds.proxy import Reply
 from support.occi import refused, size
 
 MESSAGE = "In the provider's <own> words & no others."
@@ -32,6 +33,14 @@ def test_a_refused_read(admin, proxy, code, theirs, ours):
     proxy.refuse("DescribeInstances", code, MESSAGE, theirs)
     with refused(ours, MESSAGE):
         admin.list("compute")
+
+
+@pytest.mark.parametrize("status", [413, 414, 431])
+def test_a_request_that_is_too_large_is_not_sent_again(alice, proxy, status):
+    proxy.add("RunInstances", lambda *_: Reply(status, b"<html>Too large</html>"))
+    with refused(400, str(status)):
+        alice.create("compute", size("t3-micro"))
+    assert proxy.changes() == ["RunInstances"]
 
 
 def test_a_wrong_state(admin, cloud, proxy):
