@@ -1,13 +1,14 @@
 """Changes that meet: they queue, give way to a delete, join their twins and share their polls."""
 
 import itertools
+import threading
 
 import pytest
 
 from clouds.fault_proxy import Reply
 from support.occi import attribute, link, refused, ssh_key
 from support.operations import Operations, meanwhile
-from support.waiting import eventually
+from support.waiting import PATIENCE, eventually
 
 
 @pytest.fixture
@@ -75,22 +76,28 @@ def test_a_repeated_create_joins_the_first(hurried, cloud, proxy):
 
 
 def test_a_thousand_who_wait_cost_one_poll_per_page(config, serve, proxy):
+    def reply_to(call, content):
+        return Reply(200, f"<{call.action}Response>{content}</{call.action}Response>".encode())
+
     def describe(call, _):
         ids = [value for name, value in call.parameters.items() if ".Value." in name]
+        if len(ids) > 1:  # the test is quicker if no poll ends before all wait
+            all_asked.wait(PATIENCE)
         polls.append(ids)
         items = "".join(f"<item><volumeId>{id_}</volumeId><status>creating</status></item>" for id_ in ids)
-        return Reply(200, f"<R><volumeSet>{items}</volumeSet></R>".encode())
+        return reply_to(call, f"<volumeSet>{items}</volumeSet>")
 
-    def create(*_):
-        return Reply(200, f"<R><volumeId>vol-{next(numbers):08x}</volumeId></R>".encode())
+    def create(call, _):
+        return reply_to(call, f"<volumeId>vol-{next(numbers):08x}</volumeId>")
 
-    polls, numbers = [], itertools.count()
+    polls, numbers, all_asked = [], itertools.count(), threading.Event()
     proxy.add("CreateVolume", create)
     proxy.add("DescribeVolumes", describe)
-    config["providers"]["aws"]["rate_limits"] = False
+    config["providers"]["aws"] |= {"rate_limits": False, "call_timeout": PATIENCE}
     gateway = serve(reply_within=0)
     for _ in range(1000):
         gateway.client("alice").create("storage", size=1)
+    all_asked.set()
     eventually(lambda: [len(ids) for ids in polls[-5:]] == [200] * 5)
     start = len(polls)
     eventually(lambda: len(polls) >= start + 5)
