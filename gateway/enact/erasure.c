@@ -8,7 +8,8 @@ static bool brings_about(const dg_action_part *part, dg_triple fact)
     DG_EACH (effect, part->effects) {
         const dg_operand *operands = effect->operands.items;
         if (operands[1].constant == fact.predicate &&
-            (operands[2].constant ? operands[2].constant == fact.object : fact.object != DG_NOTHING))
+            (operands[2].constant ? operands[2].constant == fact.object
+                                  : fact.object != DG_NOTHING))
             return true;
     }
     return false;

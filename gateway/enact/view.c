@@ -120,7 +120,8 @@ static dg_entity shown_at(const dg_view *view, const dg_category *kind, dg_term 
         return none;
     const char *id = dg_view_native_id(view, kind, node);
     const dg_note *note = note_on(view, kind, id);
-    bool visible = kind->source ? !is_withdrawn(view, note) && !leads_to_anothers(view, kind, node, OCCI_TARGET)
+    bool visible = kind->source ? !is_withdrawn(view, note) &&
+                                      !leads_to_anothers(view, kind, node, OCCI_TARGET)
                                 : may_see(view, note);
     return visible ? (dg_entity){kind, node, note ? dg_copy(view->arena, note->row.id) : id} : none;
 }
@@ -128,7 +129,8 @@ static dg_entity shown_at(const dg_view *view, const dg_category *kind, dg_term 
 /* A link belongs to whoever owns its source. */
 static dg_entity entity_at(const dg_view *view, const dg_category *kind, dg_term node)
 {
-    if (kind->source && !shown_at(view, kind->source, dg_graph_object(view->graph, node, OCCI_SOURCE)).node)
+    if (kind->source &&
+        !shown_at(view, kind->source, dg_graph_object(view->graph, node, OCCI_SOURCE)).node)
         return (dg_entity){.kind = kind};
     return shown_at(view, kind, node);
 }
@@ -310,7 +312,8 @@ static void dress(const dg_view *view, dg_entity entity, dg_term provider)
 
 void dg_view_dress(const dg_view *view, dg_entity entity)
 {
-    dress(view, entity, dg_string(dg_graph_terms(view->graph), dg_text_of(view->site->account->name)));
+    dress(view, entity,
+          dg_string(dg_graph_terms(view->graph), dg_text_of(view->site->account->name)));
 }
 
 bool dg_may_use_template(const dg_site *site, const dg_user *user, dg_arena *arena,

@@ -71,8 +71,9 @@ static void ask(void *context, const dg_catalog *catalog, dg_terms *terms, dg_qu
     if (self->lacks)
         return;
     DG_EACH (each, self->only)
-        dg_view_queries(self->site, each->kind, self->only.count > MOST_READ_BY_ID ? NULL : each->id,
-                        terms, arena, queries);
+        dg_view_queries(self->site, each->kind,
+                        self->only.count > MOST_READ_BY_ID ? NULL : each->id, terms, arena,
+                        queries);
     DG_EACH (kind, filter->kinds)
         if (!filter->closed && !narrow(self, *kind, terms, queries))
             dg_view_queries(self->site, *kind, NULL, terms, arena, queries);

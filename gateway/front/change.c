@@ -32,12 +32,15 @@ static void apply_tags(const change *self, dg_handle entity)
 }
 
 /* As the model will list it, once the catalog has it. */
-static dg_occi_category template_of(dg_arena *arena, const dg_site *site, const dg_category *kind, const char *native_id)
+static dg_occi_category template_of(dg_arena *arena, const dg_site *site, const dg_category *kind,
+                                    const char *native_id)
 {
     const dg_category *base = kind->listed_as;
-    dg_occi_category template = dg_template_name(arena, site->account, base, dg_id_native(arena, native_id));
+    dg_occi_category template =
+        dg_template_name(arena, site->account, base, dg_id_native(arena, native_id));
     template.rel = base->id;
-    template.location = dg_format(arena, "%s%s/%s/", base->rendered.location, site->account->name, template.term);
+    template.location =
+        dg_format(arena, "%s%s/%s/", base->rendered.location, site->account->name, template.term);
     return template;
 }
 

@@ -62,10 +62,11 @@ static dg_handles line_up(const dg_visit *visit, const dg_members *members)
 static bool check_requests(const sweep *self, const dg_handles *entities, dg_error *error)
 {
     if (entities->count > DG_LARGEST_BATCH)
-        return dg_fail(error, DG_TOO_LARGE,
-                       "nothing was changed: one request may change %d entities, and the collection "
-                       "has %zu; filter it",
-                       DG_LARGEST_BATCH, entities->count);
+        return dg_fail(
+            error, DG_TOO_LARGE,
+            "nothing was changed: one request may change %d entities, and the collection "
+            "has %zu; filter it",
+            DG_LARGEST_BATCH, entities->count);
     DG_EACH (entity, *entities) {
         dg_wish wish = self->wish;
         wish.entity = *entity;
@@ -83,7 +84,8 @@ static void on_counted(void *context, dg_members *members)
     dg_handles entities = line_up(visit, members);
     bool lists = wish.intent == DG_UPDATE || (wish.action && wish.action->creates);
     dg_error error;
-    if (!dg_members_check(members, &self->listed, &error) || !check_requests(self, &entities, &error))
+    if (!dg_members_check(members, &self->listed, &error) ||
+        !check_requests(self, &entities, &error))
         dg_reply_error(visit->exchange, &error);
     else if (wish.intent != DG_UPDATE && !dg_reach_check(members, wish.intent == DG_DELETE, &error))
         dg_visit_forbid(visit, &error);
@@ -120,11 +122,14 @@ static dg_occi_message part_invocation(sweep *self)
     dg_occi_message criteria = {.links = visit->message.links};
     DG_EACH (given, visit->message.categories) {
         const dg_category *category = dg_hub_find(visit->engine->hub, dg_type_id(arena, given));
-        bool invokes = category && category->rendered.class == DG_OCCI_ACTION;
-        DG_PUSH(arena, (invokes ? &self->message : &criteria)->categories, *given);
+        dg_occi_message *part =
+            category && category->rendered.class == DG_OCCI_ACTION ? &self->message : &criteria;
+        DG_PUSH(arena, part->categories, *given);
     }
-    DG_EACH (given, visit->message.attributes)
-        DG_PUSH(arena, (strchr(given->name, '.') ? &criteria : &self->message)->attributes, *given);
+    DG_EACH (given, visit->message.attributes) {
+        dg_occi_message *part = strchr(given->name, '.') ? &criteria : &self->message;
+        DG_PUSH(arena, part->attributes, *given);
+    }
     return criteria;
 }
 
@@ -144,8 +149,8 @@ void dg_serve_collection_action(dg_visit *visit)
         return;
     dg_filter_kinds(filter, has_action, visit->action);
     if (!filter->kinds.count) {
-        dg_reply_text(visit->exchange, 404, "nothing at %s has an action '%s'", visit->exchange->path,
-                      visit->action);
+        dg_reply_text(visit->exchange, 404, "nothing at %s has an action '%s'",
+                      visit->exchange->path, visit->action);
         return;
     }
     self->wish.action = dg_action_named(filter->kinds.items[0], visit->action);

@@ -84,8 +84,8 @@ static bool check_vacant(const revision *self, const char *location, dg_error *e
 static const char *known_dependency(const revision *self, const char *id)
 {
     const dg_category *category = id ? dg_hub_find(self->visit->engine->hub, id) : NULL;
-    bool known = category ? category->rendered.class == DG_OCCI_MIXIN
-                          : id && dg_tag_find(&self->tags, id);
+    bool known =
+        category ? category->rendered.class == DG_OCCI_MIXIN : id && dg_tag_find(&self->tags, id);
     return known ? id : NULL;
 }
 

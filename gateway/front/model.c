@@ -66,7 +66,8 @@ static bool is_related(const dg_hub *hub, const dg_occi_category *category, cons
     const dg_category *own = kind ? dg_hub_find(hub, id) : NULL;
     return dg_same(id, wanted) || (category->rel && dg_strings_have(related, category->rel)) ||
            dg_strings_have(&category->applies, wanted) ||
-           (own && (dg_categories_have(&kind->mixins, own) || dg_categories_have(&kind->actions, own)));
+           (own &&
+            (dg_categories_have(&kind->mixins, own) || dg_categories_have(&kind->actions, own)));
 }
 
 /* Flags the categories that are related to one. False if the model lacks that. */

@@ -15,6 +15,7 @@ typedef struct {
 /* A new entity is at /KIND/ID too, wherever it is put, because clients rebuild that from its id. */
 typedef struct {
     const char *keys[2];
+    const char *idempotency_key;
 } claim;
 
 /* The paths at which entities are being made. An entity has its path by the time of the answer. */
@@ -35,11 +36,15 @@ static void create(dg_visit *visit, const char *usual_path)
     claim *self = DG_NEW(exchange->arena, claim);
     self->keys[0] = dg_concat(exchange->arena, visit->user->name, " ", exchange->path);
     self->keys[1] = dg_concat(exchange->arena, visit->user->name, " ", usual_path);
-    if (dg_table_get(&claimed, self->keys[0]) || dg_table_get(&claimed, self->keys[1])) {
+    self->idempotency_key = visit->key;
+    const claim *earlier = dg_table_get(&claimed, self->keys[0]);
+    earlier = earlier ? earlier : dg_table_get(&claimed, self->keys[1]);
+    /* A repeat with the same key joins the first's operation. */
+    if (earlier && !(visit->key && dg_same(visit->key, earlier->idempotency_key))) {
         dg_reply_text(exchange, 409, "%s is being made by another request", usual_path);
         return;
     }
-    if (!visit->dry_run) {
+    if (!earlier && !visit->dry_run) {
         for (size_t i = 0; i < DG_COUNT(self->keys); i++)
             dg_table_put(&claimed, self->keys[i], self);
         dg_arena_defer(exchange->arena, release, self);

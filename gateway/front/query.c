@@ -31,10 +31,11 @@ static bool read_parameter(dg_visit *visit, const dg_pair *parameter, dg_error *
     else if (dg_same(name, "boot-log") && is_entity && dg_visit_reads(visit))
         visit->boot_log = true;
     else
-        return dg_fail(error, DG_INVALID,
-                       "the query parameter %s=%s is not understood; a change takes dry-run, a POST "
-                       "one action, a list page and number, and a GET of a machine boot-log",
-                       name, parameter->value);
+        return dg_fail(
+            error, DG_INVALID,
+            "the query parameter %s=%s is not understood; a change takes dry-run, a POST "
+            "one action, a list page and number, and a GET of a machine boot-log",
+            name, parameter->value);
     return true;
 }
 

@@ -41,13 +41,13 @@ bool dg_reach_check(const dg_members *members, bool deleting, dg_error *error)
         dg_entity entity = member->entity;
         bool own = is_own(view, entity);
         if (!own || (deleting && !has_only_own_links(view, entity)))
-            return dg_fail(error, DG_FORBIDDEN,
-                           "nothing was changed: %s%s %s that %s did not create through the gateway; "
-                           "change it by itself, or filter it out",
-                           entity.kind->rendered.location,
-                           dg_view_id_for_user(view, entity.kind, entity.id),
-                           own || entity.kind->source ? "is tied to a resource" : "is a resource",
-                           view->user->name);
+            return dg_fail(
+                error, DG_FORBIDDEN,
+                "nothing was changed: %s%s %s that %s did not create through the gateway; "
+                "change it by itself, or filter it out",
+                entity.kind->rendered.location, dg_view_id_for_user(view, entity.kind, entity.id),
+                own || entity.kind->source ? "is tied to a resource" : "is a resource",
+                view->user->name);
     }
     return true;
 }

@@ -52,9 +52,11 @@ void dg_tags_put(const dg_visit *visit, const dg_tags *tags)
 
 bool dg_tag_check_applies(const dg_occi_category *tag, const dg_category *kind, dg_error *error)
 {
-    for (const dg_category *each = kind; each; each = each->parent)
-        if (!tag->applies.count || dg_strings_have(&tag->applies, each->id))
-            return true;
+    const dg_category *applied = kind;
+    while (applied->parent && !dg_strings_have(&tag->applies, applied->id))
+        applied = applied->parent;
+    if (!tag->applies.count || dg_strings_have(&tag->applies, applied->id))
+        return true;
     return dg_fail(error, DG_FORBIDDEN, "the mixin %s does not apply to a %s", tag->term,
                    kind->rendered.term);
 }

@@ -41,7 +41,8 @@ static dg_target template_at(const dg_visit *visit, const dg_category *base, con
     const char *second = take_segment(arena, &rest);
     const char *term = base->rendered.term;
     if (!*second && base->chosen_by == OCCI_OS_TEMPLATE && is_configured_image(visit, first))
-        return (dg_target){DG_AT_MIXIN, .mixin = dg_format(arena, DG_SCHEME_PREFIX "%s#%s", term, first)};
+        return (dg_target){DG_AT_MIXIN,
+                           .mixin = dg_format(arena, DG_SCHEME_PREFIX "%s#%s", term, first)};
     if (*rest || !dg_strings_have(&visit->user->providers, first))
         return (dg_target){.type = DG_AT_UNBOUND};
     const char *id = dg_format(arena, DG_SCHEME_PREFIX "%s:%s#%s", first, term, second);
@@ -54,7 +55,8 @@ static dg_target mixin_at(const dg_visit *visit, const char *folder)
     const char *rest = dg_after(folder, DG_PROVIDER_FOLDER);
     const char *provider = rest ? take_segment(arena, &rest) : NULL;
     if (provider && !*rest && dg_strings_have(&visit->user->providers, provider))
-        return (dg_target){DG_AT_MIXIN, .mixin = dg_concat(arena, DG_PROVIDER_SCHEME, provider, "")};
+        return (dg_target){DG_AT_MIXIN,
+                           .mixin = dg_concat(arena, DG_PROVIDER_SCHEME, provider, "")};
     DG_EACH (each, visit->engine->hub->categories) {
         const dg_category *mixin = *each;
         rest = mixin->rendered.class == DG_OCCI_MIXIN ? dg_after(folder, mixin->rendered.location)

@@ -164,7 +164,8 @@ dg_occi_category dg_mixin_named(dg_arena *arena, const char *type_id)
 {
     const char *term = strchr(type_id, '#') + 1;
     dg_text scheme = {type_id, (size_t)(term - type_id)};
-    return (dg_occi_category){.term = term, .scheme = dg_copy_text(arena, scheme), .class = DG_OCCI_MIXIN};
+    return (dg_occi_category){
+        .term = term, .scheme = dg_copy_text(arena, scheme), .class = DG_OCCI_MIXIN};
 }
 
 const dg_category *dg_hub_find(const dg_hub *hub, const char *type_id)

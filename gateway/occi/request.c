@@ -141,7 +141,7 @@ static const dg_category *kind_of_link(const filler *self, const dg_occi_link *l
     DG_EACH (kind, self->request->entity.kind->links)
         DG_EACH (target, (*kind)->targets)
             if (link->categories.count ? dg_strings_have(&link->categories, (*kind)->id)
-                     : strstr(link->target, (*target)->rendered.location) != NULL)
+                                       : strstr(link->target, (*target)->rendered.location) != NULL)
                 return *kind;
     dg_fail(self->error, DG_INVALID, "a %s cannot have this link to %s",
             self->request->entity.kind->rendered.term, link->target);

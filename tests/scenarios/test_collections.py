@@ -20,6 +20,7 @@ from support.occi import (
     size,
     tag,
 )
+from support.people import api
 
 pytestmark = pytest.mark.cloud("sandbox")
 
@@ -170,6 +171,18 @@ def test_a_collection_with_anothers_resource_is_not_changed(alice, admin):
     assert admin.list("compute") == [alices]
 
 
+def test_what_is_only_shared_or_assigned_is_not_swept_away(config, serve):
+    for name in "alice", "bob":
+        config["users"][name]["groups"] = ["team"]
+    alice, bob, admin = map(serve().client, ("alice", "bob", "admin"))
+    shared, assigned = bob.create("storage", size=1), admin.create("network")
+    api(admin, "PUT", f"owners{assigned}", user="alice")
+    for path, member in ("/storage/", shared), ("/network/", assigned):
+        with refused(403, member):
+            alice.delete(path)
+        alice.delete(member)
+
+
 @pytest.mark.cloud("ec2")
 def test_what_was_made_outside_is_not_swept_away(admin, cloud, proxy):
     own, outside = admin.create("storage", size=1), cloud.add_volume()
@@ -184,7 +197,8 @@ def test_members_that_fail_stay_and_are_named(alice, proxy):
     for _ in range(3):
         alice.create("storage", size=1)
     made = alice.act("/storage/", "snapshot").locations
-    assert len(made) == 3 and set(made) == set(alice.list("snapshot"))
+    assert len(made) == 3
+    assert set(made) == set(alice.list("snapshot"))
     proxy.refuse("DeleteSnapshot", "UnauthorizedOperation", "Not this one.", times=1)
     with refused(403, "1 of 3 failed", "Not this one."):
         alice.delete("/snapshot/")

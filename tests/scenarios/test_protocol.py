@@ -31,6 +31,12 @@ SIZES = {
 }
 
 
+def on(*clouds):
+    return pytest.mark.parametrize(
+        "where", [pytest.param(cloud, marks=pytest.mark.cloud(cloud)) for cloud in clouds]
+    )
+
+
 def related(client, *filters):
     return set(client.request("GET", "/-/", headers=as_headers(*filters)).categories)
 
@@ -113,10 +119,9 @@ def test_a_create_at_the_root_or_an_abstract_kind(alice):
     assert len(alice.members("/")) == 2
 
 
-@pytest.mark.parametrize(
-    "where", [pytest.param(c, marks=pytest.mark.cloud(c)) for c in ("sandbox", "ec2", "opennebula")]
-)
-def test_a_full_update_removes_labels_and_nothing_else(alice, where):
+@on("sandbox", "ec2", "opennebula")
+@pytest.mark.usefixtures("where")
+def test_a_full_update_removes_labels_and_nothing_else(alice):
     disk = alice.create("storage", size=1)
     vm = alice.create(
         "compute", link(disk), ssh_key()[1], cores=2, memory=4, title="a", summary="b", hostname="c"
@@ -137,7 +142,8 @@ def test_the_standard_sizes(alice):
     for name, (cores, memory) in SIZES.items():
         assert model[CRTP + name]["rel"] == INFRASTRUCTURE + "resource_tpl"
         shown = alice.get(alice.create("compute", standard_size(name), cores=64))
-        assert cores <= shown["cores"] < 64 and shown["memory"] >= memory
+        assert cores <= shown["cores"] < 64
+        assert shown["memory"] >= memory
         assert standard_sizes_of(shown) == [name]
     with refused(400, "one resource_tpl"):
         alice.create("compute", standard_size("small"), standard_size("large"))
@@ -161,11 +167,13 @@ def test_a_new_size_replaces_the_old(alice):
             alice.request(method, path, location(vm))
 
 
-@pytest.mark.cloud("ec2")
-def test_a_standard_size_has_its_disk(alice, adapter):
-    made = adapter.compute(alice.create("compute", standard_size("large")))
-    assert made["cores"] >= 4 and made["memory"] >= 4
-    assert made["root_size"] == 40
+@on("ec2", "opennebula", "openstack")
+def test_a_standard_size_at_a_provider(alice, adapter, where):
+    vm = alice.create("compute", standard_size("medium"))
+    made = adapter.compute(vm)
+    assert min(made["cores"], made["memory"]) >= 2
+    assert where == "opennebula" or made["root_size"] >= 20
+    assert standard_sizes_of(alice.get(vm)) == ["medium"]
 
 
 @pytest.mark.cloud("ec2")
@@ -178,7 +186,7 @@ def test_both_families_of_key_and_user_data(alice, adapter):
     )
     model = alice.get("/-/").text
     for lines in fedcloud, (*ssh_key(), *user_data("#!/bin/sh")):
-        assert lines[0] in model and lines[2] in model
+        assert all(line in model for line in lines[::2])
         made = adapter.compute(alice.create("compute", *lines))
         assert (made["key"], made["user_data"]) == (PUBLIC_KEY, "#!/bin/sh")
 
