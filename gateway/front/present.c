@@ -22,8 +22,7 @@ static dg_occi_message describe(const dg_view *view, dg_entity entity)
     dg_arena *arena = view->arena;
     dg_occi_message message = {0};
     dg_view_dress(view, entity);
-    dg_describe(&(dg_describer){arena, view->site->engine->hub, view->graph}, entity.kind,
-                entity.node, &message);
+    dg_describe(&(dg_describer){arena, view->graph}, entity.kind, entity.node, &message);
     if (!dg_anyone_marks(view->site->engine))
         return message;
     dg_marks marks = dg_view_marks(view, entity.kind, entity.id);

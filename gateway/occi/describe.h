@@ -6,7 +6,6 @@
 
 typedef struct {
     dg_arena *arena; /* the message also borrows from the graph's terms */
-    const dg_hub *hub;
     const dg_graph *graph;
 } dg_describer;
 

@@ -67,6 +67,9 @@ static bool add_attributes(const filler *self, dg_draft *draft, const dg_categor
                            definer->rendered.term, given->name);
         if (attribute->immutable && intent == DG_CREATE)
             return dg_fail(self->error, DG_FORBIDDEN, "%s is immutable", given->name);
+        if (given->type == DG_OCCI_ARRAY && attribute->type != DG_RULES_VALUE)
+            return dg_fail(self->error, DG_INVALID, "%s takes one value, not an array",
+                           given->name);
         if (!add_value(self, draft, attribute, given->value))
             return false;
     }

@@ -91,3 +91,11 @@ def test_a_title_that_xml_cannot_carry(alice, proxy):
     with refused(400, "U+FFFF"):
         alice.create("storage", size=1, title="a\uffffb")
     assert proxy.changes() == []
+
+
+@pytest.mark.cloud("sandbox")
+def test_an_array_for_one_value(alice):
+    body = b'{"attributes": {"occi.core.title": [1]}}'
+    headers = {"Content-Type": "application/occi+json"}
+    with refused(400, "occi.core.title", "array"):
+        alice.request("POST", alice.create("network"), body=body, headers=headers)
