@@ -8,10 +8,11 @@
 #include "enact/liens.h"
 #include "enact/made.h"
 #include "enact/narrate.h"
-#include "enact/orders.h"
+#include "enact/waiting.h"
 #include "plan/progress.h"
 #include "plan/reason.h"
 #include "provider/call.h"
+#include "store/operations.h"
 
 /* A refusal may only mean that the world has moved on, or that the provider lags behind itself.
  * The latter is likely after the operation's own changes, and a removal can afford to wait it out.
@@ -160,8 +161,7 @@ static bool may_send(void *context)
     const dg_operation *operation = flight->operation;
     flight->withdrawn = operation->deposed || operation->abandoner ||
                         (operation->cancelled && operation->phase == DG_RUNNING) ||
-                        !dg_store_holds_lease(dg_store_of(operation)) ||
-                        dg_freeze_of(dg_store_of(operation), operation->site->account->name);
+                        !dg_store_holds_lease(dg_store_of(operation)) || dg_is_frozen(operation);
     return !flight->withdrawn;
 }
 

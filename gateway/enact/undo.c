@@ -2,8 +2,12 @@
 
 #include "base/clock.h"
 #include "enact/aim.h"
+#include "enact/ending.h"
+#include "enact/flight.h"
 #include "enact/history.h"
 #include "enact/ledger.h"
+#include "enact/loop.h"
+#include "enact/made.h"
 #include "plan/reason.h"
 
 static dg_term_list spared_by(const dg_operation *operation)
@@ -59,7 +63,7 @@ static dg_goal way_on(dg_operation *operation)
         .gone = losses_of(operation), .kept = operation->goal.kept, .best_effort = true};
 }
 
-void dg_undo_begin(dg_operation *operation)
+static void begin_undo(dg_operation *operation)
 {
     bool too_late = operation->request->intent == DG_DELETE && !dg_subject_is_shown(operation);
     if (!too_late &&
@@ -79,7 +83,8 @@ static void report(dg_operation *operation, const dg_world *world, dg_term node,
     dg_append(&operation->remains, what);
 }
 
-void dg_undo_report(dg_operation *operation)
+/* Notes whatever of the goal the newest observation does not show. Kept values become wanted. */
+static void report_remains(dg_operation *operation)
 {
     dg_world world = dg_world_of(operation, operation->sight_arena);
     DG_EACH (node, operation->goal.gone)
@@ -99,4 +104,38 @@ void dg_undo_report(dg_operation *operation)
             dg_write_fact(dg_record_remainder(operation), &world, *fact);
             dg_append(&operation->remains, " was not restored");
         }
+}
+
+bool dg_has_just_failed(const dg_operation *operation)
+{
+    return operation->failure.cause && operation->phase != DG_UNDOING;
+}
+
+void dg_retreat(dg_operation *operation)
+{
+    if (operation->phase == DG_UNDOING) {
+        report_remains(operation);
+        dg_report_strays(operation);
+    }
+    if (operation->phase == DG_UNDOING || !(operation->touched || operation->before.count)) {
+        dg_conclude(operation, NULL);
+        return;
+    }
+    begin_undo(operation);
+    dg_loop_resume(operation);
+}
+
+void dg_give_up(dg_operation *operation, const dg_error *error)
+{
+    dg_wave_abandon(operation);
+    dg_record_failure(operation, NULL, error);
+    dg_retreat(operation);
+}
+
+void dg_time_out(dg_operation *operation)
+{
+    dg_error error;
+    dg_fail(&error, DG_TIMEOUT, "%s did not finish within %g s", operation->site->account->name,
+            operation->site->engine->config->finish_within);
+    dg_give_up(operation, &error);
 }

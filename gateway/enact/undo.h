@@ -6,10 +6,14 @@
 
 #include "enact/work.h"
 
-void dg_undo_begin(dg_operation *operation);
+/* Whether it has a failure that it has not turned from yet. */
+bool dg_has_just_failed(const dg_operation *operation);
 
-/* Notes in `remains` whatever of the undo's goal the newest observation does not show. Kept values
- * become wanted ones. */
-void dg_undo_report(dg_operation *operation);
+/* Turns a failure into an undo, or into the end if there is nothing to undo. */
+void dg_retreat(dg_operation *operation);
+
+/* These fail the operation, with its flights, and retreat. */
+void dg_give_up(dg_operation *operation, const dg_error *error);
+void dg_time_out(dg_operation *operation);
 
 #endif

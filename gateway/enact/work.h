@@ -110,33 +110,40 @@ struct dg_operation {
     double deadline;
     struct event *alarm; /* ends the present wait */
     dg_watch watch;
-    DG_VECTOR(dg_client) clients;           /* not yet answered */
-    DG_VECTOR(dg_lock) locks, former_locks; /* the latter are wanted again before it next acts */
-    double still_since;                     /* 0 unless a pause or a freeze has stopped its clock */
-    const char *held;                       /* why it waits for an administrator, or NULL */
-    const char *outcome;                    /* NULL until it has one */
-    dg_aftermath aftermath;
-    struct dg_ticket *ticket; /* its place in the queues for its locks */
-
+    double still_since; /* 0 unless a pause or a freeze has stopped its clock */
     bool dry_run;
-    bool waiting;   /* nothing but the alarm or the watch is pending */
-    bool stalled;   /* on something that may last, so that a stopping gateway need not wait */
-    bool accepted;  /* found valid, and given to the journal */
-    bool durable;   /* and written there */
-    bool suspect;   /* its row may be out of date, so it may look but not act */
-    bool leaving;   /* it only awaits its last commit */
-    bool deposed;   /* it is another gateway's now */
+    bool waiting;       /* nothing but the alarm or the watch is pending */
+    bool stalled;       /* on something that may last, so that a stopping gateway need not wait */
+    bool leaving;       /* it only awaits its last commit */
+    bool found_message; /* its entity had one when it arrived */
+    bool spares_auxiliaries; /* by its newest plan */
+    bool touched;            /* some call was or may have been carried out */
+
+    /* Who waits for it. */
+    DG_VECTOR(dg_client) clients; /* not yet answered */
+    bool awaited;                 /* by a repeat of its request, somewhere */
+    bool overdue, acknowledged;
     bool answering; /* it awaits the commit of its acknowledgement */
-    bool awaited;   /* by a repeat of its request, somewhere */
-    bool has_news;  /* since it was last journalled, it has made something */
-    bool paused, cancelled, overtaken;
-    const char *abandoner; /* the administrator who has given it up */
-    bool overdue, acknowledged, superseded;
+
+    /* Whom it waits for. */
     bool holds_locks;
     bool looked_while_blocked; /* so another operation could still change what it saw */
-    bool found_message;        /* its entity had one when it arrived */
-    bool spares_auxiliaries;   /* by its newest plan */
-    bool touched;              /* some call was or may have been carried out */
+    DG_VECTOR(dg_lock) locks, former_locks; /* the latter are wanted again before it next acts */
+    struct dg_ticket *ticket;               /* its place in the queues for its locks */
+
+    /* What it has been told. */
+    const char *abandoner; /* the administrator who has given it up */
+    bool paused, cancelled, superseded, overtaken;
+    bool deposed; /* it is another gateway's now */
+
+    /* How the journal has it. */
+    bool accepted;       /* found valid, and given to the journal */
+    bool durable;        /* and written there */
+    bool has_news;       /* since it was last journalled, it has made something */
+    bool suspect;        /* its row may be out of date, so it may look but not act */
+    const char *held;    /* why it waits for an administrator, or NULL */
+    const char *outcome; /* NULL until it has one */
+    dg_aftermath aftermath;
 
     /* What it is after. */
     dg_term subject;
@@ -164,7 +171,7 @@ struct dg_operation {
     dg_term_list creations, destroyed;
     DG_VECTOR(dg_flight) strays; /* given up, though they may have made something */
     dg_triples doubts;           /* the effects of other calls that were given up */
-    dg_triples repeated; /* those among them that a further call has aimed at */
+    dg_triples repeated;         /* those among them that a further call has aimed at */
     dg_error failure;            /* the first; its cause is DG_OK until then */
     dg_buffer remains;           /* what an undo could not put right */
     dg_term_list leftovers;      /* the resources among that, which a later delete goes on with */

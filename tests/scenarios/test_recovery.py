@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import shutil
 import sqlite3
+from pathlib import Path
 
 import pytest
 
@@ -201,3 +203,20 @@ def test_recovery_waits_for_a_provider_that_is_down(serve, cloud, proxy):
     third = serve()
     assert operations_at(third).settle() == ["done"]
     assert len(third.client("alice").list("storage")) == 1
+
+
+def test_what_release_0_1_0_left_open_is_finished(serve, cloud, tmp_path):
+    recorded = Path(__file__).with_name("states") / "format-1"
+    vm = json.loads(recorded.with_suffix(".json").read_text())["interrupted"]
+    shutil.copytree(recorded, tmp_path / "state")
+    with journal_in(tmp_path) as journal:
+        journal.execute("UPDATE operations SET updated = unixepoch() - 86400")
+    gateway = serve()
+    operations = operations_at(gateway)
+    held = operations.await_status("held")
+    assert cloud.machines() == []
+    operations.tell(held, "retry")
+    assert operations.settle() == ["done", "done", "failed"]
+    assert gateway.client("bob").get(vm)["state"] == "active"
+    assert len(cloud.machines()) == 1
+    assert operations.show(held)["calls"][0].startswith("RunInstances ImageId=")
