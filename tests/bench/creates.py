@@ -97,6 +97,7 @@ def measure(dragoman, folder):
         before = journalled(folder)
         _, *rounds = ([turn(each, creator) for each in contenders] for _ in range(1 + ROUNDS))
         assert journalled(folder) - before == COUNT * (1 + ROUNDS)
+        (folder / "dragoman.log").write_text("")  # or each audit line would be printed
     return [
         [statistics.median(figures) for figures in zip(*turns, strict=True)]
         for turns in zip(*rounds, strict=True)
