@@ -22,10 +22,10 @@ static bool copy_records(dg_store *store, const char *url, dg_error *error)
     dg_arena *scratch = dg_arena_new();
     dg_database *database = dg_postgres_open(scratch, url, error);
     int format = database ? database->driver->format(database, scratch) : 0;
-    bool copied = database &&
-                  (format && dg_database_accept(database, format)
-                       ? load_records(store, &(dg_session){database, .adrift = true}, error)
-                       : dg_database_clear(database, error));
+    bool copied =
+        database && (format && dg_database_accept(database, format)
+                         ? load_records(store, &(dg_session){database, .adrift = true}, error)
+                         : dg_database_clear(database, error));
     dg_arena_free(scratch);
     return copied;
 }

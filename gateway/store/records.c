@@ -139,13 +139,14 @@ static const char *name_of(dg_arena *arena, const char *shelf_name, const char *
 }
 
 /* What the database would refuse must not reach it, for it would fail everybody's round. */
-static bool is_storable(dg_store *store, const char *key)
+static bool is_storable(dg_store *store, const char *key, bool provisional)
 {
     if (strlen(key) <= DG_LONGEST_KEY && dg_is_text(dg_text_of(key)))
         return true;
     dg_round *round = dg_store_next_round(store);
     dg_error *refusal = DG_NEW(round->arena, dg_error);
-    round->refusal = refusal;
+    if (provisional)
+        round->refusal = refusal;
     dg_fail(refusal, DG_INVALID, "a name must be UTF-8 text of at most %d bytes", DG_LONGEST_KEY);
     dg_log("a record is not stored: %s", refusal->message);
     return false;
@@ -173,7 +174,7 @@ static void change(dg_store *store, const char *shelf_name, const char *key, jso
                       .before = old && provisional ? old->text : NULL};
     if (dg_json_keep(scratch, document))
         write.document = dg_json_spell(scratch, document, JSON_COMPACT | JSON_ENCODE_ANY);
-    if ((old || document) && is_storable(store, key)) {
+    if ((old || document) && is_storable(store, key, provisional)) {
         stage(store, scratch, write, NULL);
         show(on, write.key, write.document, 0);
     }
@@ -216,12 +217,13 @@ void dg_records_follow(dg_store *store, const char *shelf_name, dg_follower foll
 void dg_records_write(dg_store *store, const char *shelf_name, const char *key,
                       const char *document, const char *operation)
 {
-    if (!is_storable(store, key))
+    if (!is_storable(store, key, false))
         return;
     dg_arena *scratch = dg_arena_new();
-    stage(store, scratch,
-          (dg_write){.shelf = shelf_named(store, shelf_name)->name, .key = key, .document = document},
-          operation);
+    stage(
+        store, scratch,
+        (dg_write){.shelf = shelf_named(store, shelf_name)->name, .key = key, .document = document},
+        operation);
     dg_arena_free(scratch);
 }
 

@@ -63,9 +63,10 @@ static void renew_lease(dg_round *round, dg_session *session)
     round->revision = dg_sql_value(
         database, arena,
         "UPDATE journal SET revision = revision + 1;"
-        "UPDATE gateways SET expires = " LEASE_END("$2") ", revision = journal.revision"
-        " FROM journal WHERE id = $1 AND gateways.revision >= $3 AND format = $4"
-        " RETURNING journal.revision",
+        "UPDATE gateways SET expires = " LEASE_END(
+            "$2") ", revision = journal.revision"
+                  " FROM journal WHERE id = $1 AND gateways.revision >= $3 AND format = $4"
+                  " RETURNING journal.revision",
         DG_VALUES(session->gateway, dg_format(arena, "%f", round->lease),
                   dg_sql_spell(arena, session->written), dg_sql_spell(arena, DG_FORMAT)));
     if (round->revision || !dg_database_ok(database))

@@ -17,7 +17,7 @@ enum {
 };
 
 static const char SETTINGS[] = "PRAGMA secure_delete = ON; PRAGMA synchronous = FULL;"
-                               "PRAGMA journal_mode = WAL; PRAGMA cache_size = -1024;";
+                               "PRAGMA journal_mode = WAL; PRAGMA cache_size = -4096;";
 
 typedef struct {
     dg_database base;

@@ -174,6 +174,22 @@ static dg_round *step_down(dg_store *store)
     return void_round;
 }
 
+/* A database that has just failed is given a pause, unless readers wait for it. */
+static void carry_on(dg_store *store)
+{
+    if (store->stalled)
+        release_readers(gathering_round(store));
+    bool has_readers = store->next && store->next->readers.count;
+    if (has_readers)
+        dg_timer_set(store->impatience, READERS_PATIENCE);
+    else
+        event_del(store->impatience);
+    if (store->next && !has_readers && (store->trouble.cause || store->stalled))
+        dg_timer_set(store->starter, RETRY_AFTER);
+    else
+        send_off(store);
+}
+
 static void finish_round(void *context)
 {
     dg_store *store = context;
@@ -194,17 +210,7 @@ static void finish_round(void *context)
     free_round(void_round);
     free_round(round);
 
-    if (store->stalled)
-        release_readers(gathering_round(store));
-    if (store->next && store->next->readers.count)
-        dg_timer_set(store->impatience, READERS_PATIENCE);
-    else
-        event_del(store->impatience);
-    bool only_retries = store->next && !store->next->jobs.count && !store->next->readers.count;
-    if (only_retries && (store->trouble.cause || store->stalled))
-        dg_timer_set(store->starter, RETRY_AFTER);
-    else
-        send_off(store);
+    carry_on(store);
 }
 
 void dg_store_flush(dg_store *store)
@@ -212,10 +218,7 @@ void dg_store_flush(dg_store *store)
     send_off(store);
     while (store->away) {
         dg_worker_await(store->worker);
-        bool failed = store->away->failure.cause;
         finish_round(store);
-        if (failed)
-            return;
     }
 }
 

@@ -106,7 +106,12 @@ def test_secrets_do_not_stay_on_disk(gateway, alice, cloud, tmp_path):
 def show_as(instance_id, cloud, proxy, admin):
     """From now on the cloud has one machine, with this id."""
     vm, replies = cloud.launch(), []
-    proxy.add("DescribeInstances", lambda call, go: replies.append(go(call)) or replies[-1])
+
+    def keep(call, proceed):
+        replies.append(proceed(call))
+        return replies[-1]
+
+    proxy.add("DescribeInstances", keep, when=lambda call: native(vm).encode() in call.body)
     admin.get(vm)
     body = replies[0].body.replace(native(vm).encode(), instance_id.encode())
     proxy.add("DescribeInstances", lambda *_: replace(replies[0], body=body))
