@@ -23,8 +23,8 @@ typedef struct {
     bool (*may_send)(void *context);
     dg_channel_call carried;
     const dg_signature *signature; /* if the call is spelled for its plugin */
-    dg_reply *reader; /* from the first byte of the payload */
-    dg_call_result *refusal; /* if it is not to be sent at all */
+    dg_reply *reader;              /* from the first byte of the payload */
+    dg_call_result *refusal;       /* if it is not to be sent at all */
     unsigned tries;
     dg_admission admission;
     double sent_at;
@@ -178,7 +178,7 @@ void dg_call_start_if(const dg_account *account, dg_arena *scratch, const dg_cal
                       .carried = {.operation = call->operation,
                                   .inputs = call->inputs,
                                   .changes = !call->graph,
-.header = dg_reading_header(call->reading),
+                                  .header = dg_reading_header(call->reading),
                                   .consume = consume,
                                   .done = on_outcome,
                                   .context = self}};

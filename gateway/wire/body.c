@@ -48,7 +48,8 @@ static bool append_line(dg_buffer *body, const char *name, const json_t *given, 
     const char *text = dg_items_joined(body->arena, given, " ");
     dg_appendf(body, "%s %s\n", name, text);
     return dg_is_one_line(text) ||
-           dg_fail(error, DG_INVALID, "%s cannot have a line break or other control character", name);
+           dg_fail(error, DG_INVALID, "%s cannot have a line break or other control character",
+                   name);
 }
 
 static const char *lines_body(dg_arena *arena, json_t *values, dg_error *error)

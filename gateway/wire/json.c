@@ -25,7 +25,7 @@ struct dg_json_reader {
     yajl_handle parser;
     dg_annotator annotator;
     const dg_shape *message;
-    json_form form; /* of the document */
+    json_form form;    /* of the document */
     bool *present;     /* by the index of the message's member */
     container *open;   /* the first stands for the document */
     size_t depth;      /* the index of the innermost */
@@ -44,7 +44,8 @@ static bool check_form(dg_json_reader *reader, json_form form)
 {
     static const char *const NAMES[] = {[OBJECT] = "object", [ARRAY] = "array", [VALUE] = "value"};
     return reader->depth || form == reader->form ||
-           dg_fail(&reader->failure, DG_UPSTREAM, "the reply is not a JSON %s", NAMES[reader->form]);
+           dg_fail(&reader->failure, DG_UPSTREAM, "the reply is not a JSON %s",
+                   NAMES[reader->form]);
 }
 
 static bool take_value(dg_json_reader *reader, dg_text text)
@@ -82,7 +83,9 @@ static int on_member(void *context, const unsigned char *text, size_t size)
     dg_text name = {(const char *)text, size < NAME_SIZE && !memchr(text, 0, size) ? size : 0};
     *(char *)mempcpy(object->member, name.data, name.size) = '\0';
     object->name = object->member;
-    const dg_shape *member = reader->depth == 1 && reader->form == OBJECT ? dg_shape_member(reader->message, name) : NULL;
+    const dg_shape *member = reader->depth == 1 && reader->form == OBJECT
+                                 ? dg_shape_member(reader->message, name)
+                                 : NULL;
     if (member)
         reader->present[member - reader->message->members->items] = true;
     return true;
@@ -135,7 +138,8 @@ static void free_parser(void *parser)
     yajl_free(parser);
 }
 
-dg_json_reader *dg_json_begin(dg_arena *scratch, const dg_reading *reading, dg_graph *graph, bool is_bare)
+dg_json_reader *dg_json_begin(dg_arena *scratch, const dg_reading *reading, dg_graph *graph,
+                              bool is_bare)
 {
     dg_json_reader *reader = DG_NEW(scratch, dg_json_reader);
     const dg_shape *message = reading->root.shape;

@@ -116,15 +116,16 @@ static bool spell_soap(const speller *self, const dg_signature *operation, dg_pl
     request->method = "POST";
     request->target = "";
     request->soap = (dg_plugin_soap){binding->version, binding->action, binding->is_encoded};
-    request->body = dg_xml_body(self->arena, &operation->input, self->values, binding->is_encoded,
-                                self->error);
+    request->body =
+        dg_xml_body(self->arena, &operation->input, self->values, binding->is_encoded, self->error);
     return request->body;
 }
 
 bool dg_spell(dg_arena *arena, const dg_signature *operation, const dg_pairs *inputs,
               dg_plugin_rest *request, dg_error *error)
 {
-    speller self = {arena, &operation->rest, dg_json_keep(arena, dg_allocated(json_object())), error};
+    speller self = {arena, &operation->rest, dg_json_keep(arena, dg_allocated(json_object())),
+                    error};
     *request = (dg_plugin_rest){0};
     DG_EACH (input, *inputs)
         if (dg_same(input->name, DG_LINK_INPUT))

@@ -29,7 +29,8 @@ static dg_text attribute_text(dg_arena *scratch, const char *start, const char *
 {
     static const char REFERENCE[] = "&#38;";
     dg_buffer text = {.arena = scratch};
-    for (const char *sign; (sign = memmem(start, (size_t)(end - start), REFERENCE, strlen(REFERENCE)));
+    for (const char *sign;
+         (sign = memmem(start, (size_t)(end - start), REFERENCE, strlen(REFERENCE)));
          start = sign + strlen(REFERENCE))
         dg_append_text(&text, (dg_text){start, (size_t)(sign + 1 - start)});
     dg_append_text(&text, (dg_text){start, (size_t)(end - start)});
@@ -60,7 +61,10 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                      int defaulted_count, const xmlChar **attributes)
 {
     dg_xml_reader *reader = context;
-    stop_unless(dg_annotator_enter(&reader->annotator, (const char *)name) && enter_members(&reader->annotator, (const xml_attribute *)attributes, attribute_count), reader);
+    stop_unless(
+        dg_annotator_enter(&reader->annotator, (const char *)name) &&
+            enter_members(&reader->annotator, (const xml_attribute *)attributes, attribute_count),
+        reader);
 }
 
 static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)

@@ -50,9 +50,9 @@ static bool find_endpoint(dg_web_context *context, const json_t *catalog, const 
                        *other = text_at(endpoint, "region_id");
             if (strcmp(first, other))
                 return DG_WEB_FAIL(context,
-                                  "the cloud has several regions, such as %s and %s: set "
-                                  "`region`",
-                                  first, other);
+                                   "the cloud has several regions, such as %s and %s: set "
+                                   "`region`",
+                                   first, other);
         }
     }
     return true;
@@ -70,7 +70,7 @@ static const char *address_of(dg_web_context *context, const json_t *catalog,
         return dg_web_ending_in(context, text_at(endpoint, "url"), wanted->version);
     context->refusal.message =
         DG_WEB_FORMAT(context, "Keystone's catalog has no %s endpoint for %s in %s",
-                     login->interface, wanted->name, login->region ? login->region : "any region");
+                      login->interface, wanted->name, login->region ? login->region : "any region");
     return NULL;
 }
 

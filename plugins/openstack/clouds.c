@@ -103,9 +103,9 @@ static bool read_file(collector *self, const char *path)
     if (!yaml_parser_initialize(&parser))
         abort();
     yaml_parser_set_input_file(&parser, file);
-    bool loaded =
-        yaml_parser_load(&parser, &self->document) ||
-        DG_WEB_FAIL(self->context, "%s:%zu: %s", path, parser.problem_mark.line + 1, parser.problem);
+    bool loaded = yaml_parser_load(&parser, &self->document) ||
+                  DG_WEB_FAIL(self->context, "%s:%zu: %s", path, parser.problem_mark.line + 1,
+                              parser.problem);
     if (loaded) {
         int cloud = child_of(self, child_of(self, 1, "clouds"), self->name);
         self->found = self->found || cloud;
@@ -122,8 +122,9 @@ bool dg_os_read_cloud(dg_web_context *context, const char *name, dg_plugin_pairs
     const char *clouds = find_file(context, "OS_CLIENT_CONFIG_FILE", "clouds.yaml");
     const char *secure = find_file(context, "OS_CLIENT_SECURE_FILE", "secure.yaml");
     if (!clouds)
-        return DG_WEB_FAIL(context, "found no clouds.yaml: tried OS_CLIENT_CONFIG_FILE, the working "
-                                   "folder, ~/.config/openstack and /etc/openstack");
+        return DG_WEB_FAIL(context,
+                           "found no clouds.yaml: tried OS_CLIENT_CONFIG_FILE, the working "
+                           "folder, ~/.config/openstack and /etc/openstack");
     collector self = {
         .context = context,
         .name = name,

@@ -3,8 +3,8 @@
 #include "web/document.h"
 #include "web/fault.h"
 
-/* Flat envelopes end in markup. A body that fails Nova's or Cinder's schema is echoed, user data and
- * all, so that is left out too. */
+/* Flat envelopes end in markup. A body that fails Nova's or Cinder's schema is echoed, user data
+ * and all, so that is left out too. */
 static const char *without_extras(dg_web_context *context, const char *message)
 {
     char *text = DG_WEB_FORMAT(context, "%s", message);
@@ -34,9 +34,10 @@ dg_plugin_step dg_os_read_fault(dg_web_context *context, const char *service,
     bool has_code = message && code && strcmp(code, "error");
     dg_plugin_step fault = dg_web_fault(
         context, reply->status, has_code ? code : NULL,
-        message ? without_extras(context, message)
-                : DG_WEB_FORMAT(context, "the %s endpoint answered HTTP %d without an OpenStack error",
-                                service, reply->status));
+        message
+            ? without_extras(context, message)
+            : DG_WEB_FORMAT(context, "the %s endpoint answered HTTP %d without an OpenStack error",
+                            service, reply->status));
     json_decref(root);
     return fault;
 }

@@ -74,9 +74,9 @@ static bool add_cloud(dg_web_context *context, const char *name, const char **gi
     if (type && !strstr(" password v3password v3applicationcredential ",
                         DG_WEB_FORMAT(context, " %s ", type)))
         return DG_WEB_FAIL(context,
-                          "the cloud '%s' has the auth_type %s, which is not supported; use a "
-                          "password or an application credential",
-                          name, type);
+                           "the cloud '%s' has the auth_type %s, which is not supported; use a "
+                           "password or an application credential",
+                           name, type);
     for (field each = 0; each < CLOUD; each++)
         for (size_t i = 0; i < 2 && !given[each] && CLOUD_KEYS[each][i]; i++)
             given[each] = context->host->find(values, CLOUD_KEYS[each][i]);
@@ -90,15 +90,15 @@ static bool check(dg_web_context *context, const char *const *given)
     if (!url || !dg_web_is_address(url)) {
         context->refusal.setting = url ? "endpoint" : NULL;
         return DG_WEB_FAIL(context,
-                          "give `endpoint`, Keystone's http or https address, or a `cloud` "
-                          "of clouds.yaml");
+                           "give `endpoint`, Keystone's http or https address, or a `cloud` "
+                           "of clouds.yaml");
     }
     if (given[CREDENTIAL_SECRET])
         return given[CREDENTIAL_ID] || (given[CREDENTIAL_NAME] && has_user) ||
                DG_WEB_FAIL(context, "an application credential needs its id, or its name and user");
     if (!has_user || !given[PASSWORD])
         return DG_WEB_FAIL(context, "`credentials` needs a username and password, or an "
-                                   "application_credential_id and application_credential_secret");
+                                    "application_credential_id and application_credential_secret");
     /* Nova answers a token without a project with empty lists. */
     return given[PROJECT] || given[PROJECT_ID] ||
            DG_WEB_FAIL(context, "a password needs a project or project_id beside it");

@@ -34,7 +34,8 @@ static dg_plugin_step send_call(dg_web_context *context, const account *self,
                                 const dg_plugin_rest *call)
 {
     dg_web_list headers = {0};
-    dg_web_append(context, &headers, DG_WEB_FORMAT(context, "X-Auth-Token: %s", self->session.token));
+    dg_web_append(context, &headers,
+                  DG_WEB_FORMAT(context, "X-Auth-Token: %s", self->session.token));
     /* Faults are wanted in JSON too, where the description has no reply. */
     dg_web_append(context, &headers, "Accept: application/json");
     const char *address =
@@ -64,8 +65,9 @@ static dg_plugin_step take_token(dg_web_context *context, dg_web_session *sessio
 {
     double issued = time_at(token, "issued_at"), expires = time_at(token, "expires_at");
     if (!secret || issued <= 0 || expires <= 0)
-        return dg_web_session_deny(
-            context, session, "the endpoint's answer to a sign-in is not a Keystone v3 token", false);
+        return dg_web_session_deny(context, session,
+                                   "the endpoint's answer to a sign-in is not a Keystone v3 token",
+                                   false);
     if (!json_object_get(token, "project"))
         return dg_web_session_deny(context, session,
                                    "Keystone gave a token that is not for a project", false);

@@ -131,7 +131,8 @@ dg_plugin_step dg_soap_read_fault(dg_web_context *context, const dg_web_document
         code = local_name(part_of(context, document, "faultcode", "Code/Subcode/Value"));
     if (!message)
         message = part_of(context, document, "faultstring", "Reason/Text");
-    bool is_senders = !strncmp(class, "Client", strlen("Client")) || !strncmp(class, "Sender", strlen("Sender"));
+    bool is_senders =
+        !strncmp(class, "Client", strlen("Client")) || !strncmp(class, "Sender", strlen("Sender"));
     if (status <= SENDERS_FAULT || status == RECEIVERS_FAULT)
         status = is_senders ? SENDERS_FAULT : RECEIVERS_FAULT;
     return dg_web_fault(context, status, code ? code : class, message ? message : "");

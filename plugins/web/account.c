@@ -85,8 +85,9 @@ static bool find_login_url(dg_web_context *context, const dg_web_account *self, 
         return true;
     if (!self->endpoint)
         return DG_WEB_FAIL(context, "give `endpoint`, the address to sign in at");
-    *url = *url ? DG_WEB_FORMAT(context, "%s%s", dg_web_ending_in(context, self->endpoint, ""), *url)
-                : self->endpoint;
+    *url = *url
+               ? DG_WEB_FORMAT(context, "%s%s", dg_web_ending_in(context, self->endpoint, ""), *url)
+               : self->endpoint;
     return true;
 }
 
@@ -109,7 +110,10 @@ static bool prepare_login(dg_web_context *context, dg_web_account *self)
         body = DG_WEB_FORMAT(context, "%s%s", body,
                              dg_web_fill(context, "&scope=${dg:scope}", words, DG_WEB_IN_URL));
     dg_plugin_rest call = {
-        .method = body ? "POST" : "GET", .target = "", .body = body, .body_type = type,
+        .method = body ? "POST" : "GET",
+        .target = "",
+        .body = body,
+        .body_type = type,
         .reply_type = dg_web_escaping_for(type) == DG_WEB_IN_XML ? type : "application/json"};
     self->session = (dg_web_session){.authority = "the provider's login",
                                      .login = dg_web_send(context, url, headers, &call).request};
@@ -255,8 +259,9 @@ static json_t *addresses_in(dg_web_context *context, const dg_web_document *gran
     json_t *addresses = json_object();
     dg_web_list words = dg_web_all(context, grant->settings, "dg:address");
     for (size_t i = 0; i < words.count; i++)
-        json_object_set_new(addresses, words.items[i],
-                            json_string(dg_web_pick(context, grant, dg_web_path_of(words.items[i]))));
+        json_object_set_new(
+            addresses, words.items[i],
+            json_string(dg_web_pick(context, grant, dg_web_path_of(words.items[i]))));
     return addresses;
 }
 
@@ -291,7 +296,8 @@ dg_plugin_step dg_web_take_login(dg_web_context *context, dg_web_account *accoun
         const char *oauth_error = dg_web_pick(context, &document, "error");
         step = dg_web_session_deny(
             context, &account->session,
-            oauth_error ? dg_web_fault(context, fault.status, NULL, oauth_error).message : fault.message,
+            oauth_error ? dg_web_fault(context, fault.status, NULL, oauth_error).message
+                        : fault.message,
             fault.status == BAD_REQUEST || fault.status == FORBIDDEN ||
                 refuses_credentials(context, account, &fault));
     }

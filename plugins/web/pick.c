@@ -47,7 +47,8 @@ static bool parse(walk *self, const char *rest)
 {
     self->wants_name = take(&rest, "name(");
     do {
-        if (self->count == MAX_STEPS || !take_step(self->context, &rest, &self->steps[self->count++]))
+        if (self->count == MAX_STEPS ||
+            !take_step(self->context, &rest, &self->steps[self->count++]))
             return false;
     } while (take(&rest, "/"));
     return (!self->wants_name || take(&rest, ")")) && !*rest;
@@ -63,7 +64,8 @@ static const char *text_of(dg_web_context *context, const json_t *value)
         return DG_WEB_FORMAT(context, "%.17g", json_number_value(value));
     if (json_is_boolean(value))
         return json_is_true(value) ? "true" : "false";
-    return json_string_length(value) ? DG_WEB_FORMAT(context, "%s", json_string_value(value)) : NULL;
+    return json_string_length(value) ? DG_WEB_FORMAT(context, "%s", json_string_value(value))
+                                     : NULL;
 }
 
 static bool passes(dg_web_context *context, const step *filter, const json_t *value)
@@ -115,7 +117,8 @@ static const char *pick_from_reply(dg_web_context *context, const dg_plugin_repl
 {
     if (!strcmp(path, "status()"))
         return DG_WEB_FORMAT(context, "%d", reply->status);
-    const char *text = take(&path, "header:") ? context->host->header(reply, path) : reply->body.data;
+    const char *text =
+        take(&path, "header:") ? context->host->header(reply, path) : reply->body.data;
     if (!text || !*text)
         return NULL;
     /* A cookie's attributes are not sent back. */

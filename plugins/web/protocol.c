@@ -19,17 +19,17 @@ typedef struct {
 } word;
 
 static const word WORDS[] = {
-    {"dg:endpoint", TEMPLATE, false, false},  {"dg:signIn", TEXT, false, false},
-    {"dg:keyHeader", TEXT, false, false},     {"dg:basic", TEMPLATE, false, false},
-    {"dg:header", HEADER, true, false},       {"dg:soapHeader", TEMPLATE, false, false},
-    {"dg:default", PAIR, true, false},        {"dg:faultCode", PATH, true, false},
-    {"dg:faultMessage", PATH, true, false},   {"dg:loginUrl", TEMPLATE, false, true},
-    {"dg:loginHeader", HEADER, true, true},   {"dg:loginBody", TEMPLATE, false, true},
-    {"dg:loginType", TEXT, false, true},      {"dg:loginBasic", TEMPLATE, false, true},
-    {"dg:scope", TEXT, false, true},          {"dg:token", PATH, false, true},
-    {"dg:tokenHeader", HEADER, false, true},  {"dg:expiresAt", PATH, false, true},
-    {"dg:expiresIn", PATH, false, true},      {"dg:expired", TEXT, true, true},
-    {"dg:address", NAMED_PATH, true, true},   {0},
+    {"dg:endpoint", TEMPLATE, false, false}, {"dg:signIn", TEXT, false, false},
+    {"dg:keyHeader", TEXT, false, false},    {"dg:basic", TEMPLATE, false, false},
+    {"dg:header", HEADER, true, false},      {"dg:soapHeader", TEMPLATE, false, false},
+    {"dg:default", PAIR, true, false},       {"dg:faultCode", PATH, true, false},
+    {"dg:faultMessage", PATH, true, false},  {"dg:loginUrl", TEMPLATE, false, true},
+    {"dg:loginHeader", HEADER, true, true},  {"dg:loginBody", TEMPLATE, false, true},
+    {"dg:loginType", TEXT, false, true},     {"dg:loginBasic", TEMPLATE, false, true},
+    {"dg:scope", TEXT, false, true},         {"dg:token", PATH, false, true},
+    {"dg:tokenHeader", HEADER, false, true}, {"dg:expiresAt", PATH, false, true},
+    {"dg:expiresIn", PATH, false, true},     {"dg:expired", TEXT, true, true},
+    {"dg:address", NAMED_PATH, true, true},  {0},
 };
 
 enum {
@@ -50,7 +50,9 @@ static const scheme SCHEMES[] = {
     {"bearer", .implied = {{"dg:tokenHeader", "Authorization: Bearer ${credentials.token}"}}},
     {"key", .needs = "dg:keyHeader"},
     {"login", "dg:token", true, {{"dg:loginType", "application/json"}}},
-    {"oauth2", "dg:loginUrl", true,
+    {"oauth2",
+     "dg:loginUrl",
+     true,
      {{"dg:loginBasic", "${credentials.client_id}:${credentials.client_secret}"},
       {"dg:loginType", "application/x-www-form-urlencoded"},
       {"dg:loginBody", "grant_type=client_credentials"},
@@ -143,7 +145,8 @@ static bool check_form(dg_web_context *context, const word *known, const char *v
         return (value[strcspn(value, ": ")] == ':' && !strpbrk(value, "\r\n")) ||
                DG_WEB_FAIL(context, "%s takes one line like \"Name: value\"", known->name);
     case PAIR:
-        return strchr(value, '=') || DG_WEB_FAIL(context, "%s takes \"setting=value\"", known->name);
+        return strchr(value, '=') ||
+               DG_WEB_FAIL(context, "%s takes \"setting=value\"", known->name);
     case NAMED_PATH:
         return dg_web_check_path(context, dg_web_path_of(value));
     case PATH:

@@ -36,12 +36,11 @@ static const char *part_of(dg_web_context *context, CURLU *url, CURLUPart part, 
 static const char *place_of(dg_web_context *context, CURLU *url)
 {
     const char *path = part_of(context, url, CURLUPART_PATH, CURLU_URLDECODE);
-    char *origin = DG_WEB_FORMAT(context, "%s://%s:%s@%s:%s",
-                                 part_of(context, url, CURLUPART_SCHEME, 0),
-                                 part_of(context, url, CURLUPART_USER, 0),
-                                 part_of(context, url, CURLUPART_PASSWORD, 0),
-                                 part_of(context, url, CURLUPART_HOST, 0),
-                                 part_of(context, url, CURLUPART_PORT, CURLU_DEFAULT_PORT));
+    char *origin = DG_WEB_FORMAT(
+        context, "%s://%s:%s@%s:%s", part_of(context, url, CURLUPART_SCHEME, 0),
+        part_of(context, url, CURLUPART_USER, 0), part_of(context, url, CURLUPART_PASSWORD, 0),
+        part_of(context, url, CURLUPART_HOST, 0),
+        part_of(context, url, CURLUPART_PORT, CURLU_DEFAULT_PORT));
     return DG_WEB_FORMAT(context, "%s%s/", origin, dg_web_ending_in(context, path, ""));
 }
 
@@ -79,12 +78,13 @@ static void add_header(dg_web_context *context, dg_web_list *headers, const char
 dg_plugin_step dg_web_send(dg_web_context *context, const char *address, dg_web_list headers,
                            const dg_plugin_rest *call)
 {
-    const char *url = *call->target ? DG_WEB_FORMAT(context, "%s%s",
-                                                    dg_web_ending_in(context, address, ""),
-                                                    call->target)
-                                    : address;
+    const char *url =
+        *call->target
+            ? DG_WEB_FORMAT(context, "%s%s", dg_web_ending_in(context, address, ""), call->target)
+            : address;
     if (call->link && !(url = followed(context, address, url, call->link)))
-        return dg_web_fault(context, BAD_GATEWAY, NULL, "the link to the next page leaves the provider's endpoint");
+        return dg_web_fault(context, BAD_GATEWAY, NULL,
+                            "the link to the next page leaves the provider's endpoint");
     for (size_t i = 0; i < call->headers.count; i++)
         add_header(context, &headers, call->headers.items[i].name, call->headers.items[i].value);
     add_header(context, &headers, "Accept", call->reply_type ? call->reply_type : "*/*");
@@ -93,7 +93,8 @@ dg_plugin_step dg_web_send(dg_web_context *context, const char *address, dg_web_
                    call->body_type ? call->body_type : "application/json");
     return (dg_plugin_step){
         .move = DG_PLUGIN_SEND,
-        .request = {call->method, url, headers.items, {call->body, call->body ? strlen(call->body) : 0}}};
+        .request = {
+            call->method, url, headers.items, {call->body, call->body ? strlen(call->body) : 0}}};
 }
 
 bool dg_web_is_success(void *account, const dg_plugin_reply *reply)

@@ -26,7 +26,8 @@ bool dg_web_list_blanks(dg_web_context *context, const char *template, dg_web_li
     for (const char *blank = template; (blank = strstr(blank, "${")); blank++) {
         size_t size = strspn(blank + 2, "abcdefghijklmnopqrstuvwxyz0123456789_.");
         if (!size || blank[2 + size] != '}')
-            return DG_WEB_FAIL(context, "a blank is the name of a setting, like ${credentials.key}");
+            return DG_WEB_FAIL(context,
+                               "a blank is the name of a setting, like ${credentials.key}");
         dg_web_append(context, names, name_of(context, blank));
     }
     return true;
@@ -36,8 +37,8 @@ bool dg_web_list_blanks(dg_web_context *context, const char *template, dg_web_li
 static char *write_escaped(char *out, unsigned char letter, dg_web_escaping escaping)
 {
     bool is_control = letter < ' ';
-    if (is_control && (escaping == DG_WEB_IN_LINE ||
-                       (escaping == DG_WEB_IN_XML && !strchr("\t\n\r", letter))))
+    if (is_control &&
+        (escaping == DG_WEB_IN_LINE || (escaping == DG_WEB_IN_XML && !strchr("\t\n\r", letter))))
         return NULL;
     if (escaping == DG_WEB_IN_URL && !isalnum(letter) && !strchr("-._~", letter))
         return out + snprintf(out, LONGEST_ESCAPE + 1, "%%%02X", letter);
@@ -53,8 +54,8 @@ static const char *value_for(dg_web_context *context, const char *name, dg_plugi
                              dg_web_escaping escaping)
 {
     const char *value = context->host->find(values, name);
-    char *text = value ? context->host->alloc(context->scope, strlen(value) * LONGEST_ESCAPE + 1)
-                       : NULL;
+    char *text =
+        value ? context->host->alloc(context->scope, strlen(value) * LONGEST_ESCAPE + 1) : NULL;
     char *end = text;
     for (const char *each = value; end && *each; each++)
         end = write_escaped(end, (unsigned char)*each, escaping);

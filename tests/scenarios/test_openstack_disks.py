@@ -1,11 +1,12 @@
 """Root volumes, snapshots and saved images."""
 
+import contextlib
 import uuid
 
 import pytest
 
 from clouds.openstack.seed import IMAGE, add_image
-from support.occi import image, mixin, native, refused
+from support.occi import image, mixin, native, refused, standard_size
 
 pytestmark = pytest.mark.cloud("openstack")
 
@@ -14,15 +15,27 @@ def volumes(cloud):
     return cloud.cinder.get("/volumes/detail")["volumes"]
 
 
-@pytest.fixture
-def diskless(cloud):
+@contextlib.contextmanager
+def private_flavor(cloud, **sizes):
     """A flavor that only this project sees, and the mixin that names it."""
-    nova, name = cloud.admin.nova, f"diskless-{uuid.uuid4().hex[:8]}"
-    sizes = {"vcpus": 3, "ram": 512, "disk": 0, "os-flavor-access:is_public": False}
-    flavor = nova.create("flavor", name=name, **sizes)
+    nova, name = cloud.admin.nova, f"private-{uuid.uuid4().hex[:8]}"
+    flavor = nova.create("flavor", name=name, **sizes, **{"os-flavor-access:is_public": False})
     nova.post(f"/flavors/{flavor}/action", {"addTenantAccess": {"tenant": cloud.project_id}})
     yield mixin(name, "urn:dragoman:stack:resource_tpl#")
     nova.delete(f"/flavors/{flavor}")
+
+
+@pytest.fixture
+def diskless(cloud):
+    with private_flavor(cloud, vcpus=3, ram=512, disk=0) as named:
+        yield named
+
+
+def test_a_standard_size_gets_its_disk(serve, cloud):
+    sizes = {"vcpus": 4, "ram": 4096}
+    with private_flavor(cloud, **sizes, disk=39), private_flavor(cloud, **sizes, disk=0):
+        serve().client("alice").create("compute", standard_size("large"))
+    assert [volume["size"] for volume in volumes(cloud)] == [40]
 
 
 def test_a_root_volume_is_part_of_its_machine(admin, cloud):

@@ -31,8 +31,9 @@ static const char *read_in_chunks(const char *text, size_t chunk)
 
 TEST(reads_the_same_from_chunks_of_any_size)
 {
-    static const char REPLY[] = "\xEF\xBB\xBF\r\nname Ž  x\r\ntags  p q\r\nother \xFF\r\ndrive a\r\n"
-                                " \r\n\r\ndrive b\nslot 1\nname\nuser:note n";
+    static const char REPLY[] =
+        "\xEF\xBB\xBF\r\nname Ž  x\r\ntags  p q\r\nother \xFF\r\ndrive a\r\n"
+        " \r\n\r\ndrive b\nslot 1\nname\nuser:note n";
     for (size_t chunk = 1; chunk < sizeof REPLY; chunk *= 2)
         assert_string_equal(read_in_chunks(REPLY, chunk), "a+=Ž  x a+=p a+=q b+1=n ");
 }

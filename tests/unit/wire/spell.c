@@ -9,8 +9,7 @@ static const char *spelled(const dg_service *service, const char *operation, con
     for (; given->name; given++)
         DG_PUSH(arena, inputs, *given);
     dg_plugin_rest request;
-    if (!dg_spell(arena, dg_service_find(service, operation), &inputs, &request,
-                       &error))
+    if (!dg_spell(arena, dg_service_find(service, operation), &inputs, &request, &error))
         return error.message;
     return dg_format(arena, "%s %s %s %s", request.service, request.method, request.target,
                      request.body ? request.body : "-");
@@ -61,16 +60,17 @@ TEST(writes_lists_and_structures_in_a_query)
 /* An operation "Set" with a header, and a body of this type. */
 static const dg_service *taking(const char *media_type)
 {
-    write_file("api.yaml",
-               dg_format(arena,
-                         "openapi: 3.0.3\n"
-                         "paths: {/it: {put: {operationId: Set,\n"
-                         "  parameters: [{name: X-Note, in: header, schema: {type: string}}],\n"
-                         "  requestBody: {content: {%s: {schema: {xml: {name: it}, properties: {\n"
-                         "    key: {type: string, xml: {attribute: true}}, name: {type: string},\n"
-                         "    share: {type: number}, tags: {type: array, items: {type: string}},\n"
-                         "    labels: {type: object, additionalProperties: {type: string}}}}}}}}}}\n",
-                         media_type));
+    write_file(
+        "api.yaml",
+        dg_format(arena,
+                  "openapi: 3.0.3\n"
+                  "paths: {/it: {put: {operationId: Set,\n"
+                  "  parameters: [{name: X-Note, in: header, schema: {type: string}}],\n"
+                  "  requestBody: {content: {%s: {schema: {xml: {name: it}, properties: {\n"
+                  "    key: {type: string, xml: {attribute: true}}, name: {type: string},\n"
+                  "    share: {type: number}, tags: {type: array, items: {type: string}},\n"
+                  "    labels: {type: object, additionalProperties: {type: string}}}}}}}}}}\n",
+                  media_type));
     return service_at("api.yaml");
 }
 
@@ -111,7 +111,7 @@ int main(void)
         IN_SCRATCH(writes_null_for_what_an_absent_structure_requires),
         IN_SCRATCH(writes_lists_and_structures_in_a_query),
         IN_SCRATCH(writes_lists_maps_and_reals_in_each_encoding),
-IN_SCRATCH(refuses_text_that_would_not_stay_text),
+        IN_SCRATCH(refuses_text_that_would_not_stay_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
