@@ -25,6 +25,12 @@ static dg_plugin_step read_fault(dg_web_context *context, const dg_web_document 
     return dg_web_fault(context, status, code, message);
 }
 
+static void *open_account(const dg_plugin_host *host, dg_plugin_scope *scope,
+                          dg_plugin_pairs settings, dg_plugin_refusal *refusal)
+{
+    return dg_web_open(host, scope, settings, refusal, read_fault);
+}
+
 static void begin(void *state, dg_plugin_scope *scope, const dg_plugin_call *call,
                   dg_plugin_step *step)
 {
@@ -37,31 +43,14 @@ static void begin(void *state, dg_plugin_scope *scope, const dg_plugin_call *cal
         *step = dg_web_send(&context, route.address, route.headers, &call->rest);
 }
 
-static void signed_in(void *state, dg_plugin_scope *scope, const dg_plugin_reply *reply,
-                      dg_plugin_step *step)
-{
-    dg_web_account *account = state;
-    dg_web_context context = {.host = account->host, .scope = scope};
-    *step = dg_web_take_login(&context, account, reply, read_fault);
-}
-
-static void decode(void *state, dg_plugin_scope *scope, const dg_plugin_call *call,
-                   const dg_plugin_reply *reply, dg_plugin_step *step)
-{
-    (void)call;
-    dg_web_account *account = state;
-    dg_web_context context = {.host = account->host, .scope = scope};
-    *step = dg_web_decode_fault(&context, account, reply, read_fault);
-}
-
 const dg_plugin_descriptor dragoman_plugin = {
     .abi_major = DG_PLUGIN_ABI_MAJOR,
     .abi_minor = DG_PLUGIN_ABI_MINOR,
-    .open = dg_web_open,
+    .open = open_account,
     .close = dg_web_close,
     .begin = begin,
-    .signed_in = signed_in,
+    .signed_in = dg_web_signed_in,
     .is_payload = dg_web_is_success,
-    .decode = decode,
+    .decode = dg_web_decode_fault,
     .set_up = dg_web_set_up,
 };

@@ -5,6 +5,12 @@
 #include "web/protocol.h"
 #include "web/request.h"
 
+static void *open_account(const dg_plugin_host *host, dg_plugin_scope *scope,
+                          dg_plugin_pairs settings, dg_plugin_refusal *refusal)
+{
+    return dg_web_open(host, scope, settings, refusal, dg_soap_read_fault);
+}
+
 static void begin(void *state, dg_plugin_scope *scope, const dg_plugin_call *call,
                   dg_plugin_step *step)
 {
@@ -19,34 +25,26 @@ static void begin(void *state, dg_plugin_scope *scope, const dg_plugin_call *cal
     }
 }
 
-static void signed_in(void *state, dg_plugin_scope *scope, const dg_plugin_reply *reply,
-                      dg_plugin_step *step)
-{
-    dg_web_account *account = state;
-    dg_web_context context = {.host = account->host, .scope = scope};
-    *step = dg_web_take_login(&context, account, reply, dg_soap_read_fault);
-}
-
+/* A fault may come under any status. */
 static void decode(void *state, dg_plugin_scope *scope, const dg_plugin_call *call,
                    const dg_plugin_reply *reply, dg_plugin_step *step)
 {
-    (void)call;
     dg_web_account *account = state;
-    dg_web_context context = {.host = account->host, .scope = scope};
     bool is_success = dg_web_is_success(account, reply);
     if (is_success)
-        *step = dg_soap_unwrap(&context, reply->body);
+        *step =
+            dg_soap_unwrap(&(dg_web_context){.host = account->host, .scope = scope}, reply->body);
     if (!is_success || step->move == DG_PLUGIN_FAULT)
-        *step = dg_web_decode_fault(&context, account, reply, dg_soap_read_fault);
+        dg_web_decode_fault(account, scope, call, reply, step);
 }
 
 const dg_plugin_descriptor dragoman_plugin = {
     .abi_major = DG_PLUGIN_ABI_MAJOR,
     .abi_minor = DG_PLUGIN_ABI_MINOR,
-    .open = dg_web_open,
+    .open = open_account,
     .close = dg_web_close,
     .begin = begin,
-    .signed_in = signed_in,
+    .signed_in = dg_web_signed_in,
     .decode = decode,
     .set_up = dg_web_set_up,
     .takes_soap = true,

@@ -132,11 +132,12 @@ static bool check_blanks(dg_web_context *context, const dg_web_account *self)
 }
 
 void *dg_web_open(const dg_plugin_host *host, dg_plugin_scope *scope, dg_plugin_pairs settings,
-                  dg_plugin_refusal *refusal)
+                  dg_plugin_refusal *refusal, dg_web_fault_reader *read_fault)
 {
     dg_web_context context = {.host = host, .scope = scope};
     dg_web_account *self = host->alloc(scope, sizeof *self);
     self->host = host;
+    self->read_fault = read_fault;
     self->words = dg_web_completed(&context, settings);
     if (find_url(&context, self->words, "endpoint", "dg:endpoint", &self->endpoint) &&
         (!host->find(self->words, "dg:token") || prepare_login(&context, self)) &&
@@ -218,25 +219,20 @@ static bool refuses_credentials(dg_web_context *context, const dg_web_account *s
     return fault->status == DG_WEB_UNAUTHORIZED;
 }
 
-static dg_plugin_step fault_in(dg_web_context *context, const dg_web_account *self,
-                               const dg_plugin_reply *reply, dg_web_fault_reader *read_fault)
+void dg_web_decode_fault(void *account, dg_plugin_scope *scope, const dg_plugin_call *call,
+                         const dg_plugin_reply *reply, dg_plugin_step *step)
 {
-    dg_web_document document = {reply, dg_web_read_tree(context, reply), self->words};
-    dg_plugin_step fault = read_fault(context, &document);
+    (void)call;
+    dg_web_account *self = account;
+    dg_web_context context = {.host = self->host, .scope = scope};
+    dg_web_document document = {reply, dg_web_read_tree(&context, reply), self->words};
+    *step = self->read_fault(&context, &document);
     json_decref(document.tree);
-    return fault;
-}
-
-dg_plugin_step dg_web_decode_fault(dg_web_context *context, dg_web_account *account,
-                                   const dg_plugin_reply *reply, dg_web_fault_reader *read_fault)
-{
-    dg_plugin_step fault = fault_in(context, account, reply, read_fault);
-    if (account->session.authority && refuses_credentials(context, account, &fault)) {
-        dg_web_session_clear(&account->session);
-        fault.move = DG_PLUGIN_BEGIN_AGAIN;
-        fault.status = DG_WEB_UNAUTHORIZED;
+    if (self->session.authority && refuses_credentials(&context, self, step)) {
+        dg_web_session_clear(&self->session);
+        step->move = DG_PLUGIN_BEGIN_AGAIN;
+        step->status = DG_WEB_UNAUTHORIZED;
     }
-    return fault;
 }
 
 /* Logins */
@@ -281,26 +277,29 @@ static dg_plugin_step take_grant(dg_web_context *context, dg_web_account *self,
     return step;
 }
 
-dg_plugin_step dg_web_take_login(dg_web_context *context, dg_web_account *account,
-                                 const dg_plugin_reply *reply, dg_web_fault_reader *read_fault)
+static dg_plugin_step take_denial(dg_web_context *context, dg_web_account *self,
+                                  const dg_web_document *denial)
 {
-    if (reply->failure)
-        return dg_web_session_deny(context, &account->session, reply->failure, false);
-    dg_web_document document = {reply, dg_web_read_tree(context, reply), account->words};
-    dg_plugin_step step;
-    if (dg_web_is_success(account, reply)) {
-        step = take_grant(context, account, &document);
-    } else {
-        dg_plugin_step fault = read_fault(context, &document);
-        /* OAuth's own envelope, which the provider's API need not share. */
-        const char *oauth_error = dg_web_pick(context, &document, "error");
-        step = dg_web_session_deny(
-            context, &account->session,
-            oauth_error ? dg_web_fault(context, fault.status, NULL, oauth_error).message
-                        : fault.message,
-            fault.status == BAD_REQUEST || fault.status == FORBIDDEN ||
-                refuses_credentials(context, account, &fault));
+    dg_plugin_step fault = self->read_fault(context, denial);
+    bool blames_credentials = fault.status == BAD_REQUEST || fault.status == FORBIDDEN ||
+                              refuses_credentials(context, self, &fault);
+    /* OAuth's own envelope, which the provider's API need not share. */
+    const char *oauth_error = dg_web_pick(context, denial, "error");
+    if (oauth_error)
+        fault = dg_web_fault(context, fault.status, NULL, oauth_error);
+    return dg_web_session_deny(context, &self->session, fault.message, blames_credentials);
+}
+
+void dg_web_signed_in(void *account, dg_plugin_scope *scope, const dg_plugin_reply *reply,
+                      dg_plugin_step *step)
+{
+    dg_web_account *self = account;
+    dg_web_context context = {.host = self->host, .scope = scope};
+    if (reply->failure) {
+        *step = dg_web_session_deny(&context, &self->session, reply->failure, false);
+        return;
     }
+    dg_web_document document = {reply, dg_web_read_tree(&context, reply), self->words};
+    *step = (dg_web_is_success(self, reply) ? take_grant : take_denial)(&context, self, &document);
     json_decref(document.tree);
-    return step;
 }

@@ -5,17 +5,28 @@
 #include "web/document.h"
 #include "web/session.h"
 
+/* Tells a plugin's faults from a reply that has been read. */
+typedef dg_plugin_step dg_web_fault_reader(dg_web_context *context, const dg_web_document *reply);
+
 typedef struct {
     const dg_plugin_host *host;
-    dg_plugin_pairs words; /* the settings and the protocol, completed */
-    const char *endpoint;  /* NULL for the description's */
+    dg_web_fault_reader *read_fault;
+    dg_plugin_pairs words;  /* the settings and the protocol, completed */
+    const char *endpoint;   /* NULL for the description's */
     dg_web_session session; /* without an authority unless it logs in */
 } dg_web_account;
 
-/* These have the forms of a descriptor's entries. */
+/* A descriptor's `open`, for a plugin with this way to read faults. */
 void *dg_web_open(const dg_plugin_host *host, dg_plugin_scope *scope, dg_plugin_pairs settings,
-                  dg_plugin_refusal *refusal);
+                  dg_plugin_refusal *refusal, dg_web_fault_reader *read_fault);
+
+/* These have the forms of a descriptor's entries. The last takes the reply for a fault, and begins
+ * the call again if a new token may help. */
 void dg_web_close(void *account);
+void dg_web_signed_in(void *account, dg_plugin_scope *scope, const dg_plugin_reply *reply,
+                      dg_plugin_step *step);
+void dg_web_decode_fault(void *account, dg_plugin_scope *scope, const dg_plugin_call *call,
+                         const dg_plugin_reply *reply, dg_plugin_step *step);
 
 /* What a call needs of its account. */
 typedef struct {
@@ -31,16 +42,5 @@ bool dg_web_find_route(dg_web_context *context, const dg_web_account *account, c
 /* The first value that one of this word's paths gives, or NULL. */
 const char *dg_web_pick_by(dg_web_context *context, const dg_web_document *document,
                            const char *word);
-
-/* Tells a plugin's faults from a reply that has been read. */
-typedef dg_plugin_step dg_web_fault_reader(dg_web_context *context, const dg_web_document *reply);
-
-/* For `decode`: the fault, which begins the call again if a new token may help. */
-dg_plugin_step dg_web_decode_fault(dg_web_context *context, dg_web_account *account,
-                                   const dg_plugin_reply *reply, dg_web_fault_reader *read_fault);
-
-/* For `signed_in`. */
-dg_plugin_step dg_web_take_login(dg_web_context *context, dg_web_account *account,
-                                 const dg_plugin_reply *reply, dg_web_fault_reader *read_fault);
 
 #endif

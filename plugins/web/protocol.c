@@ -86,13 +86,14 @@ const char *dg_web_path_of(const char *address)
     return *after_name == ' ' ? after_name + 1 : address;
 }
 
+/* For an unknown name, the one with no name. */
 static const scheme *scheme_of(const dg_web_context *context, dg_plugin_pairs words)
 {
     const char *name = context->host->find(words, "dg:signIn");
     const scheme *each = SCHEMES;
     while (name && each->name && strcmp(each->name, name))
         each++;
-    return each->name ? each : NULL;
+    return each;
 }
 
 static void imply(dg_web_context *context, dg_plugin_pairs *pairs, const char *name,
@@ -173,7 +174,7 @@ static bool check(dg_web_context *context, dg_plugin_pairs protocol)
 {
     const scheme *chosen = scheme_of(context, protocol);
     context->refusal.setting = "dg:signIn";
-    if (!chosen)
+    if (!chosen->name)
         return DG_WEB_FAIL(context, "dg:signIn takes none, basic, bearer, key, login or oauth2");
     if (chosen->needs && !context->host->find(protocol, chosen->needs))
         return DG_WEB_FAIL(context, "dg:signIn \"%s\" needs %s", chosen->name, chosen->needs);

@@ -65,6 +65,13 @@ def test_oauth2_client_credentials(connect, server):
     assert [call.headers["Authorization"] for call in calls] == ["Bearer abc"] * 2
 
 
+def test_oauth2s_refusal_is_told(connect, server):
+    server.on(LOGIN, reply({"error": "invalid_client"}, 400))
+    mapping = Mapping(openapi(), protocol='dg:signIn "oauth2" ; dg:loginUrl "/tokens"')
+    with refused(502, "refused the credentials: invalid_client"):
+        connect(mapping, credentials={"client_id": "a", "client_secret": "b"}).list("storage")
+
+
 def test_a_login_gives_the_token_and_the_endpoint(connect, server):
     places = [{"region": name, "url": f"{server.url}/{name}/"} for name in ("east", "we/st")]
     grant_tokens(server, catalog=[{"type": "dns"}, {"type": "disks", "places": places}])

@@ -41,9 +41,18 @@ TEST(refuses_another_major_and_a_newer_minor)
     assert_contains(error.message, "built for ABI 1.3, but this gateway has ABI 1.2");
 }
 
+TEST(reads_no_more_of_a_descriptor_than_its_version_has)
+{
+    assert_true(dg_plugin_entries(load_stub("stub"))->takes_soap);
+    const dg_plugin_descriptor *older = dg_plugin_entries(load_stub("older"));
+    assert_non_null(older->decode);
+    assert_false(older->takes_soap);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        IN_SCRATCH(reads_no_more_of_a_descriptor_than_its_version_has),
         IN_SCRATCH(loads_an_installed_plugin_and_knows_its_settings),
         IN_SCRATCH(names_a_missing_plugin),
         IN_SCRATCH(takes_a_path_from_the_file_that_names_it),

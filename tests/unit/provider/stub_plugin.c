@@ -93,4 +93,5 @@ const dg_plugin_descriptor dragoman_plugin = {
     .signed_in = signed_in,
     .is_payload = is_payload,
     .decode = decode,
+    .takes_soap = true,
 };
