@@ -8,9 +8,9 @@
 typedef struct {
     dg_arena *arena;
     dg_example *example;
-    char *rest;     /* of the file */
-    char *line;     /* what is left of the present line */
-    dg_place place; /* of that line */
+    char *rest;       /* of the file */
+    char *line;       /* what is left of the present line */
+    dg_place place;   /* of that line */
     size_t first_cue; /* of this file */
     dg_error *error;
 } reader;
@@ -24,7 +24,7 @@ static char *take_word(reader *in)
         return NULL;
     for (char quote = 0; *in->line && (quote || !isblank((unsigned char)*in->line)); in->line++) {
         if (quote ? *in->line == quote : *in->line == '\'' || *in->line == '"')
-            quote = quote ? '\0' : *in->line;
+            quote = (char)(quote ? 0 : *in->line);
         else
             *end++ = *in->line;
     }
@@ -80,7 +80,9 @@ static bool read_pairs(reader *in, dg_pairs *pairs, bool *is_partial)
 static bool read_status(reader *in, dg_cue *cue)
 {
     const char *word = take_word(in);
-    cue->status = word && strlen(word) == 3 && strspn(word, "0123456789") == 3 ? (int)strtol(word, NULL, 10) : 0;
+    cue->status = word && strlen(word) == 3 && strspn(word, "0123456789") == 3
+                      ? (int)strtol(word, NULL, 10)
+                      : 0;
     return cue->status || expected(in, "an HTTP status, such as 200");
 }
 
@@ -108,7 +110,9 @@ static bool read_cue(reader *in, dg_cue_kind kind)
     } else {
         cue.subject = kind == DG_CUE_REQUEST ? strsep(&in->line, "\n") : take_word(in);
         if (!cue.subject || !*cue.subject)
-            return expected(in, kind == DG_CUE_REQUEST ? "a method and a path" : kind == DG_CUE_LOGIN ? "a URL" : "an operation");
+            return expected(in, kind == DG_CUE_REQUEST ? "a method and a path"
+                                : kind == DG_CUE_LOGIN ? "a URL"
+                                                       : "an operation");
         if (in->line && !read_pairs(in, &cue.inputs, &cue.is_partial))
             return false;
     }
@@ -121,8 +125,10 @@ static bool read_cue(reader *in, dg_cue_kind kind)
 static bool read_addition(reader *in, bool is_reply)
 {
     dg_example *example = in->example;
-    dg_cue *cue = example->cues.count > in->first_cue ? &example->cues.items[example->cues.count - 1] : NULL;
-    if (!cue || cue->kind == DG_CUE_REQUEST || cue->kind == DG_CUE_ANSWER || cue->text || cue->status)
+    dg_cue *cue =
+        example->cues.count > in->first_cue ? &example->cues.items[example->cues.count - 1] : NULL;
+    if (!cue || cue->kind == DG_CUE_REQUEST || cue->kind == DG_CUE_ANSWER || cue->text ||
+        cue->status)
         return expected(in, "a call, read or login before this, with no reply yet");
     if (!is_reply)
         DG_PUSH(in->arena, cue->sent, in->line + strspn(in->line, " \t"));
@@ -134,8 +140,10 @@ static bool read_addition(reader *in, bool is_reply)
 
 static bool read_statement(reader *in, const char *word)
 {
-    static const char *const WORDS[] = {[DG_CUE_REQUEST] = "request", [DG_CUE_CALL] = "call",
-                                        [DG_CUE_READ] = "read",       [DG_CUE_LOGIN] = "login",
+    static const char *const WORDS[] = {[DG_CUE_REQUEST] = "request",
+                                        [DG_CUE_CALL] = "call",
+                                        [DG_CUE_READ] = "read",
+                                        [DG_CUE_LOGIN] = "login",
                                         [DG_CUE_ANSWER] = "answer"};
     for (dg_cue_kind kind = 0; kind < DG_COUNT(WORDS); kind++)
         if (dg_same(word, WORDS[kind]))
@@ -143,10 +151,12 @@ static bool read_statement(reader *in, const char *word)
     if (dg_same(word, "sent") || dg_same(word, "reply"))
         return read_addition(in, dg_same(word, "reply"));
     if (dg_same(word, "set") || dg_same(word, "image"))
-        return read_setting(in, dg_same(word, "set") ? &in->example->settings : &in->example->images);
+        return read_setting(in,
+                            dg_same(word, "set") ? &in->example->settings : &in->example->images);
     return dg_fail_at(in->error, in->place,
                       "expected request, call, read, login, sent, reply, answer, set or image, but "
-                      "found '%s'; indent the lines of a body", word);
+                      "found '%s'; indent the lines of a body",
+                      word);
 }
 
 /* Each request has one answer, and its calls lie between the two. */
@@ -166,8 +176,12 @@ static bool check_order(const reader *in)
 
 bool dg_example_read(dg_arena *arena, const char *path, dg_example *example, dg_error *error)
 {
-    reader in = {arena, example, dg_read_file(arena, path, error), .place.file = path,
-                 .first_cue = example->cues.count, .error = error};
+    reader in = {arena,
+                 example,
+                 dg_read_file(arena, path, error),
+                 .place.file = path,
+                 .first_cue = example->cues.count,
+                 .error = error};
     if (!in.rest)
         return false;
     while (in.rest) {

@@ -31,11 +31,14 @@ static const char *doubtful_text(dg_arena *arena, const dg_findings *findings)
         const char *colon = rules || reads ? strchr(rules ? rules : reads, ':') : NULL;
         dg_error error;
         const char *text =
-            colon ? dg_read_file(arena, dg_copy_text(arena, (dg_text){*message, (size_t)(colon - *message)}), &error)
-                  : NULL;
+            colon
+                ? dg_read_file(arena,
+                               dg_copy_text(arena, (dg_text){*message, (size_t)(colon - *message)}),
+                               &error)
+                : NULL;
         if (text)
-            dg_append_text(&doubtful,
-                           rules ? rule_around(text, strtol(colon + 1, NULL, 10)) : dg_text_of(text));
+            dg_append_text(&doubtful, rules ? rule_around(text, strtol(colon + 1, NULL, 10))
+                                            : dg_text_of(text));
     }
     return dg_buffer_string(&doubtful);
 }
@@ -60,7 +63,8 @@ const char *dg_review_name(const dg_review *review, dg_term term)
     return dg_buffer_string(&name);
 }
 
-static const char *text_of(const dg_review *review, const dg_strings *variables, const dg_clause *clause)
+static const char *text_of(const dg_review *review, const dg_strings *variables,
+                           const dg_clause *clause)
 {
     dg_buffer text = {.arena = review->arena};
     dg_write_clause(&text, clause, &(dg_clause_style){variables, NULL, write_term, review});
@@ -83,7 +87,8 @@ static void report(const dg_review *review, const dg_supply *supply, const dg_cl
     dg_guess guess = {.written = dg_text_of(without_prefix(written))};
     const char *meant = NULL;
     DG_EACH_MATCH (match, supply, DG_TRUE, of_value ? needed.predicate : DG_NONE, DG_NONE) {
-        const char *name = dg_review_name(review, of_value ? match.triple.object : match.triple.predicate);
+        const char *name =
+            dg_review_name(review, of_value ? match.triple.object : match.triple.predicate);
         dg_guess_consider(&guess, without_prefix(name));
         if (guess.best == without_prefix(name))
             meant = name;
@@ -109,7 +114,8 @@ static bool forbids(const dg_rule *rule, const dg_clause *negation, const dg_cla
     if (negation->negated.count != 1 || negation->negated.items->kind != DG_PATTERN ||
         pattern->kind != DG_PATTERN)
         return false;
-    const dg_operand *banned = negation->negated.items->operands.items, *needed = pattern->operands.items;
+    const dg_operand *banned = negation->negated.items->operands.items,
+                     *needed = pattern->operands.items;
     return same_operand(banned[0], needed[0]) && same_operand(banned[1], needed[1]) &&
            (same_operand(banned[2], needed[2]) ||
             (!banned[2].constant && dg_same(rule->variables.items[banned[2].variable], "?")));
@@ -132,8 +138,10 @@ static bool is_concluded(const dg_rule_list *rules, const dg_clause *pattern)
     dg_triple needed = dg_pattern_constants(pattern);
     DG_EACH (rule, *rules)
         DG_EACH (clause, rule->head) {
-            dg_triple given = clause->kind == DG_PATTERN ? dg_pattern_constants(clause) : (dg_triple){0};
-            if (given.predicate == needed.predicate && (!given.object || dg_triple_fits(given, needed)))
+            dg_triple given =
+                clause->kind == DG_PATTERN ? dg_pattern_constants(clause) : (dg_triple){0};
+            if (given.predicate == needed.predicate &&
+                (!given.object || dg_triple_fits(given, needed)))
                 return true;
         }
     return false;
@@ -151,9 +159,10 @@ static void review_body(const dg_review *review, const dg_supply *supply, const 
                        rule->name, text);
             report(review, supply, clause, "read it or conclude it, or remove the rule", &error);
         } else if (is_never_true(review, rule, clause)) {
-            dg_fail_at(&error, clause->place,
-                       "the rule %s can never fire: %s cannot hold there; change it, or remove the rule",
-                       rule->name, text);
+            dg_fail_at(
+                &error, clause->place,
+                "the rule %s can never fire: %s cannot hold there; change it, or remove the rule",
+                rule->name, text);
             dg_tolerate(&error);
         }
     }
@@ -174,8 +183,9 @@ static void review_head(const dg_review *review, const dg_rule *rule)
             if (!is_unknown(review, operand->constant))
                 continue;
             dg_error error;
-            dg_fail_at(&error, clause->place, "the rule %s concludes %s, which the gateway does not know",
-                       rule->name, dg_review_name(review, operand->constant));
+            dg_fail_at(&error, clause->place,
+                       "the rule %s concludes %s, which the gateway does not know", rule->name,
+                       dg_review_name(review, operand->constant));
             report(review, review->supplies.down, clause, "see ontologies/occi.ttl", &error);
         }
 }
@@ -207,15 +217,17 @@ static bool is_observed(const dg_review *review, const dg_clause *pattern)
                          fact.object == DG_NOTHING ? DG_NONE : fact.object);
 }
 
-static void review_part(const dg_review *review, const dg_action *action, const dg_action_part *part)
+static void review_part(const dg_review *review, const dg_action *action,
+                        const dg_action_part *part)
 {
     const dg_supplies *supplies = &review->supplies;
     dg_error error;
     DG_EACH (clause, part->conditions) {
         bool is_wanted = clause < part->conditions.items + part->wants;
         if (clause->kind != DG_PATTERN ||
-            (is_wanted ? dg_supply_has(supplies->down, dg_pattern_constants(clause).predicate, DG_NONE)
-                       : is_observed(review, clause)))
+            (is_wanted
+                 ? dg_supply_has(supplies->down, dg_pattern_constants(clause).predicate, DG_NONE)
+                 : is_observed(review, clause)))
             continue;
         dg_fail_at(&error, clause->place, "%s %s %s, which nothing gives", action->name,
                    is_wanted ? "wants" : "needs", text_of(review, &action->variables, clause));
@@ -253,7 +265,8 @@ void dg_review_actions(const dg_review *review)
             continue;
         dg_error error;
         dg_fail_at(&error, action->place,
-                   "%s never sends its stamp; add (?x dg:stamp ?stamp) to dg:wants, and ?stamp to dg:input",
+                   "%s never sends its stamp; add (?x dg:stamp ?stamp) to dg:wants, and ?stamp to "
+                   "dg:input",
                    action->name);
         dg_tolerate(&error);
     }

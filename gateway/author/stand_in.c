@@ -54,7 +54,8 @@ static bool is_call(const dg_cue *cue, const dg_plugin_call *call)
     DG_EACH (input, cue->inputs) {
         const char *value = dg_host.find(call->inputs, input->name);
         const char *pattern = dg_stand_in_fill(playing, input->value);
-        if (!value || !(is_capture(pattern) || dg_same(pattern, value) || !fnmatch(pattern, value, 0)))
+        if (!value ||
+            !(is_capture(pattern) || dg_same(pattern, value) || !fnmatch(pattern, value, 0)))
             return false;
     }
     return true;
@@ -74,8 +75,10 @@ static const char *text_of_call(const dg_plugin_call *call)
 {
     dg_buffer text = {.arena = playing->arena};
     dg_append(&text, call->operation);
-    for (const dg_plugin_pair *input = call->inputs.items; input < call->inputs.items + call->inputs.count; input++)
-        dg_appendf(&text, strpbrk(input->value, " \t\"") ? " %s='%s'" : " %s=%s", input->name, input->value);
+    for (const dg_plugin_pair *input = call->inputs.items;
+         input < call->inputs.items + call->inputs.count; input++)
+        dg_appendf(&text, strpbrk(input->value, " \t\"") ? " %s='%s'" : " %s=%s", input->name,
+                   input->value);
     return dg_buffer_string(&text);
 }
 
@@ -95,7 +98,8 @@ static const dg_cue *take_cue(const dg_plugin_call *call)
         DG_EACH (input, cue->inputs)
             if (is_capture(input->value))
                 DG_PUSH(playing->arena, playing->captured,
-                        {input->value, dg_copy(playing->arena, dg_host.find(call->inputs, input->name))});
+                        {input->value,
+                         dg_copy(playing->arena, dg_host.find(call->inputs, input->name))});
         playing->next = next_from(cue);
         return cue;
     }
@@ -118,8 +122,8 @@ static bool check_sent(const dg_cue *cue, const dg_plugin_request *request)
         dg_appendf(&whole, "\n%.*s", (int)request->body.size, request->body.data);
     DG_EACH (part, cue->sent)
         if (!strstr(dg_buffer_string(&whole), dg_stand_in_fill(playing, *part)))
-            return dg_fail_at(&playing->failure, cue->place, "expected %s to be sent, in:\n%s", *part,
-                              dg_buffer_string(&whole));
+            return dg_fail_at(&playing->failure, cue->place, "expected %s to be sent, in:\n%s",
+                              *part, dg_buffer_string(&whole));
     return true;
 }
 
@@ -147,8 +151,8 @@ static const dg_plugin_descriptor *real(void)
     return dg_plugin_entries(playing->mapping->plugin);
 }
 
-static void *open_account(const dg_plugin_host *host, dg_plugin_scope *scope, dg_plugin_pairs settings,
-                          dg_plugin_refusal *refusal)
+static void *open_account(const dg_plugin_host *host, dg_plugin_scope *scope,
+                          dg_plugin_pairs settings, dg_plugin_refusal *refusal)
 {
     dg_plugin_host *own = dg_duplicate(playing->arena, host, sizeof *host);
     own->header = header;
@@ -169,14 +173,15 @@ static void sign_in(void *account, dg_plugin_scope *scope, dg_plugin_step *step)
 }
 
 /* A plugin that answers by itself, as the sandbox does, needs no canned reply and takes none. */
-static void answer(void *account, dg_plugin_scope *scope, const dg_plugin_call *call, dg_plugin_step *step)
+static void answer(void *account, dg_plugin_scope *scope, const dg_plugin_call *call,
+                   dg_plugin_step *step)
 {
     const dg_cue *cue = take_cue(call);
     if (step->move != DG_PLUGIN_SEND || playing->failure.cause)
         return;
     if (!cue) {
-        dg_fail_at(&playing->failure, playing->next->place, "there is no reply before this for: read %s",
-                   text_of_call(call));
+        dg_fail_at(&playing->failure, playing->next->place,
+                   "there is no reply before this for: read %s", text_of_call(call));
         return;
     }
     if (!check_sent(cue, &step->request))
@@ -189,10 +194,13 @@ static void answer(void *account, dg_plugin_scope *scope, const dg_plugin_call *
         real()->decode(account, scope, call, &reply, step);
 }
 
-static void begin(void *account, dg_plugin_scope *scope, const dg_plugin_call *call, dg_plugin_step *step)
+static void begin(void *account, dg_plugin_scope *scope, const dg_plugin_call *call,
+                  dg_plugin_step *step)
 {
     step->move = DG_PLUGIN_BEGIN_AGAIN;
-    for (int tries = 0; step->move == DG_PLUGIN_BEGIN_AGAIN && tries <= MAX_SIGN_INS && !playing->failure.cause; tries++) {
+    for (int tries = 0;
+         step->move == DG_PLUGIN_BEGIN_AGAIN && tries <= MAX_SIGN_INS && !playing->failure.cause;
+         tries++) {
         *step = (dg_plugin_step){0};
         real()->begin(account, scope, call, step);
         if (step->move == DG_PLUGIN_SIGN_IN_BY_REQUEST)
@@ -203,7 +211,8 @@ static void begin(void *account, dg_plugin_scope *scope, const dg_plugin_call *c
         else if (step->move != DG_PLUGIN_FAIL)
             answer(account, scope, call, step);
     }
-    if (step->move != DG_PLUGIN_PAYLOAD && step->move != DG_PLUGIN_FAULT && step->move != DG_PLUGIN_FAIL)
+    if (step->move != DG_PLUGIN_PAYLOAD && step->move != DG_PLUGIN_FAULT &&
+        step->move != DG_PLUGIN_FAIL)
         *step = (dg_plugin_step){DG_PLUGIN_FAIL, .message = "the example has no reply for it"};
 }
 

@@ -43,7 +43,8 @@ static void add_field(dg_supply *supply, const dg_field *field)
         return;
     }
     DG_EACH (value, shape->declared->values)
-        dg_supply_add(supply, field->property, dg_string(dg_graph_terms(supply), dg_text_of(*value)));
+        dg_supply_add(supply, field->property,
+                      dg_string(dg_graph_terms(supply), dg_text_of(*value)));
 }
 
 static void add_records(dg_supply *supply, const dg_records *records)
@@ -68,7 +69,8 @@ static void add_reads(dg_supply *supply, const dg_mapping *mapping, bool of_cata
 
 static bool mentions(const char *text, const dg_terms *terms, dg_term term)
 {
-    const char *hash = dg_kind_of(terms, term) == DG_IRI ? strrchr(dg_spelling(terms, term), '#') : NULL;
+    const char *hash =
+        dg_kind_of(terms, term) == DG_IRI ? strrchr(dg_spelling(terms, term), '#') : NULL;
     for (const char *at = text; hash && hash[1] && (at = strstr(at, hash + 1)); at++)
         if (at > text && at[-1] == ':' && !isalnum((unsigned char)at[strlen(hash + 1)]))
             return true;
@@ -79,7 +81,8 @@ static void add_doubtful(dg_supply *supply, const dg_clauses *clauses, const cha
 {
     DG_EACH (clause, *clauses) {
         add_doubtful(supply, &clause->negated, doubtful);
-        dg_triple needed = clause->kind == DG_PATTERN ? dg_pattern_constants(clause) : (dg_triple){0};
+        dg_triple needed =
+            clause->kind == DG_PATTERN ? dg_pattern_constants(clause) : (dg_triple){0};
         dg_term name = needed.predicate == RDF_TYPE ? needed.object : needed.predicate;
         if (name && mentions(doubtful, dg_graph_terms(supply), name))
             dg_supply_add(supply, needed.predicate, needed.object);
@@ -143,7 +146,8 @@ dg_supplies dg_supplies_of(dg_arena *arena, dg_terms *terms, const dg_mapping *m
     add_conclusions(supplies.catalog, &mapping->catalog_rules, doubtful);
 
     supplies.up = dg_graph_new(arena, terms, supplies.catalog);
-    add_properties(supplies.up, mapping->domain->remembered.items, mapping->domain->remembered.count);
+    add_properties(supplies.up, mapping->domain->remembered.items,
+                   mapping->domain->remembered.count);
     add_reads(supplies.up, mapping, false);
     DG_EACH (action, mapping->domain->actions) {
         add_doubtful(supplies.up, &action->main.conditions, doubtful);

@@ -28,8 +28,9 @@ static dg_term invent(const supposition *self, uint32_t variable, bool is_wanted
             if (clause->kind == DG_CHOICE && is_first)
                 return operand[1].constant;
             if (clause->kind == DG_PATTERN && is_first)
-                return dg_resource(terms, DG_NOTHING,
-                                   dg_text_of(dg_format(self->review->arena, "other-%u", variable)));
+                return dg_resource(
+                    terms, DG_NOTHING,
+                    dg_text_of(dg_format(self->review->arena, "other-%u", variable)));
         }
     return dg_integer(terms, is_wanted);
 }
@@ -64,7 +65,8 @@ static void suppose_wanted(supposition *self, const dg_clause *pattern)
 static void suppose_observed(supposition *self, const dg_clause *pattern)
 {
     dg_triple fact = dg_instance_of(pattern, &self->bindings);
-    dg_term known = fact.subject ? dg_graph_object(self->observed, fact.subject, fact.predicate) : DG_NONE;
+    dg_term known =
+        fact.subject ? dg_graph_object(self->observed, fact.subject, fact.predicate) : DG_NONE;
     if (known) {
         bind(self, pattern, (dg_triple){fact.subject, fact.predicate, known});
     } else if (dg_supply_has(self->review->supplies.up, fact.predicate, fact.object)) {
@@ -97,6 +99,8 @@ dg_world dg_suppose(const dg_review *review, const dg_goal *goal, dg_move move, 
     }
     for (size_t i = 0; i < DG_MAX_VARIABLES; i++)
         admit(&self, self.bindings.of[i]);
-    return (dg_world){.arena = review->arena, .domain = review->mapping->domain, .goal = self.goal,
+    return (dg_world){.arena = review->arena,
+                      .domain = review->mapping->domain,
+                      .goal = self.goal,
                       .observed = self.observed};
 }

@@ -22,7 +22,7 @@ bool dg_tolerate(const dg_error *error)
 
 bool dg_has_tolerated(void)
 {
- return gathered && gathered->messages.count;
+    return gathered && gathered->messages.count;
 }
 
 static bool alike(char a, char b)

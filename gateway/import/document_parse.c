@@ -32,9 +32,9 @@ static dg_place present_place(const parsing *self)
 {
     for (int i = self->parser->inputNr; i-- > 0;) {
         const xmlParserInput *input = self->parser->inputTab[i];
-        const dg_source *file = i ? file_named(self, input->filename) : self->source;
-        if (file)
-            return (dg_place){file->path, input->line};
+        const dg_source *file = file_named(self, input->filename);
+        if (file || !i)
+            return (dg_place){(file ? file : self->source)->path, input->line};
     }
     return (dg_place){self->source->path, 0};
 }
@@ -99,11 +99,12 @@ static bool charge(parsing *self, const xmlEntity *entity, int depth)
     dg_arena *arena = self->importer->arena;
     self->expansion += text.size + 1;
     if (depth > MAX_ENTITY_NESTING)
-        return refuse(self, dg_format(arena, "the entity %s is part of a cycle, or nested too deeply",
-                                      (const char *)entity->name));
+        return refuse(self,
+                      dg_format(arena, "the entity %s is part of a cycle, or nested too deeply",
+                                (const char *)entity->name));
     if (self->expansion > MAX_EXPANSION)
-        return refuse(self, dg_format(arena, "its entities expand to more than %d MiB",
-                                      MAX_EXPANSION >> 20));
+        return refuse(
+            self, dg_format(arena, "its entities expand to more than %d MiB", MAX_EXPANSION >> 20));
     bool is_general = entity->etype == XML_INTERNAL_GENERAL_ENTITY ||
                       entity->etype == XML_EXTERNAL_GENERAL_PARSED_ENTITY;
     for (const char *at = text.data; is_general && (at = strchr(at, '&'));) {
@@ -148,9 +149,9 @@ xmlNode *dg_document_parse(dg_importer *importer, dg_source *source)
 
     xmlExternalEntityLoader usual = xmlGetExternalEntityLoader();
     xmlSetExternalEntityLoader(open_entity);
-    xmlDoc *tree = xmlCtxtReadMemory(parser, source->bytes.data, (int)source->bytes.size, NULL, NULL,
-                                     XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_BIG_LINES |
-                                         XML_PARSE_COMPACT);
+    xmlDoc *tree = xmlCtxtReadMemory(
+        parser, source->bytes.data, (int)source->bytes.size, NULL, NULL,
+        XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_COMPACT);
     xmlSetExternalEntityLoader(usual);
     xmlNode *root = dg_document_adopt(importer, source, tree);
     if (!root)

@@ -70,8 +70,8 @@ static bool facets_below(dg_importer *importer, const facets *all, const char *k
     DG_EACH (each, *all) {
         const dg_tree *schema = dg_tree_get(each->schema, key);
         bool is_rival = each->is_alternative && below->count;
-        if (!add_facet(importer, below, (facet){name ? dg_tree_get(schema, name) : schema, is_rival},
-                       NULL, 0))
+        if (!add_facet(importer, below,
+                       (facet){name ? dg_tree_get(schema, name) : schema, is_rival}, NULL, 0))
             return false;
         for (size_t i = 0; is_rival && i < below->count; i++)
             below->items[i].is_alternative = true;
@@ -110,7 +110,7 @@ static const dg_named_type *declared_by(dg_arena *arena, const facets *all)
 {
     dg_named_type declared = {0};
     DG_EACH (each, *all) {
-        const dg_tree *parent = each->schema->parent;
+        const dg_tree *parent = each->schema ? each->schema->parent : NULL;
         if (!declared.name && parent && dg_same(parent->key, "schemas"))
             declared.name = each->schema->key;
         DG_EACH (value, *dg_tree_branches(each->schema, "enum"))
@@ -143,7 +143,9 @@ static const dg_shapes *members_of(reader *in, const facets *all)
 /* A list of lists is one list. */
 static bool take_type(reader *in, facets all, dg_shape *shape)
 {
-    for (int depth = 0; depth < DG_MAX_IMPORT_NESTING && (allow(&all, "array") || mention(&all, "items")); depth++) {
+    for (int depth = 0;
+         depth < DG_MAX_IMPORT_NESTING && (allow(&all, "array") || mention(&all, "items"));
+         depth++) {
         facets items = {0};
         if (!facets_below(in->importer, &all, "items", NULL, &items))
             return false;
@@ -151,7 +153,8 @@ static bool take_type(reader *in, facets all, dg_shape *shape)
         all = items;
     }
     shape->declared = declared_by(in->importer->arena, &all);
-    if (allow(&all, "object") || mention(&all, "properties") || mention(&all, "additionalProperties")) {
+    if (allow(&all, "object") || mention(&all, "properties") ||
+        mention(&all, "additionalProperties")) {
         shape->type = DG_SHAPE_STRUCTURE;
         shape->members = members_of(in, &all);
         return true;
@@ -187,8 +190,10 @@ static bool add_property(reader *in, structure *type, const dg_branch *property)
         return false;
     dg_shape member = {.name = property->key,
                        .required = is_required(&type->facets, property->key, &own),
-                       .is_attribute = dg_tree_flag(dg_tree_get(property->value, "xml"), "attribute")};
-    return take_type(in, own, &member) && dg_add_member(in->importer, &type->members, member, place);
+                       .is_attribute =
+                           dg_tree_flag(dg_tree_get(property->value, "xml"), "attribute")};
+    return take_type(in, own, &member) &&
+           dg_add_member(in->importer, &type->members, member, place);
 }
 
 /* Other names are taken if a schema describes them, or if no property is named. */

@@ -54,7 +54,7 @@ static bool read_body(dg_importer *importer, const dg_tree *owner, const char **
         return true;
     owner = dg_tree_resolve(importer, owner);
     const dg_branch *content = best_content(owner);
-    if (!content)
+    if (!content || !content->key)
         return owner;
     *media_type = dg_same(content->key, "*/*") ? "application/json" : content->key;
     const dg_tree *schema = dg_tree_get(content->value, "schema");

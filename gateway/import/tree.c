@@ -65,7 +65,8 @@ const dg_tree *dg_tree_referent(dg_importer *importer, const dg_tree *node)
     }
     while (node->parent)
         node = node->parent;
-    char *rest = dg_copy(importer->arena, dg_uri_decoded(importer->arena, fragment ? fragment : ""));
+    char *rest =
+        dg_copy(importer->arena, dg_uri_decoded(importer->arena, fragment ? fragment : ""));
     if (*strsep(&rest, "/"))
         node = NULL;
     while (node && rest)
@@ -83,7 +84,8 @@ const dg_tree *dg_tree_resolve(dg_importer *importer, const dg_tree *node)
                        dg_tree_text(node, "$ref"));
             return NULL;
         }
-        node = dg_importer_spend(importer, 1, node->place) ? dg_tree_referent(importer, node) : NULL;
+        node =
+            dg_importer_spend(importer, 1, node->place) ? dg_tree_referent(importer, node) : NULL;
     }
     return node;
 }

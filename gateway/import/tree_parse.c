@@ -77,7 +77,8 @@ static int by_keys(const void *a, const void *b)
 static bool sort(const builder *self, dg_tree *map)
 {
     size_t count = map->branches.count;
-    map->sorted = dg_duplicate(self->importer->arena, map->branches.items, count * sizeof(dg_branch));
+    map->sorted =
+        dg_duplicate(self->importer->arena, map->branches.items, count * sizeof(dg_branch));
     qsort(map->sorted, count, sizeof(dg_branch), by_keys);
     for (size_t i = 1; i < count; i++)
         if (!by_keys(&map->sorted[i - 1], &map->sorted[i]))
@@ -176,8 +177,9 @@ static int on_end(void *self)
 
 static bool parse_json(builder *self, dg_text text)
 {
-    static const yajl_callbacks CALLBACKS = {on_null, on_boolean, NULL,   NULL,    on_number, on_string,
-                                             on_map,  on_key,     on_end, on_list, on_end};
+    static const yajl_callbacks CALLBACKS = {on_null,   on_boolean, NULL,   NULL,
+                                             on_number, on_string,  on_map, on_key,
+                                             on_end,    on_list,    on_end};
     self->json = dg_allocated(yajl_alloc(&CALLBACKS, NULL, self));
     self->text = self->counted = text.data;
     yajl_status status = yajl_parse(self->json, (const unsigned char *)text.data, text.size);

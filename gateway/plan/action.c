@@ -80,7 +80,7 @@ static bool read_inputs(reader *in, dg_entry entry, dg_action_part *part)
 {
     const char *text = dg_entry_text(entry, "input");
     dg_place place = part->inputs_place = dg_entry_place(entry, "input");
- if (text && !dg_assignments_parse(in->scope, text, place, &part->inputs, in->error))
+    if (text && !dg_assignments_parse(in->scope, text, place, &part->inputs, in->error))
         return false;
     DG_EACH (input, part->inputs)
         if (!check_bound(in, input->value, place) && !dg_tolerate(in->error))
@@ -222,10 +222,11 @@ static bool check_stamp(dg_entry entry, const dg_action *action, dg_error *error
 {
     if (action->kind != DG_CREATES || action->stamp || dg_entry_text(entry, "key"))
         return true;
-    dg_fail_at(error, dg_entry_place(entry, "creates"),
-               "%s needs dg:stamp or dg:key, or what it creates would be lost along with its reply; "
-               "send (?x dg:stamp ?s) in a field that a read returns, and name that property",
-               action->name);
+    dg_fail_at(
+        error, dg_entry_place(entry, "creates"),
+        "%s needs dg:stamp or dg:key, or what it creates would be lost along with its reply; "
+        "send (?x dg:stamp ?s) in a field that a read returns, and name that property",
+        action->name);
     return dg_tolerate(error);
 }
 
@@ -239,12 +240,15 @@ static bool read_action(dg_domain *domain, dg_entry entry, bool waits, dg_error 
                         .place = dg_entry_place(entry, "call"),
                         .cost = dg_entry_number(entry, "cost", waits ? 0 : 1),
                         .within = dg_entry_number(entry, "within", DEFAULT_WITHIN),
-                        .id_path = dg_entry_text(entry, "id"), .id_place = dg_entry_place(entry, "id"),
+                        .id_path = dg_entry_text(entry, "id"),
+                        .id_place = dg_entry_place(entry, "id"),
                         .stamp = dg_entry_term(entry, "stamp"),
                         .settle = dg_entry_number(entry, "settle", 0)};
     if (!waits && !action.call)
         action.call = action.name;
-    if (!read_kind(entry, waits, &action, error) || !check_stamp(entry, &action, error) || !read_body(entry, &action, error)) return false;
+    if (!read_kind(entry, waits, &action, error) || !check_stamp(entry, &action, error) ||
+        !read_body(entry, &action, error))
+        return false;
     note_properties(entry.arena, domain, &action, &action.main);
     DG_EACH (option, action.options)
         note_properties(entry.arena, domain, &action, option);
@@ -252,44 +256,68 @@ static bool read_action(dg_domain *domain, dg_entry entry, bool waits, dg_error 
     return true;
 }
 
-static dg_term_list members_of(dg_arena *arena, const dg_turtle *document, const char *class)
+dg_entries dg_domain_entries(dg_arena *arena, const dg_turtle *document, const dg_entries *included,
+                             const char *class)
+{
+    dg_entries entries = {0};
+    DG_EACH (entry, *included) {
+        dg_term type = dg_iri(dg_graph_terms(entry->document->graph),
+                              dg_concat(arena, DG_NAMESPACE, class, ""));
+        if (dg_graph_has(entry->document->graph, entry->node, RDF_TYPE, type))
+            DG_PUSH(arena, entries, *entry);
+    }
+    dg_entries own = document ? dg_entries_of(arena, document, class) : (dg_entries){0};
+    if (!entries.count)
+        return own;
+    DG_EACH (entry, own)
+        DG_PUSH(arena, entries, *entry);
+    return entries;
+}
+
+static dg_term_list members_of(dg_arena *arena, const dg_turtle *document,
+                               const dg_entries *included, const char *class)
 {
     dg_term_list members = {0};
-    dg_entries entries = dg_entries_of(arena, document, class);
+    dg_entries entries = dg_domain_entries(arena, document, included, class);
     DG_EACH (entry, entries)
-        DG_PUSH(arena, members, entry->node);
+        dg_terms_include(arena, &members, entry->node);
     return members;
 }
 
-static const dg_pairs *copy_of(dg_arena *arena, const dg_pairs *pairs)
+static void add_prefixes(dg_arena *arena, const dg_turtle *document, dg_pairs *prefixes)
 {
-    dg_pairs *copy = DG_NEW(arena, dg_pairs);
-    DG_EACH (pair, *pairs)
-        DG_PUSH(arena, *copy, {dg_copy(arena, pair->name), dg_copy(arena, pair->value)});
-    return copy;
+    DG_EACH (pair, document->prefixes)
+        if (!dg_pairs_get(prefixes, pair->name))
+            DG_PUSH(arena, *prefixes, {dg_copy(arena, pair->name), dg_copy(arena, pair->value)});
 }
 
-const dg_domain *dg_domain_read(dg_arena *arena, const dg_turtle *document, dg_error *error)
+const dg_domain *dg_domain_read(dg_arena *arena, const dg_turtle *document,
+                                const dg_entries *included, dg_error *error)
 {
-    dg_term_list identities = members_of(arena, document, "Identity");
+    dg_pairs *prefixes = DG_NEW(arena, dg_pairs);
+    add_prefixes(arena, document, prefixes);
+    DG_EACH (entry, *included)
+        add_prefixes(arena, entry->document, prefixes);
+    dg_term_list identities = members_of(arena, document, included, "Identity");
     if (identities.count != 1) {
         dg_fail_at(error, (dg_place){document->path, 0},
                    "exactly one property must be a dg:Identity");
         return NULL;
     }
     dg_domain *domain = DG_NEW(arena, dg_domain);
-    *domain = (dg_domain){.prefixes = copy_of(arena, &document->prefixes),
+    *domain = (dg_domain){.prefixes = prefixes,
                           .identity = identities.items[0],
-                          .kept = members_of(arena, document, "Kept"),
-                          .decisive = members_of(arena, document, "Kept"),
-                          .remembered = members_of(arena, document, "Remembered"),
-                          .manners = members_of(arena, document, "Manner"),
-                          .secrets = members_of(arena, document, "Secret")};
+                          .kept = members_of(arena, document, included, "Kept"),
+                          .decisive = members_of(arena, document, included, "Kept"),
+                          .remembered = members_of(arena, document, included, "Remembered"),
+                          .manners = members_of(arena, document, included, "Manner"),
+                          .secrets = members_of(arena, document, included, "Secret")};
     DG_PUSH(arena, domain->manners, DG_STAMP);
     DG_PUSH(arena, domain->secrets, OCCI_PUBLIC_KEY);
     DG_PUSH(arena, domain->secrets, OCCI_USER_DATA);
     for (int waits = 0; waits <= 1; waits++) {
-        dg_entries entries = dg_entries_of(arena, document, waits ? "Wait" : "Action");
+        dg_entries entries =
+            dg_domain_entries(arena, document, included, waits ? "Wait" : "Action");
         DG_EACH (entry, entries)
             if (!read_action(domain, *entry, waits, error) && !dg_tolerate(error))
                 return NULL;

@@ -19,7 +19,7 @@ typedef struct {
     dg_clauses conditions; /* the first `wants` of them are matched in the goal */
     size_t wants;
     dg_assignments inputs;
- dg_place inputs_place;
+    dg_place inputs_place;
     dg_clauses effects;
     bool repeats;               /* of an option: it is used for every match, and none is fine */
     dg_indices destroys, loses; /* variables; of side effects only */
@@ -52,7 +52,7 @@ typedef struct {
     /* How what it creates is recognised: by an id in the reply, by variables that make up the id,
      * or by a property that holds its stamp. */
     const char *id_path;
- dg_place id_place;
+    dg_place id_place;
     dg_indices key;
     dg_term stamp;
     double settle; /* seconds before a call whose reply was lost may be repeated; 0 if not stated */
@@ -69,7 +69,13 @@ typedef struct {
     dg_term_list decisive;   /* some precondition compares them with a constant */
 } dg_domain;
 
-const dg_domain *dg_domain_read(dg_arena *arena, const dg_turtle *document, dg_error *error);
+/* `included` are entries of other documents, which count as if they were written first in this. */
+const dg_domain *dg_domain_read(dg_arena *arena, const dg_turtle *document,
+                                const dg_entries *included, dg_error *error);
+
+/* Those of both that are `a dg:CLASS`. The document may be NULL. */
+dg_entries dg_domain_entries(dg_arena *arena, const dg_turtle *document, const dg_entries *included,
+                             const char *class);
 
 /* Whether some action sets this property on nodes of this class. */
 bool dg_domain_writes(const dg_domain *domain, dg_term class, dg_term property);

@@ -1,72 +1,40 @@
 #include "provider/mapping.h"
 
-#include "base/file.h"
 #include "base/findings.h"
+#include "provider/folder.h"
 #include "provider/service.h"
 #include "provider/support.h"
 
-#include <unistd.h>
-
 static const double DEFAULT_SETTLE = 60;
 
-static const dg_word MAPPING_WORDS[] = {
-    {"title", DG_TAKES_TEXT, DG_REQUIRED},       {"plugin", DG_TAKES_TEXT, DG_REQUIRED},
-    {"description", DG_TAKES_TEXT, DG_REPEATED}, {"root", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"protocol", DG_TAKES_ENTRY, DG_OPTIONAL},   {"images", DG_TAKES_NAME, DG_REQUIRED},
-    {"setting", DG_TAKES_ENTRY, DG_REPEATED},    {"pageToken", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"pageInput", DG_TAKES_TEXT, DG_OPTIONAL},   {"batch", DG_TAKES_NUMBER, DG_OPTIONAL},
-    {"settle", DG_TAKES_NUMBER, DG_OPTIONAL},    {0}};
+static const dg_word MAPPING_WORDS[] = {{"title", DG_TAKES_TEXT, DG_REQUIRED},
+                                        {"plugin", DG_TAKES_TEXT, DG_REQUIRED},
+                                        {"description", DG_TAKES_TEXT, DG_REPEATED},
+                                        {"root", DG_TAKES_TEXT, DG_OPTIONAL},
+                                        {"protocol", DG_TAKES_ENTRY, DG_OPTIONAL},
+                                        {"images", DG_TAKES_NAME, DG_REQUIRED},
+                                        {"setting", DG_TAKES_ENTRY, DG_REPEATED},
+                                        {"pageToken", DG_TAKES_TEXT, DG_OPTIONAL},
+                                        {"pageInput", DG_TAKES_TEXT, DG_OPTIONAL},
+                                        {"batch", DG_TAKES_NUMBER, DG_OPTIONAL},
+                                        {"settle", DG_TAKES_NUMBER, DG_OPTIONAL},
+                                        {"include", DG_TAKES_ENTRY, DG_REPEATED},
+                                        {0}};
 
 static const dg_word SETTING_WORDS[] = {
     {"name", DG_TAKES_TEXT, DG_REQUIRED}, {"property", DG_TAKES_NAME, DG_REQUIRED}, {0}};
 
 typedef struct {
     dg_arena *arena;
-    dg_arena *scratch; /* for the documents, which nothing needs once they are read */
+    dg_folder folder;
     dg_mapping *mapping;
+    dg_entry manifest; /* the dg:Mapping, once it is found sound */
     const dg_turtle *reads, *actions;
+    dg_entries included; /* beside the actions */
     dg_read_conventions conventions;
     bool is_broken;
     dg_error *error;
 } loader;
-
-static const char *path_of(const loader *self, const char *file)
-{
-    return dg_concat(self->arena, self->mapping->folder, "/", file);
-}
-
-/* A misspelled class would make its entry vanish without a word. */
-static bool check_classes(dg_arena *scratch, const dg_turtle *document, const char *allowed,
-                          dg_error *error)
-{
-    const dg_terms *terms = dg_graph_terms(document->graph);
-    DG_EACH_MATCH (match, document->graph, DG_NONE, RDF_TYPE, DG_NONE) {
-        const char *name = dg_after(dg_spelling(terms, match.triple.object), DG_NAMESPACE);
-        if (!name || strstr(allowed, dg_concat(scratch, "dg:", name, " ")))
-            continue;
-        dg_fail_at(error, dg_turtle_place(document, match.triple),
-                   "dg:%s has no meaning in this file, which takes %s", name, allowed);
-        if (!dg_tolerate(error))
-            return false;
-    }
-    return true;
-}
-
-static const dg_turtle *read_document(const loader *self, const char *file, const char *classes)
-{
-    const char *path = path_of(self, file);
-    dg_turtle *document = dg_turtle_read(self->scratch, self->mapping->terms, path, self->error);
-    if (!document && strstr(self->error->message, "prefix"))
-        dg_fail(self->error, DG_INVALID,
-                "%s; mend it, or declare it with @prefix at the top of the file",
-                self->error->message);
-    if (!document || !check_classes(self->scratch, document, classes, self->error))
-        return NULL;
-    document->path = path; /* the places of clauses outlast the document */
-    DG_PUSH(self->scratch, document->prefixes, {"occi", DG_HUB});
-    DG_PUSH(self->scratch, document->prefixes, {"rdf", DG_RDF});
-    return document;
-}
 
 static bool read_settings(const loader *self, dg_entry entry)
 {
@@ -80,6 +48,16 @@ static bool read_settings(const loader *self, dg_entry entry)
     return true;
 }
 
+static dg_entries callers_of(const loader *self)
+{
+    dg_arena *scratch = self->folder.scratch;
+    dg_entries callers = dg_domain_entries(scratch, self->actions, &self->included, "Action");
+    dg_entries reads = self->reads ? dg_entries_of(scratch, self->reads, "Read") : (dg_entries){0};
+    DG_EACH (read, reads)
+        DG_PUSH(scratch, callers, *read);
+    return callers;
+}
+
 static bool read_conventions(loader *self, dg_entry entry)
 {
     double batch = dg_entry_number(entry, "batch", 1);
@@ -89,16 +67,16 @@ static bool read_conventions(loader *self, dg_entry entry)
     if (self->conventions.page_token && !self->conventions.page_input)
         return dg_fail_at(self->error, dg_entry_place(entry, "pageToken"),
                           "dg:pageToken needs dg:pageInput");
-    const dg_turtle *const callers[] = {self->reads, self->actions};
+    dg_entries callers = callers_of(self);
     self->mapping->service = self->conventions.service =
-        dg_service_of(self->arena, entry, callers, DG_COUNT(callers), self->error);
+        dg_service_of(self->arena, entry, &callers, self->error);
     return self->mapping->service;
 }
 
 static bool read_manifest(loader *self)
 {
     dg_mapping *mapping = self->mapping;
-    const dg_turtle *document = read_document(self, "mapping.ttl", "dg:Mapping dg:Error dg:Rate ");
+    const dg_turtle *document = dg_folder_document(&self->folder, "mapping");
     if (!document)
         return false;
     dg_entries entries = dg_entries_of(self->arena, document, "Mapping");
@@ -106,8 +84,10 @@ static bool read_manifest(loader *self)
         return dg_fail_at(self->error, (dg_place){document->path, 0},
                           "exactly one entry must be a dg:Mapping");
     dg_entry entry = entries.items[0];
-    if (!dg_entry_check(entry, MAPPING_WORDS, self->error))
+    if (!dg_entry_check(entry, MAPPING_WORDS, self->error) ||
+        !dg_folder_included_entries(&self->folder, entry, &self->included))
         return false;
+    self->manifest = entry;
     mapping->title = dg_entry_text(entry, "title");
     mapping->image_class = dg_entry_term(entry, "images");
     mapping->settle = dg_entry_number(entry, "settle", DEFAULT_SETTLE);
@@ -143,7 +123,7 @@ static const dg_reading *reply_of(const loader *self, const dg_action *action)
 static bool read_actions(const loader *self)
 {
     dg_mapping *mapping = self->mapping;
-    mapping->domain = dg_domain_read(self->arena, self->actions, self->error);
+    mapping->domain = dg_domain_read(self->arena, self->actions, &self->included, self->error);
     if (!mapping->domain)
         return false;
     size_t count = mapping->domain->actions.count;
@@ -160,8 +140,7 @@ static bool read_actions(const loader *self)
 static bool read_rule_file(const loader *self, const char *file, dg_rule_list *forward,
                            dg_rule_list *backward)
 {
-    return dg_rules_read(self->arena, self->mapping->terms, path_of(self, file), forward, backward,
-                         self->error) ||
+    return dg_folder_rules(&self->folder, self->manifest, file, forward, backward) ||
            dg_tolerate(self->error);
 }
 
@@ -186,10 +165,9 @@ static bool read_rules(const loader *self)
     dg_mapping *mapping = self->mapping;
     dg_rule_list *up = &mapping->up_rules, *down = &mapping->down_rules;
     dg_rule_list *catalog = &mapping->catalog_rules;
-    bool read = read_rule_file(self, "both.rules", down, up) &&
-                read_rule_file(self, "up.rules", up, NULL) &&
-                read_rule_file(self, "down.rules", down, NULL) &&
-                read_rule_file(self, "catalog.rules", catalog, NULL);
+    bool read = read_rule_file(self, "both", down, up) && read_rule_file(self, "up", up, NULL) &&
+                read_rule_file(self, "down", down, NULL) &&
+                read_rule_file(self, "catalog", catalog, NULL);
     mapping->has_sizes = concludes(catalog, OCCI_SIZE_TEMPLATE);
     return read && compile(self, up, &mapping->up) && compile(self, down, &mapping->down) &&
            compile(self, catalog, &mapping->catalog);
@@ -204,12 +182,10 @@ static bool passes(loader *self, bool is_done)
 
 static bool read_files(loader *self)
 {
-    self->reads = read_document(self, "reads.ttl", "dg:Read ");
+    self->reads = dg_folder_document(&self->folder, "reads");
     if (!passes(self, self->reads))
         return false;
-    self->actions =
-        read_document(self, "actions.ttl",
-                      "dg:Action dg:Wait dg:Identity dg:Kept dg:Remembered dg:Manner dg:Secret ");
+    self->actions = dg_folder_document(&self->folder, "actions");
     if (!passes(self, self->actions) || !passes(self, read_manifest(self)) ||
         (self->reads && self->mapping->service && !passes(self, read_reads(self))) ||
         (self->actions && !passes(self, read_actions(self))) || !passes(self, read_rules(self)) ||
@@ -224,18 +200,15 @@ const dg_mapping *dg_mapping_load(dg_arena *arena, const dg_hub *hub, const char
                                   dg_place place, dg_error *error)
 {
     dg_mapping *mapping = DG_NEW(arena, dg_mapping);
-    mapping->folder =
-        strchr(name, '/') ? name : dg_concat(arena, dg_data_dir(), "/mappings/", name);
     mapping->hub = hub;
     mapping->terms = dg_terms_copy(arena, hub->terms);
-    loader self = {.arena = arena, .mapping = mapping, .error = error};
-    if (access(path_of(&self, "mapping.ttl"), F_OK)) {
-        dg_fail_at(error, place, "there is no mapping %s: %s holds no mapping.ttl", name,
-                   mapping->folder);
-        return NULL;
-    }
-    self.scratch = dg_arena_new();
-    bool loaded = read_files(&self);
-    dg_arena_free(self.scratch);
+    loader self = {.arena = arena,
+                   .folder = {arena, dg_arena_new(), mapping->terms, .error = error},
+                   .mapping = mapping,
+                   .error = error};
+    bool found = dg_folder_find(&self.folder, name, place);
+    mapping->folder = self.folder.path;
+    bool loaded = found && read_files(&self);
+    dg_arena_free(self.folder.scratch);
     return loaded ? mapping : NULL;
 }

@@ -39,17 +39,6 @@ static const dg_description *read_description(dg_entry mapping, dg_error *error)
     return dg_description_read(mapping.arena, &paths, root, error);
 }
 
-static void add_calls(dg_arena *arena, const dg_turtle *document, dg_strings *calls)
-{
-    for (int are_reads = 0; document && are_reads <= 1; are_reads++) {
-        dg_entries entries = dg_entries_of(arena, document, are_reads ? "Read" : "Action");
-        DG_EACH (entry, entries) {
-            const char *call = dg_entry_text(*entry, "call");
-            DG_PUSH(arena, *calls, call ? call : dg_entry_name(*entry));
-        }
-    }
-}
-
 /* An unknown name keeps them all, so that its error can tell which was meant. */
 static const dg_service *excerpt_of(dg_arena *arena, const dg_service *service,
                                     const dg_strings *calls)
@@ -60,13 +49,15 @@ static const dg_service *excerpt_of(dg_arena *arena, const dg_service *service,
     return dg_service_excerpt(arena, service, calls);
 }
 
-const dg_service *dg_service_of(dg_arena *arena, dg_entry mapping, const dg_turtle *const *callers,
-                                size_t count, dg_error *error)
+const dg_service *dg_service_of(dg_arena *arena, dg_entry mapping, const dg_entries *callers,
+                                dg_error *error)
 {
     dg_arena *scratch = mapping.arena = dg_arena_new();
     dg_strings calls = {0};
-    for (size_t i = 0; i < count; i++)
-        add_calls(scratch, callers[i], &calls);
+    DG_EACH (entry, *callers) {
+        const char *call = dg_entry_text(*entry, "call");
+        DG_PUSH(scratch, calls, call ? call : dg_entry_name(*entry));
+    }
     const dg_description *description = read_description(mapping, error);
     const dg_service *service =
         description ? excerpt_of(arena, &description->service, &calls) : NULL;

@@ -100,10 +100,12 @@ static bool check_head(const dg_rule *source, const bool *bound, dg_error *error
                               "a head holds only patterns; move %s to the body",
                               dg_builtin_name(clause));
         DG_EACH (operand, clause->operands)
-            if (!dg_is_known(*operand, bound))
-                { const char *name = source->variables.items[operand->variable];
-dg_fail_at(error, clause->place, "the conclusion uses %s, which the body does not bind", name);
-return dg_suggest_binding(&source->variables, name, error); }
+            if (!dg_is_known(*operand, bound)) {
+                const char *name = source->variables.items[operand->variable];
+                dg_fail_at(error, clause->place,
+                           "the conclusion uses %s, which the body does not bind", name);
+                return dg_suggest_binding(&source->variables, name, error);
+            }
     }
     return true;
 }

@@ -49,10 +49,12 @@ bool dg_clauses_check(const dg_scope *scope, const dg_clauses *clauses, bool *bo
 {
     DG_EACH (clause, *clauses) {
         const dg_operand *missing = dg_missing_operand(clause, bound);
-        if (missing)
-            { const char *name = scope->variables.items[missing->variable];
-dg_fail_at(error, clause->place, "%s needs %s, which nothing before it binds", dg_builtin_name(clause), name);
-return dg_suggest_binding(&scope->variables, name, error); }
+        if (missing) {
+            const char *name = scope->variables.items[missing->variable];
+            dg_fail_at(error, clause->place, "%s needs %s, which nothing before it binds",
+                       dg_builtin_name(clause), name);
+            return dg_suggest_binding(&scope->variables, name, error);
+        }
         if (clause->kind == DG_NEGATION && !check_negation(scope, clause, bound, error))
             return false;
         dg_mark_results(clause, bound);
@@ -67,5 +69,6 @@ bool dg_suggest_binding(const dg_strings *variables, const char *unbound, dg_err
         if (strlen(*variable) > 2 || strlen(unbound) > 2)
             dg_guess_consider(&guess, *variable);
     return guess.best ? dg_suggest(error, &guess)
-                      : dg_fail(error, error->cause, "%s; add a pattern that has %s", error->message, unbound);
+                      : dg_fail(error, error->cause, "%s; add a pattern that has %s",
+                                error->message, unbound);
 }

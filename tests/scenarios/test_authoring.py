@@ -19,7 +19,12 @@ FAULTS = [
     ("actions.ttl", "box:PauseServer a", "box:PauseSever a", "did you mean PauseServer?"),
     ("actions.ttl", "Id=?id, Plan=?plan", "Id=?id, Pln=?plan", "did you mean Plan?"),
     ("actions.ttl", "Range=?range", "Range=?rang", "binds ?rang; did you mean ?range?"),
-    ("actions.ttl", 'Disk ; dg:id "id" ; dg:stamp box:token', 'Disk ; dg:id "id"', "needs dg:stamp"),
+    (
+        "actions.ttl",
+        'Disk ; dg:id "id" ; dg:stamp box:token',
+        'Disk ; dg:id "id"',
+        "needs dg:stamp",
+    ),
     ("actions.ttl", "(?x box:mib ?present)", "(?x box:mibs ?present)", "did you mean box:mib?"),
     ("down.rules", "(?r box:sshKey ?key)", "(?r bxo:sshKey ?key)", "did you mean box?"),
     ("down.rules", "(?r box:userData ?data)", "(?r box:userData ?date)", "did you mean ?data?"),
@@ -78,6 +83,20 @@ def test_states_and_stamps_are_looked_into(cli, box):
     states = re.findall(r"\.ttl:\d+: the state '(\w+)' of box:Server has no meaning", result.stderr)
     assert sorted(states) == ["building", "halting", "pausing"]
     assert "MakeDisk never sends its stamp" in result.stderr
+
+
+def test_a_mapping_takes_parts_of_another(cli, box):
+    wanted = 'dg:both "title active" ; dg:down "stop" ; dg:actions box:state, box:HaltServer'
+    include = f'dg:include [ dg:from "sandbox" ; {wanted} ] ; dg:batch'
+    place = edit(box / "mapping.ttl", "dg:batch", include)
+    for file, rule in ("both", "title"), ("both", "active"), ("down", "stop"):
+        edit(box / f"{file}.rules", f"[{rule}:", "#")
+    edit(box / "actions.ttl", "box:state a dg:Kept", "box:other a dg:Kept")
+    edit(box / "actions.ttl", "box:HaltServer a dg:Action ;", "box:Unused")
+    result = cli("check", box)
+    assert "machine.example: passed" in result.stdout, result.stderr
+    edit(box / "mapping.ttl", '"stop"', '"sotp"')
+    assert re.search(f"{place}: .* has no rule sotp; did you mean stop", cli("check", box).stderr)
 
 
 def test_what_is_reached_is_found_by_planning(cli, box):
@@ -172,9 +191,13 @@ const dg_plugin_descriptor dragoman_plugin = {
 
 def test_a_plugin_is_built_outside_the_tree_with_pkg_config(cli, prefix, tmp_path):
     (tmp_path / "mine.c").write_text(PLUGIN)
-    build = "flags=$(pkg-config --cflags --libs dragoman) && cc -shared -fPIC $flags -o mine.so mine.c"
+    build = (
+        "flags=$(pkg-config --cflags --libs dragoman) && cc -shared -fPIC $flags -o mine.so mine.c"
+    )
     search = {"PKG_CONFIG_LIBDIR": str(next(prefix.rglob("pkgconfig")))}
-    built = run(["sh", "-c", f"{build} && pkg-config --variable=plugindir dragoman"], tmp_path, search)
+    built = run(
+        ["sh", "-c", f"{build} && pkg-config --variable=plugindir dragoman"], tmp_path, search
+    )
     assert built.returncode == 0, built.stderr
     assert (tmp_path / built.stdout.strip() / "rest.so").exists()
 

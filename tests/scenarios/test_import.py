@@ -77,7 +77,9 @@ def test_a_descriptions_text_stays_text(cli, ask, tmp_path):
     assert cli("check", "odd").returncode == 0
 
 
-@pytest.mark.parametrize("pattern", ["wsdl/flexiant-*.wsdl", "wadl/rackspace/wadl/*", "hrests/*.html"])
+@pytest.mark.parametrize(
+    "pattern", ["wsdl/flexiant-*.wsdl", "wadl/rackspace/wadl/*", "hrests/*.html"]
+)
 def test_a_starter_passes_check(cli, pattern):
     assert cli("import", *published(pattern), "--root", SHARED, "--mapping", "a/b").returncode == 0
     result = cli("check", "a/b")

@@ -50,7 +50,8 @@ static void read_domain(void)
     terms = dg_terms_new(arena);
     write_file("actions.ttl", DOMAIN);
     const dg_turtle *document = dg_turtle_read(arena, terms, "actions.ttl", &error);
-    const dg_domain *domain = document ? dg_domain_read(arena, document, &error) : NULL;
+    const dg_domain *domain =
+        document ? dg_domain_read(arena, document, &(dg_entries){0}, &error) : NULL;
     if (!domain)
         fail_msg("%s", error.message);
     world = (dg_world){.arena = arena, .domain = domain, .goal = &goal};
