@@ -1,0 +1,125 @@
+"""An account with gateways in front of it, and the changes that the sweep makes there."""
+
+import contextlib
+import math
+import shutil
+import signal
+from dataclasses import dataclass
+
+from faults.errand import USER, creation, deletion, update
+from faults.wiretap import Wiretap
+from support import occi
+from support.gateway import configuration, serving
+from support.operations import Operations, settle_in
+from support.places import CHECKOUT
+
+SETTLE = 2
+LEASE = 3
+
+BORN = {
+    "title": "swept",
+    "cores": 1,
+    "memory": 2,
+    "state": "running",
+    "key": occi.PUBLIC_KEY,
+    "volumes": ["disk"],
+    "networks": ["lan"],
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    request: object  # a function of the rig's paths
+    facts: dict | None  # what it makes true of the machine; None if that is to go
+
+
+def link(kind, target):
+    return lambda paths: creation(kind, source=paths["machine"], target=paths[target])
+
+
+def rich_creation(paths):
+    links = occi.link(paths["lan"]), occi.link(paths["disk"])
+    return creation("compute", *occi.ssh_key(), *links, title="swept", cores=1, memory=2)
+
+
+CHANGES = {
+    "create": Change(rich_creation, BORN),
+    "resize": Change(
+        lambda paths: update(paths["machine"], cores=2, memory=4), {"cores": 2, "memory": 4}
+    ),
+    "link-volume": Change(link("storagelink", "spare"), {"volumes": ["disk", "spare"]}),
+    "link-network": Change(link("networkinterface", "wan"), {"networks": ["lan", "wan"]}),
+    "delete": Change(lambda paths: deletion(paths["machine"]), None),
+}
+
+
+def impatient_configuration(adapter, folder, window):
+    """Names a copy of the mapping, in `folder / "mapping"`, whose settle times are short."""
+    mapping = shutil.copytree(
+        CHECKOUT / "mappings" / adapter.provider["mapping"], folder / "mapping"
+    )
+    settle_in(mapping, SETTLE)
+    provider = adapter.provider | {"mapping": str(mapping)}
+    return configuration(**{adapter.name: provider}) | {"reconcile_for": window, "lease": LEASE}
+
+
+class Rig(contextlib.ExitStack):
+    """One gateway on SQLite or, given `postgres`, two. Requests go to `gateway`."""
+
+    def __init__(self, dragoman, adapter, dialect, folder, postgres=None):
+        super().__init__()
+        self.adapter, self.dialect, self.folder = adapter, dialect, folder
+        self._dragoman, self._postgres = dragoman, postgres
+        self._config = impatient_configuration(adapter, folder, dialect.window)
+        self.fault = None  # of the present case; the proxy's others are the cloud's own manners
+        adapter.proxy.add(".*", self._pass_on, math.inf)
+
+    def _pass_on(self, call, proceed):
+        fault = self.fault
+        return fault(call, proceed) if fault else proceed(call)
+
+    def _serve(self, name, **settings):
+        (folder := self.folder / name).mkdir(exist_ok=True)
+        return self.enter_context(serving(self._dragoman, self._config | settings, folder))
+
+    def start(self):
+        if self._postgres:
+            database = self._postgres.fresh_database()
+            self.wiretap = self.enter_context(Wiretap(self._postgres))
+            self.gateway = self._serve("first", state=self.wiretap.tapped(database))
+            self.witness = self._serve("second", state=database)
+            self.callback(self.wake)
+        else:
+            self.restart()
+        self._furnish()
+        return self
+
+    def restart(self):
+        self.gateway = self.witness = self._serve("only")
+
+    def freeze(self):
+        self.gateway.process.send_signal(signal.SIGSTOP)
+
+    def wake(self):
+        self.gateway.process.send_signal(signal.SIGCONT)
+
+    @property
+    def operations(self):
+        return Operations(self.witness.client("admin"))
+
+    def _furnish(self):
+        client = self.gateway.client(USER)
+        self.paths = {
+            name: client.create("network", occi.IP_NETWORK, title=name, address=block)
+            for name, block in {"lan": "10.1.0.0/24", "wan": "10.2.0.0/24"}.items()
+        } | {name: client.create("storage", title=name, size=1) for name in ("disk", "spare")}
+        self.bare = self.inventory = self.adapter.inventory()
+        self.facts = None
+
+    def machines(self, inventory):
+        return [f"/compute/{self.adapter.name}_{each}" for each in self.dialect.machines(inventory)]
+
+    def names_of(self, kind, ids):
+        """The rig's own names among these native ids, which leaves out a default network."""
+        names = {occi.native(p): name for name, p in self.paths.items() if occi.kind_of(p) == kind}
+        return sorted(names[each] for each in ids if each in names)
