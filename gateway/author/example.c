@@ -184,6 +184,8 @@ bool dg_example_read(dg_arena *arena, const char *path, dg_example *example, dg_
                  .error = error};
     if (!in.rest)
         return false;
+    for (char *end = in.rest; (end = strchr(end, '\r')); end++)
+        *end = end[1] == '\n' ? ' ' : '\n';
     while (in.rest) {
         in.line = take_line(&in);
         const char *word = take_word(&in);

@@ -5,8 +5,9 @@
 #include <strings.h>
 
 enum {
-    DEEPEST = 3,     /* of the paths shown */
-    MOST_SHOWN = 24, /* values of one message */
+    DEEPEST = 3,        /* of the paths shown */
+    MOST_SHOWN = 24,    /* values of one message */
+    MOST_VISITED = 500, /* members of one message */
     LONGEST_SUMMARY = 200
 };
 
@@ -16,6 +17,7 @@ typedef struct {
     char separator; /* a dot for inputs, a slash for replies */
     dg_strings required, optional;
     const char *id; /* the first that looks like one */
+    size_t visited;
 } survey;
 
 static bool is_id(const char *name)
@@ -30,6 +32,8 @@ static void add_values(survey *self, const dg_shape *structure, const char *abov
     if (!structure->members || depth == DEEPEST)
         return;
     DG_EACH (member, *structure->members) {
+        if (++self->visited > MOST_VISITED)
+            return;
         bool is_required = required && member->required;
         dg_strings *list = is_required ? &self->required : &self->optional;
         const char *path = dg_concat(self->arena, above, member->name,
@@ -49,7 +53,7 @@ static void add_values(survey *self, const dg_shape *structure, const char *abov
 
 static survey survey_of(dg_arena *arena, const dg_shape *message, char separator)
 {
-    survey self = {arena, separator, {0}, {0}, NULL};
+    survey self = {.arena = arena, .separator = separator};
     add_values(&self, message, "", separator == '.', 0);
     return self;
 }

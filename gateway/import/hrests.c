@@ -123,24 +123,28 @@ static bool read_body(dg_importer *importer, const dg_strings *names, dg_place p
     return true;
 }
 
-/* An operation's own address and method, or else its service's. */
-static const char *property_of(dg_arena *arena, xmlNode *operation, xmlNode *service,
-                               const char *class)
+/* What a service says holds for those of its operations that do not say otherwise. */
+typedef struct {
+    const char *address, *verb;
+} location;
+
+static location location_of(dg_arena *arena, xmlNode *node, location otherwise)
 {
-    const char *own = value_of(arena, operation, class);
-    return own ? own : value_of(arena, service, class);
+    const char *address = value_of(arena, node, "address");
+    const char *verb = value_of(arena, node, "method");
+    return (location){address ? address : otherwise.address, verb ? verb : otherwise.verb};
 }
 
-static bool add_operation(dg_importer *importer, xmlNode *service, xmlNode *node)
+static bool add_operation(dg_importer *importer, location of_service, xmlNode *node)
 {
     dg_arena *arena = importer->arena;
-    const char *address = property_of(arena, node, service, "address");
-    const char *verb = property_of(arena, node, service, "method");
+    location own = location_of(arena, node, of_service);
+    const char *address = own.address;
     const char *label = value_of(arena, node, "label");
     if (!address)
         return dg_refuse_node(importer, node, "this operation has no element of the class address");
     dg_method method = {.name = label ? dg_identifier(arena, label, "-") : dg_attribute(node, "id"),
-                        .verb = verb ? verb : "GET",
+                        .verb = own.verb,
                         .place = dg_node_place(node)};
     read_address(arena, address, &method);
     bool has_body = strchr("Pp", *method.verb); /* POST, PUT or PATCH */
@@ -178,9 +182,10 @@ bool dg_import_hrests(dg_importer *importer, dg_source *source)
         const char *label = value_of(arena, *service, "label");
         if (!importer->description->title)
             importer->description->title = label ? label : dg_attribute(*service, "id");
+        location shared = location_of(arena, *service, (location){.verb = "GET"});
         dg_nodes operations = marked(arena, *service, "operation");
         DG_EACH (operation, operations)
-            if (!add_operation(importer, *service, *operation))
+            if (!add_operation(importer, shared, *operation))
                 return false;
     }
     return true;

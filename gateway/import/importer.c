@@ -12,8 +12,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_PARTS = 1000000,
-    COMPARISONS_PER_PART = 64
+    MAX_PARTS = 1000000
 };
 
 static void clear_table(void *table)
@@ -148,7 +147,8 @@ bool dg_importer_forgive(dg_importer *importer, const char *subject)
 
 bool dg_add_member(dg_importer *importer, dg_shapes *members, dg_shape member, dg_place place)
 {
-    if (!dg_importer_spend(importer, 1 + members->count / COMPARISONS_PER_PART, place))
+    if (!dg_importer_spend(importer, 1 + (members->count + strlen(member.name)) / DG_STEPS_PER_PART,
+                           place))
         return false;
     DG_EACH (earlier, *members)
         if (!strcmp(earlier->name, member.name))

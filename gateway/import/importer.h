@@ -7,7 +7,8 @@
 #include "import/description.h"
 
 enum {
-    DG_MAX_IMPORT_NESTING = 64
+    DG_MAX_IMPORT_NESTING = 64,
+    DG_STEPS_PER_PART = 64 /* comparisons, or bytes of text, that count as one part */
 };
 
 typedef struct {

@@ -54,7 +54,7 @@ static bool add_facet(dg_importer *importer, facets *all, facet next, const trai
     if (is_cycle)
         return dg_fail_at(importer->error, next.schema->place,
                           "this schema is part of a cycle of $ref and allOf, or nested too deeply");
-    if (!dg_importer_spend(importer, 1 + all->count / 64, next.schema->place))
+    if (!dg_importer_spend(importer, 1 + all->count / DG_STEPS_PER_PART, next.schema->place))
         return false;
     DG_EACH (known, *all)
         if (known->schema == next.schema)
@@ -105,20 +105,42 @@ static bool mention(const facets *all, const char *key)
 
 /* Types */
 
-/* A name is that of the first schema that is listed among the components. */
-static const dg_named_type *declared_by(dg_arena *arena, const facets *all)
+static const char *name_of(const dg_tree *schema)
 {
-    dg_named_type declared = {0};
-    DG_EACH (each, *all) {
-        const dg_tree *parent = each->schema ? each->schema->parent : NULL;
-        if (!declared.name && parent && dg_same(parent->key, "schemas"))
-            declared.name = each->schema->key;
-        DG_EACH (value, *dg_tree_branches(each->schema, "enum"))
-            if (value->value->text && !dg_same(value->value->text, "null"))
-                DG_PUSH(arena, declared.values, value->value->text);
+    return schema && schema->parent && dg_same(schema->parent->key, "schemas") ? schema->key : NULL;
+}
+
+static bool add_values(dg_importer *importer, const dg_tree *schema, dg_strings *values)
+{
+    DG_EACH (value, *dg_tree_branches(schema, "enum")) {
+        const char *text = value->value->text;
+        if (!dg_importer_spend(importer, 1, value->value->place))
+            return false;
+        if (text && !dg_same(text, "null"))
+            DG_PUSH(importer->arena, *values, text);
     }
-    return declared.name || declared.values.count ? dg_duplicate(arena, &declared, sizeof declared)
-                                                  : NULL;
+    return true;
+}
+
+/* A name is that of the first schema that is listed among the components. */
+static bool take_declared(dg_importer *importer, const facets *all, dg_shape *shape)
+{
+    dg_buffer key = {.arena = importer->arena};
+    DG_EACH (each, *all)
+        if (name_of(each->schema) || dg_tree_get(each->schema, "enum"))
+            dg_appendf(&key, "%p=", (const void *)each->schema);
+    shape->declared = key.size ? dg_table_get(importer->definitions, dg_buffer_string(&key)) : NULL;
+    if (shape->declared || !key.size)
+        return true;
+    dg_named_type *declared = DG_NEW(importer->arena, dg_named_type);
+    shape->declared = declared;
+    dg_table_put(importer->definitions, dg_buffer_string(&key), declared);
+    DG_EACH (each, *all) {
+        declared->name = declared->name ? declared->name : name_of(each->schema);
+        if (!add_values(importer, each->schema, &declared->values))
+            return false;
+    }
+    return true;
 }
 
 /* The same schemas give the same members, whichever $refs led to them. */
@@ -152,7 +174,8 @@ static bool take_type(reader *in, facets all, dg_shape *shape)
         shape->repeated = true;
         all = items;
     }
-    shape->declared = declared_by(in->importer->arena, &all);
+    if (!take_declared(in->importer, &all, shape))
+        return false;
     if (allow(&all, "object") || mention(&all, "properties") ||
         mention(&all, "additionalProperties")) {
         shape->type = DG_SHAPE_STRUCTURE;

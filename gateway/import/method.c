@@ -112,7 +112,10 @@ static bool add_inputs(assembly *self)
             if (!dg_add_member(self->importer, self->inputs, *member, method->place))
                 return false;
     size_t count = method->parameters.count;
-    if (!dg_importer_spend(self->importer, 1 + count * count / 64, method->place) ||
+    size_t text = strlen(self->signature.name) + strlen(self->signature.rest.service) +
+                  (method->summary ? strlen(method->summary) : 0);
+    if (!dg_importer_spend(self->importer, 1 + (count * count + text) / DG_STEPS_PER_PART,
+                           method->place) ||
         !add_path(self))
         return false;
     DG_EACH (each, method->parameters)

@@ -216,7 +216,8 @@ static bool add_resource(dg_schema *schema, xmlNode *resource, site at)
         at.path = dg_concat(schema->importer->arena, at.path, has_slash ? "" : "/",
                             path + (*path == '/'));
     at.parameters = inherited(at.parameters);
-    return dg_importer_spend(schema->importer, strlen(at.path) / 64, dg_node_place(resource)) &&
+    return dg_importer_spend(schema->importer, strlen(at.path) / DG_STEPS_PER_PART,
+                             dg_node_place(resource)) &&
            add_parameters(schema, resource, &at.parameters) && add_types(schema, resource, &at) &&
            add_contents(schema, resource, &at);
 }

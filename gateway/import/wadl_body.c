@@ -35,7 +35,7 @@ bool dg_wadl_parameter(dg_schema *schema, xmlNode *param, dg_shape *shape)
             DG_PUSH(importer->arena, options.values, dg_attribute(option, "value"));
     if (options.values.count)
         shape->declared = dg_duplicate(importer->arena, &options, sizeof options);
-    return true;
+    return dg_importer_spend(importer, xmlChildElementCount(param), dg_node_place(param));
 }
 
 /* The members of the structure of this name, which is made if need be. They are copied, since a

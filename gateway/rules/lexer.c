@@ -8,7 +8,7 @@ char dg_lexer_peek(dg_lexer *lexer)
     int line = lexer->place.line;
     for (;; lexer->rest++) {
         if (*lexer->rest == '#' || dg_after(lexer->rest, "//"))
-            lexer->rest = strchrnul(lexer->rest, '\n');
+            lexer->rest += strcspn(lexer->rest, "\r\n");
         /* What is missing at the end is missing after the last token, not on the last line. */
         if (!*lexer->rest)
             return '\0';
