@@ -35,8 +35,11 @@ static int on_attempt(void *context, char *remote, char *local, int remote_port,
 {
     (void)remote, (void)local, (void)remote_port, (void)local_port;
     dg_transfer *transfer = context;
+    const dg_transfer_order *order = transfer->order;
+    if (order->may_send && !order->may_send(order->context))
+        return CURL_PREREQFUNC_ABORT;
     bool repeats = transfer->attempts++ > 0;
-    return repeats && transfer->order->changes ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+    return repeats && order->changes ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
 static size_t on_body(const char *data, size_t one, size_t size, void *context)
@@ -193,6 +196,8 @@ static const char *explain(const dg_transfer *transfer, CURLcode code)
     if (transfer->received > DG_MAX_REPLY_SIZE || code == CURLE_FILESIZE_EXCEEDED)
         return dg_format(transfer->order->arena, "the reply is larger than %d MiB",
                          DG_MAX_REPLY_SIZE >> 20);
+    if (code == CURLE_ABORTED_BY_CALLBACK && !transfer->attempts)
+        return "it was withdrawn before it was sent";
     if (code == CURLE_ABORTED_BY_CALLBACK || code == CURLE_GOT_NOTHING)
         return "the connection closed before the reply";
     return *transfer->detail ? transfer->detail : curl_easy_strerror(code);

@@ -33,6 +33,8 @@ typedef struct {
     /* Status and headers can be read until this returns. */
     void (*done)(void *context, const dg_transfer_result *result);
     void *context;
+    /* Asked once a connection is ready; false ends it unsent. May be NULL. */
+    bool (*may_send)(void *context);
 } dg_transfer_order;
 
 int dg_transfer_status(const dg_transfer *transfer);
