@@ -159,21 +159,28 @@ static void drop_carriage_returns(char *text)
     *kept = '\0';
 }
 
-/* As in TriG, which Turtle is not. */
-static bool opens_own_graph(const char *text)
+/* raptor2 crashes at <> before a brace, which Turtle allows only in strings and comments. Escaped,
+ * it means the same there, and elsewhere it is a plain syntax error. */
+static const char *escape_own_graphs(dg_arena *arena, const char *text)
 {
-    const char *rest = dg_after(text, "<>");
-    return rest && rest[strspn(rest, " \t\v\r\n=")] == '{';
+    dg_buffer escaped = {.arena = arena};
+    for (const char *at = text; (at = strstr(at, "<>")); at++) {
+        const char *rest = at + strlen("<>");
+        if (rest[strspn(rest, " \t\v\r\n=")] != '{')
+            continue;
+        dg_append_text(&escaped, (dg_text){text, (size_t)(at - text)});
+        dg_append(&escaped, "\\u003C");
+        text = at + 1;
+    }
+    return escaped.size ? dg_concat(arena, dg_buffer_string(&escaped), text, "") : text;
 }
 
-/* raptor2 would silently cut a string at the first, and crash at the second. */
-static bool refuse_pitfalls(const char *text, const char *path, dg_error *error)
+/* raptor2 would silently cut a string there. */
+static bool refuse_escaped_nul(const char *text, const char *path, dg_error *error)
 {
     for (dg_place place = {path, 1}; *text; text++) {
         if (*text == '\\' && (dg_after(text, "\\u0000") || dg_after(text, "\\U00000000")))
             return dg_fail_at(error, place, "text cannot hold the character \\u0000");
-        if (*text == '<' && opens_own_graph(text))
-            return dg_fail_at(error, place, "a { cannot follow <>");
         text += text[0] == '\\' && text[1] == '\\';
         place.line += *text == '\n';
     }
@@ -183,7 +190,7 @@ static bool refuse_pitfalls(const char *text, const char *path, dg_error *error)
 dg_turtle *dg_turtle_read(dg_arena *arena, dg_terms *terms, const char *path, dg_error *error)
 {
     char *text = dg_read_file(arena, path, error);
-    if (!text || !refuse_pitfalls(text, path, error) ||
+    if (!text || !refuse_escaped_nul(text, path, error) ||
         (is_xml(path) && !dg_xml_check_bounds(text, path, error)))
         return NULL;
     drop_carriage_returns(text);
@@ -194,7 +201,7 @@ dg_turtle *dg_turtle_read(dg_arena *arena, dg_terms *terms, const char *path, dg
 
     reading state = {.arena = arena, .document = document, .error = error};
     pthread_mutex_lock(&world_lock);
-    parse(&state, shared_world(), text);
+    parse(&state, shared_world(), is_xml(path) ? text : escape_own_graphs(arena, text));
     pthread_mutex_unlock(&world_lock);
     dg_table_clear(&state.blanks, NULL);
     dg_lines_finish(document->lines);

@@ -74,7 +74,9 @@ TEST(an_error_has_its_line)
     assert_null(read_as("a.ttl", dg_format(arena, PREFIX "%s", repeated("[ :p ", 100000))));
     assert_contains(error.message, "a.ttl:2: brackets are nested too deeply");
     assert_null(read_as("a.ttl", PREFIX "<> = {"));
-    assert_contains(error.message, "a.ttl:2: a { cannot follow <>");
+    assert_contains(error.message, "a.ttl:2: syntax error");
+    assert_string_equal(contents(read_as("a.ttl", "<urn:x#a> <urn:x#p> '<>{<> <>{' . # <>{")),
+                        "(<urn:x#a> <urn:x#p> '<>{<> <>{')");
     assert_null(read_as("a.owl", "<a>\n<b></a>"));
     assert_contains(error.message, "a.owl:");
 }
