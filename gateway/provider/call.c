@@ -120,10 +120,16 @@ static void turn_away(attempt *self, dg_cause cause, const char *message)
     dg_after_delay(self->scratch, self->account->loop, 0, report_refusal, self);
 }
 
+static bool is_still_wanted(void *context)
+{
+    const attempt *self = context;
+    return !self->may_send || self->may_send(self->call.context);
+}
+
 static void send_now(void *context)
 {
     attempt *self = context;
-    if (self->may_send && !self->may_send(self->call.context)) {
+    if (!is_still_wanted(self)) {
         turn_away(self, DG_UNAVAILABLE, "it was withdrawn before it was sent");
         return;
     }
@@ -179,6 +185,7 @@ void dg_call_start_if(const dg_account *account, dg_arena *scratch, const dg_cal
                                   .inputs = call->inputs,
                                   .changes = !call->graph,
                                   .header = dg_reading_header(call->reading),
+                                  .may_send = is_still_wanted,
                                   .consume = consume,
                                   .done = on_outcome,
                                   .context = self}};

@@ -133,6 +133,12 @@ static bool on_body(void *context, dg_text bytes)
     return true;
 }
 
+static bool may_send(void *context)
+{
+    const dg_channel_call *call = ((errand *)context)->call;
+    return !call->may_send || call->may_send(call->context);
+}
+
 static void start_transfer(errand *self, void (*done)(void *, const dg_transfer_result *))
 {
     bool is_call = self->step.move == DG_PLUGIN_SEND;
@@ -143,6 +149,7 @@ static void start_transfer(errand *self, void (*done)(void *, const dg_transfer_
         .request = self->step.request,
         .changes = is_call && self->call->changes,
         .timeout = self->channel->timeout,
+        .may_send = is_call ? may_send : NULL,
         .receive = on_body,
         .done = done,
         .context = self,

@@ -39,9 +39,12 @@ typedef struct {
     void *context;
     dg_plugin_rest rest;
     const char *header; /* of the reply, that the outcome is to give; or NULL */
+    /* Asked as it leaves, after any sign-in; false ends it unsent. May be NULL. */
+    bool (*may_send)(void *context);
 } dg_channel_call;
 
-/* Gives the plugin those of the provider's settings that it claims, and its protocol. Makes no call. */
+/* Gives the plugin those of the provider's settings that it claims, and its protocol. Makes no
+ * call. */
 dg_channel *dg_channel_open(dg_transport *transport, const dg_plugin *plugin,
                             const dg_provider_config *config, dg_error *error);
 

@@ -223,3 +223,35 @@ def test_a_restored_dump_does_not_replay_a_delete(join, postgres, database, clou
     assert second.client("admin").list("compute") == [vm]
     second.stop()
     assert proxy.changes() == ["TerminateInstances"]
+
+
+def test_a_call_that_awaits_a_connection_is_not_sent_after_the_lease(join, database, cloud, proxy):
+    connections = 64
+    frozen, survivor = join(lease=BRIEF), join(lease=BRIEF)
+    admin = frozen.client("admin")
+    vm = cloud.launch()
+    proxy.throttle("StopInstances", times=1)
+    proxy.refuse("DescribeVolumes", "UnauthorizedOperation")
+    first_try, crowd = proxy.gate("StopInstances", times=1), proxy.gate("DescribeVolumes")
+
+    def heartbeats():
+        return int(sql(database, "SELECT revision FROM journal")[0])
+
+    with ThreadPoolExecutor(2 * connections) as background:
+        background.submit(admin.act, vm, "stop")
+        first_try.await_call()
+        for _ in range(connections + 1):
+            background.submit(admin.list, "storage")
+        eventually(lambda: len(proxy.calls_to("DescribeVolumes")) == connections - 1)
+        first_try.open()
+        pause_is_over = heartbeats() + 4
+        eventually(lambda: heartbeats() > pause_is_over)
+        frozen.process.send_signal(signal.SIGSTOP)
+        try:
+            eventually(lambda: statuses(database) == ["done"])
+            survivor.client("admin").act(vm, "start")
+        finally:
+            frozen.process.send_signal(signal.SIGCONT)
+            crowd.open()
+    frozen.stop()
+    assert proxy.changes()[-1] == "StartInstances"
