@@ -60,6 +60,16 @@ need_python_program() {
     PATH=$PATH:$home/bin
 }
 
+# need_node_package NAME VERSION
+need_node_package() {
+    need_program node nodejs
+    export NODE_PATH=$cache/node/node_modules
+    [[ -d $NODE_PATH/$1 ]] && return
+    need_program npm npm
+    say "Installing $1 in $cache/node"
+    npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$cache/node" "$1@$2"
+}
+
 need_build_packages() {
     if is_installed libcurl4-openssl-dev && ! is_installed libraptor2-dev; then
         say "libraptor2-dev requires libcurl4-gnutls-dev, which replaces libcurl4-openssl-dev"
@@ -80,17 +90,24 @@ need_test_cloud() {
     need_python_program moto_server moto 'moto[server]'
 }
 
-# OpenStack's libraries depend on open-iscsi, whose daemon the tests neither need nor want started.
-need_openstack() (
+# need_packages_unstarted PACKAGE..., for those that bring a daemon which nobody asked for.
+need_packages_unstarted() (
     local policy=/usr/sbin/policy-rc.d
-    local packages=(python3-{keystone,nova,cinder,neutron,glance,placement})
-    [[ $(missing_among "${packages[@]}") ]] || return 0
+    [[ $(missing_among "$@") ]] || return 0
     if [[ ! -e $policy ]]; then
         trap 'as_root rm -f /usr/sbin/policy-rc.d' EXIT
         printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin "$policy"
     fi
-    need_packages "${packages[@]}"
+    need_packages "$@"
 )
+
+need_openstack() {
+    need_packages_unstarted python3-{keystone,nova,cinder,neutron,glance,placement}
+}
+
+need_postgresql() {
+    need_packages_unstarted postgresql
+}
 
 # configure_in NAME [OPTION...] sets up build/NAME, unless that is done.
 configure_in() {
