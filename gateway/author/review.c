@@ -138,8 +138,7 @@ static bool is_concluded(const dg_rule_list *rules, const dg_clause *pattern)
     dg_triple needed = dg_pattern_constants(pattern);
     DG_EACH (rule, *rules)
         DG_EACH (clause, rule->head) {
-            dg_triple given =
-                clause->kind == DG_PATTERN ? dg_pattern_constants(clause) : (dg_triple){0};
+            dg_triple given = dg_pattern_constants(clause);
             if (given.predicate == needed.predicate &&
                 (!given.object || dg_triple_fits(given, needed)))
                 return true;
@@ -246,8 +245,7 @@ static void review_part(const dg_review *review, const dg_action *action,
 static bool wants_stamp(const dg_action_part *part)
 {
     for (size_t i = 0; i < part->wants; i++)
-        if (part->conditions.items[i].kind == DG_PATTERN &&
-            dg_pattern_constants(&part->conditions.items[i]).predicate == DG_STAMP)
+        if (dg_pattern_constants(&part->conditions.items[i]).predicate == DG_STAMP)
             return true;
     return false;
 }

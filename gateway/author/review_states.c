@@ -105,8 +105,7 @@ static const dg_rule *state_rule(const dg_mapping *mapping, dg_term property)
     DG_EACH (rule, mapping->up_rules)
         DG_EACH (given, rule->head)
             DG_EACH (read, rule->body)
-                if (given->kind == DG_PATTERN && read->kind == DG_PATTERN &&
-                    dg_pattern_constants(given).predicate == OCCI_STATE &&
+                if (dg_pattern_constants(given).predicate == OCCI_STATE &&
                     dg_pattern_constants(read).predicate == property)
                     return rule;
     return NULL;
@@ -151,7 +150,7 @@ static void review_conclusions(const dg_review *review, const dg_rule *rule)
                                          "error",  "online",   "offline"};
     const dg_strings states = {(const char **)STATES, DG_COUNT(STATES), 0};
     DG_EACH (clause, rule->head) {
-        dg_triple fact = clause->kind == DG_PATTERN ? dg_pattern_constants(clause) : (dg_triple){0};
+        dg_triple fact = dg_pattern_constants(clause);
         if (fact.predicate != OCCI_STATE || !fact.object ||
             dg_strings_have(&states, dg_spelling(review->terms, fact.object)))
             continue;

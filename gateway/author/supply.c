@@ -16,12 +16,6 @@ bool dg_supply_has(const dg_supply *supply, dg_term property, dg_term value)
            dg_graph_has(supply, DG_TRUE, DG_NOTHING, DG_NONE);
 }
 
-dg_triple dg_pattern_constants(const dg_clause *pattern)
-{
-    return (dg_triple){DG_NONE, pattern->operands.items[1].constant,
-                       pattern->operands.items[2].constant};
-}
-
 const dg_clause *dg_first_unsupplied(const dg_supply *supply, const dg_clauses *clauses)
 {
     DG_EACH (clause, *clauses) {
@@ -81,8 +75,7 @@ static void add_doubtful(dg_supply *supply, const dg_clauses *clauses, const cha
 {
     DG_EACH (clause, *clauses) {
         add_doubtful(supply, &clause->negated, doubtful);
-        dg_triple needed =
-            clause->kind == DG_PATTERN ? dg_pattern_constants(clause) : (dg_triple){0};
+        dg_triple needed = dg_pattern_constants(clause);
         dg_term name = needed.predicate == RDF_TYPE ? needed.object : needed.predicate;
         if (name && mentions(doubtful, dg_graph_terms(supply), name))
             dg_supply_add(supply, needed.predicate, needed.object);

@@ -20,9 +20,6 @@ dg_supplies dg_supplies_of(dg_arena *arena, dg_terms *terms, const dg_mapping *m
 void dg_supply_add(dg_supply *supply, dg_term property, dg_term value);
 bool dg_supply_has(const dg_supply *supply, dg_term property, dg_term value);
 
-/* The property and value of a pattern, where they are constants. */
-dg_triple dg_pattern_constants(const dg_clause *pattern);
-
 /* The first pattern among the clauses that nothing in the supply fits, or NULL. */
 const dg_clause *dg_first_unsupplied(const dg_supply *supply, const dg_clauses *clauses);
 

@@ -1,6 +1,7 @@
 #include "plan/reason.h"
 
 #include "graph/notation.h"
+#include "rules/spelling.h"
 
 void dg_write_node(dg_buffer *out, const dg_world *world, dg_term term)
 {
@@ -38,15 +39,15 @@ static void write_facts(dg_buffer *out, const dg_world *world, const char *lead,
     }
 }
 
-static void write_test(dg_buffer *out, const dg_world *world, const dg_mismatch *mismatch)
+static void write_term(dg_buffer *out, const void *world, dg_term term)
 {
-    const dg_clause *clause = mismatch->clause;
-    dg_append(out, clause->kind == DG_CHOICE ? "oneOf" : dg_builtin_name(clause));
-    DG_EACH (operand, clause->operands) {
-        dg_append(out, operand == clause->operands.items ? "(" : ", ");
-        dg_write_node(out, world, dg_operand_value(*operand, mismatch->bindings.of));
-    }
-    dg_append(out, ")");
+    dg_write_node(out, world, term);
+}
+
+void dg_write_condition(dg_buffer *out, const dg_world *world, const dg_clause *clause,
+                        const dg_strings *variables, const dg_term *bindings)
+{
+    dg_write_clause(out, clause, &(dg_clause_style){variables, bindings, write_term, world});
 }
 
 void dg_write_obstacle(dg_buffer *out, const dg_world *world, const dg_obstacle *obstacle)
@@ -66,7 +67,7 @@ void dg_write_obstacle(dg_buffer *out, const dg_world *world, const dg_obstacle 
         write_facts(out, world, " is ruled out by ", &mismatch->blamed);
     } else {
         dg_append(out, " needs ");
-        write_test(out, world, mismatch);
+        dg_write_condition(out, world, mismatch->clause, &action->variables, mismatch->bindings.of);
         write_facts(out, world, ", given ", &mismatch->blamed);
     }
 }

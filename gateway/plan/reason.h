@@ -10,6 +10,10 @@ void dg_write_node(dg_buffer *out, const dg_world *world, dg_term term);
 /* "(subject property value)", with a secret's value left out. */
 void dg_write_fact(dg_buffer *out, const dg_world *world, dg_triple fact);
 
+/* With the values that its variables have, unless `bindings` is NULL. */
+void dg_write_condition(dg_buffer *out, const dg_world *world, const dg_clause *clause,
+                        const dg_strings *variables, const dg_term *bindings);
+
 void dg_write_obstacle(dg_buffer *out, const dg_world *world, const dg_obstacle *obstacle);
 
 /* For a wanted fact that no action brings about. */

@@ -2,7 +2,6 @@
 
 #include "plan/reason.h"
 #include "rules/diagnosis.h"
-#include "rules/spelling.h"
 
 static dg_world world_of(const dg_account *account, const dg_graph *graph)
 {
@@ -63,16 +62,10 @@ static void write_firings(const dg_account *account, const char *heading, const 
 
 /* Rules that did not fire */
 
-static void write_term(dg_buffer *out, const void *world, dg_term term)
-{
-    dg_write_node(out, world, term);
-}
-
 static bool reads_secret(const dg_domain *domain, const dg_rule *rule)
 {
     DG_EACH (clause, rule->body)
-        if (clause->kind == DG_PATTERN &&
-            dg_terms_have(&domain->secrets, clause->operands.items[1].constant))
+        if (dg_terms_have(&domain->secrets, dg_pattern_constants(clause).predicate))
             return true;
     return false;
 }
@@ -107,8 +100,7 @@ static void write_miss(const dg_account *account, const dg_graph *graph, const d
     /* A value that was computed from a secret would give it away. */
     const dg_term *bindings = reads_secret(world.domain, rule) ? NULL : miss->bindings;
     dg_append(account->trace, "needs ");
-    dg_write_clause(account->trace, miss->clause,
-                    &(dg_clause_style){&rule->variables, bindings, write_term, &world});
+    dg_write_condition(account->trace, &world, miss->clause, &rule->variables, bindings);
     if (bindings)
         write_evidence(account, graph, miss);
     dg_append(account->trace, "\n");
@@ -122,17 +114,11 @@ static bool has_fired(const dg_rule *rule, const dg_firings *firings)
     return false;
 }
 
-static dg_triple constants_of(const dg_clause *pattern)
-{
-    return (dg_triple){DG_NONE, pattern->operands.items[1].constant,
-                       pattern->operands.items[2].constant};
-}
-
 /* Going down, a rule matters if it reads something asked for. */
 static bool reads_any(const dg_rule *rule, const dg_triples *asked)
 {
     DG_EACH (clause, rule->body)
-        if (clause->kind == DG_PATTERN && dg_triples_have(asked, constants_of(clause)))
+        if (clause->kind == DG_PATTERN && dg_triples_have(asked, dg_pattern_constants(clause)))
             return true;
     return false;
 }
@@ -141,7 +127,7 @@ static bool reads_any(const dg_rule *rule, const dg_triples *asked)
 static bool would_add(const dg_rule *rule, const dg_graph *graph)
 {
     DG_EACH (clause, rule->head) {
-        dg_triple fact = constants_of(clause);
+        dg_triple fact = dg_pattern_constants(clause);
         if (fact.predicate && fact.predicate != RDF_TYPE &&
             dg_is_hub_fact(dg_graph_terms(graph), fact) &&
             !dg_graph_has(graph, DG_NONE, fact.predicate, DG_NONE))

@@ -52,8 +52,8 @@ bool dg_clauses_check(const dg_scope *scope, const dg_clauses *clauses, bool *bo
 bool dg_suggest_binding(const dg_strings *variables, const char *unbound, dg_error *error);
 
 typedef struct {
- const char *name;
- dg_operand value;
+    const char *name;
+    dg_operand value;
 } dg_assignment;
 
 typedef DG_VECTOR(dg_assignment) dg_assignments;
@@ -66,6 +66,15 @@ bool dg_assignments_parse(dg_scope *scope, const char *text, dg_place place,
 static inline dg_term dg_operand_value(dg_operand operand, const dg_term *bindings)
 {
     return operand.constant ? operand.constant : bindings[operand.variable];
+}
+
+/* The property and value of a pattern, where they are constants; all DG_NONE for another clause. */
+static inline dg_triple dg_pattern_constants(const dg_clause *clause)
+{
+    const dg_operand *operands = clause->operands.items;
+    return clause->kind == DG_PATTERN
+               ? (dg_triple){DG_NONE, operands[1].constant, operands[2].constant}
+               : (dg_triple){0};
 }
 
 /* Runs a DG_BUILTIN clause: tests its bound operands and binds its unbound results. */

@@ -162,6 +162,16 @@ def test_explain_says_why_a_rule_did_not_fire(explain):
     assert "did you mean smallest?" in explain(options=["--why", "smalest"]).stderr
 
 
+def test_explain_keeps_secrets_out_of_rules_that_did_not_fire(explain, tmp_path):
+    rule = "[sshKey: strConcat(?key, ?copy), equal(?copy, 'other'),"
+    edit(tmp_path / "sandbox/down.rules", "[sshKey:", rule)
+    mixin = 'ssh_key; scheme="http://schemas.ogf.org/occi/infrastructure/credentials#"'
+    key = attribute("occi.credentials.ssh.publickey", "ssh-ed25519 AAAAsecret")
+    told = explain(f'Category: {mixin}; class="mixin"', key).stdout
+    assert "needs equal(?copy, 'other')" in told
+    assert "AAAAsecret" not in told
+
+
 def test_explain_says_why_there_is_no_plan(explain, tmp_path):
     edit(tmp_path / "sandbox/down.rules", "(?r box:fit ?p), (?r box:plan ?p)", "(?r box:fit ?p)")
     assert "BuildServer wants (new-Server box:plan ?), which no rule concluded" in explain().stdout
