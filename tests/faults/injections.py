@@ -4,7 +4,7 @@ import threading
 import time
 from dataclasses import dataclass
 
-from faults.rig import SETTLE
+from faults.rig import SETTLE, Layout
 from support.waiting import PATIENCE, eventually
 
 INVISIBLE_FOR = SETTLE / 3
@@ -27,8 +27,6 @@ class Step:
 class Injection:
     """Does nothing but note the steps of a change. A subclass strikes one of them."""
 
-    needs_two_gateways = False
-
     def __init__(self, rig, errand, step=None):
         self.rig, self.errand, self.step = rig, errand, step
         self.struck, self.steps = threading.Event(), []
@@ -36,7 +34,7 @@ class Injection:
         self._lock = threading.Lock()
 
     def _waves(self):
-        return self.rig.wiretap.waves if hasattr(self.rig, "wiretap") else 0
+        return self.rig.wiretap.waves if self.rig.layout is Layout.PAIR else 0
 
     def __call__(self, call, proceed):
         if call.is_read:
@@ -163,8 +161,8 @@ class LateRequest(Injection):
         finally:
             self._passable.set()
 
-    def follow_up(self, answered):
-        answered.result()
+    def follow_up(self, _answered):
+        self.await_outcome()
         self.deliver()
 
 
@@ -195,8 +193,6 @@ class KillAfter(Kill):
 class FreezeAfterCommit(Injection):
     """The gateway wakes with its call still to send, when the other has finished the change."""
 
-    needs_two_gateways = True
-
     def __init__(self, *arguments):
         super().__init__(*arguments)
         self.rig.wiretap.on_wave = self._on_wave
@@ -220,30 +216,29 @@ class FreezeAfterCommit(Injection):
 class FreezeWhileSending(LateRequest):
     """The same, but past the last check of its lease, so that the call does go out."""
 
-    needs_two_gateways = True
-
     def strike(self, call, proceed):
         self.rig.freeze()
         super().strike(call, proceed)
 
-    def follow_up(self, _answered):
-        self.await_outcome()
-        self.deliver()
+    def follow_up(self, answered):
+        super().follow_up(answered)
         self.rig.wake()
 
 
 FAULTS = {
-    "refusal": Refusal,
-    "throttle": Throttle,
-    "500": Breakdown,
-    "500-after": BreakdownAfter,
-    "lost-reply": LostReply,
-    "invisible": Invisibility,
-    "lost-invisible": LostAndInvisible,
-    "late": LateRequest,
-    "hang-up": HangUp,
-    "kill": Kill,
-    "kill-after": KillAfter,
-    "freeze": FreezeAfterCommit,
-    "freeze-sending": FreezeWhileSending,
+    Layout.PATIENT: {
+        "refusal": Refusal,
+        "throttle": Throttle,
+        "500": Breakdown,
+        "500-after": BreakdownAfter,
+        "lost-reply": LostReply,
+        "invisible": Invisibility,
+        "lost-invisible": LostAndInvisible,
+        "late": LateRequest,
+        "hang-up": HangUp,
+        "kill": Kill,
+        "kill-after": KillAfter,
+    },
+    Layout.HASTY: {"early-refusal": Refusal, "early-late": LateRequest, "early-kill": KillAfter},
+    Layout.PAIR: {"freeze": FreezeAfterCommit, "freeze-sending": FreezeWhileSending},
 }

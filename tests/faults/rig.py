@@ -1,7 +1,7 @@
 """An account with gateways in front of it, and the changes that the sweep makes there."""
 
 import contextlib
-import math
+import enum
 import shutil
 import signal
 from dataclasses import dataclass
@@ -63,16 +63,22 @@ def impatient_configuration(adapter, folder, window):
     return configuration(**{adapter.name: provider}) | {"reconcile_for": window, "lease": LEASE}
 
 
-class Rig(contextlib.ExitStack):
-    """One gateway on SQLite or, given `postgres`, two. Requests go to `gateway`."""
+class Layout(enum.Enum):
+    PATIENT = "one gateway on SQLite, which answers when a change is over"
+    HASTY = "the same, but it answers as soon as it can"
+    PAIR = "two gateways on PostgreSQL"
 
-    def __init__(self, dragoman, adapter, dialect, folder, postgres=None):
+
+class Rig(contextlib.ExitStack):
+    """Changes go to `gateway`, and questions to `witness`, which is the other if there are two."""
+
+    def __init__(self, dragoman, adapter, dialect, folder, layout, postgres):
         super().__init__()
         self.adapter, self.dialect, self.folder = adapter, dialect, folder
-        self._dragoman, self._postgres = dragoman, postgres
+        self.layout, self._dragoman, self._postgres = layout, dragoman, postgres
         self._config = impatient_configuration(adapter, folder, dialect.window)
         self.fault = None  # of the present case; the proxy's others are the cloud's own manners
-        adapter.proxy.add(".*", self._pass_on, math.inf)
+        adapter.proxy.add(".*", self._pass_on)
 
     def _pass_on(self, call, proceed):
         fault = self.fault
@@ -83,7 +89,7 @@ class Rig(contextlib.ExitStack):
         return self.enter_context(serving(self._dragoman, self._config | settings, folder))
 
     def start(self):
-        if self._postgres:
+        if self.layout is Layout.PAIR:
             database = self._postgres.fresh_database()
             self.wiretap = self.enter_context(Wiretap(self._postgres))
             self.gateway = self._serve("first", state=self.wiretap.tapped(database))
@@ -92,6 +98,9 @@ class Rig(contextlib.ExitStack):
         else:
             self.restart()
         self._furnish()
+        if self.layout is Layout.HASTY:
+            self._config["reply_within"] = 0
+            assert self.gateway.reload(self._config).startswith("reloaded")
         return self
 
     def restart(self):
@@ -108,6 +117,7 @@ class Rig(contextlib.ExitStack):
         return Operations(self.witness.client("admin"))
 
     def _furnish(self):
+        """Through a patient gateway, so that paths hold the cloud's ids and not aliases."""
         client = self.gateway.client(USER)
         self.paths = {
             name: client.create("network", occi.IP_NETWORK, title=name, address=block)

@@ -36,22 +36,24 @@ GATEWAYS = (
     ({}, {}),
     ({"reply_within": 0.1}, {}),
 )
+WINDOW = 10  # reconcile_for
+DEFAULTS = {"operations": 10_000, "kills": 100, "tenants": 64, "faults": 5, "seed": 1}
 MOST_GROWTH = 0.05  # from the second quarter of the run to the last
 
 
 class Soak(contextlib.ExitStack):
-    def __init__(self, dragoman, postgres, folder, seed, share=0.04, window=10):
+    def __init__(self, dragoman, postgres, folder, seed, share):
         super().__init__()
         self.outcomes, self.breaches, self.sizes, self.kills = Counter(), [], [], 0
         self.weather = Weather(DIALECT, seed, share)
         self._dragoman, self._postgres, self._folder = dragoman, postgres, folder
-        self._seed, self._random, self._window = seed, random.Random(seed), window
+        self._seed, self._random = seed, random.Random(seed)
 
     def start(self):
         self.adapter = self.enter_context(stand_in())
         self._daemon = self.adapter.cloud.controls
         self._daemon.pools[Datastore][100].free = 1 << 30
-        self._config = impatient_configuration(self.adapter, self._folder, self._window)
+        self._config = impatient_configuration(self.adapter, self._folder, WINDOW)
         self._config["state"] = self._postgres.fresh_database()
         self._gateways = [self._serve(number) for number in range(len(GATEWAYS))]
         self.callback(self._stop_gateways)
@@ -183,7 +185,7 @@ class Soak(contextlib.ExitStack):
 
 def main():
     parser = argparse.ArgumentParser("scripts/soak", description=__doc__)
-    for name, default in {"operations": 10_000, "kills": 100, "tenants": 48, "seed": 1}.items():
+    for name, default in DEFAULTS.items():
         parser.add_argument(f"--{name}", type=int, default=default, help=f"{default} by default")
     options = parser.parse_args()
     if options.kills < 4:
@@ -194,7 +196,7 @@ def main():
         open(os.devnull, "w") as silence,
         contextlib.redirect_stdout(silence),
         running_postgres() as postgres,
-        Soak(os.environ["DRAGOMAN"], postgres, logs, options.seed) as soak,
+        Soak(os.environ["DRAGOMAN"], postgres, logs, options.seed, options.faults / 100) as soak,
     ):
         try:
             soak.start().run(options.operations, options.kills, options.tenants, say)

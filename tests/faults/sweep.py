@@ -17,11 +17,11 @@ from clouds.moto import shut_out_real_accounts
 from faults.accounts import CLOUDS
 from faults.dialects import DIALECTS
 from faults.injections import FAULTS
-from faults.rig import Rig
+from faults.rig import Layout, Rig
 from faults.trial import Breach, Case, live, lives_for, survey
 from support.postgres import running_postgres
 
-LANES = {"opennebula": 6, "ec2": 5, "openstack": 4}  # on SQLite; PostgreSQL gets half as many
+LANES = 5  # at most, for each layout
 
 
 def say(*words):
@@ -37,13 +37,19 @@ class Sweep:
         self._one_at_a_time = threading.Lock()
 
     @contextlib.contextmanager
-    def _rig(self, is_shared):
+    def _rig(self, layout):
         folder = Path(tempfile.mkdtemp(dir=self._folder))
         with contextlib.ExitStack() as stack:
             with self._one_at_a_time:
                 adapter = stack.enter_context(self._open_account())
-                postgres = self._postgres if is_shared else None
-                rig = Rig(os.environ["DRAGOMAN"], adapter, DIALECTS[self.cloud], folder, postgres)
+                rig = Rig(
+                    os.environ["DRAGOMAN"],
+                    adapter,
+                    DIALECTS[self.cloud],
+                    folder,
+                    layout,
+                    self._postgres,
+                )
                 stack.enter_context(rig).start()
             yield rig
 
@@ -64,10 +70,10 @@ class Sweep:
                 lives.put(rest)
             raise
 
-    def _lane(self, lives, is_shared):
+    def _lane(self, lives, layout):
         while not lives.empty():
             try:
-                with contextlib.suppress(Breach, queue.Empty), self._rig(is_shared) as rig:
+                with contextlib.suppress(Breach, queue.Empty), self._rig(layout) as rig:
                     while True:
                         self._live(rig, lives.get_nowait(), lives)
             except Exception:
@@ -75,21 +81,22 @@ class Sweep:
                 return
 
     def run(self, pattern):
-        with self._rig(is_shared=True) as rig:
+        with self._rig(Layout.PAIR) as rig:
             steps, self._censuses = survey(rig)
-        cases = [Case(step, fault) for step in steps for fault in FAULTS]
-        cases = [case for case in cases if re.search(pattern, f"{self.cloud}/{case}")]
-        say(f"{self.cloud}: {len(steps)} steps, {len(cases)} cases")
-        with ThreadPoolExecutor(2 * LANES[self.cloud]) as pool:
-            for is_shared in (False, True):
+        count = 0
+        with ThreadPoolExecutor(len(Layout) * LANES) as pool:
+            for layout, faults in FAULTS.items():
+                cases = [Case(step, fault) for step in steps for fault in faults]
+                cases = [case for case in cases if re.search(pattern, f"{self.cloud}/{case}")]
+                count += len(cases)
                 lives = queue.Queue()
-                own = [c for c in cases if FAULTS[c.fault].needs_two_gateways == is_shared]
-                for life in lives_for(own):
+                for life in lives_for(cases):
                     lives.put(life)
-                for _ in range(min(lives.qsize(), LANES[self.cloud] // (1 + is_shared))):
-                    pool.submit(self._lane, lives, is_shared)
+                for _ in range(min(lives.qsize(), len(faults), LANES)):
+                    pool.submit(self._lane, lives, layout)
+            say(f"{self.cloud}: {len(steps)} steps, {count} cases")
         say(f"{self.cloud}: {dict(self.tally)}")
-        return self.tally["goal"] + self.tally["before"] == len(cases) and not self.tally["FAILED"]
+        return self.tally["goal"] + self.tally["before"] == count and not self.tally["FAILED"]
 
 
 def main():

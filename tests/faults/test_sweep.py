@@ -7,16 +7,17 @@ import pytest
 
 from faults.dialects import DIALECTS
 from faults.injections import FAULTS
-from faults.rig import CHANGES, Rig
+from faults.rig import CHANGES, Layout, Rig
 from faults.trial import Breach, Case, live, survey
 
 SEED = os.environ.get("DRAGOMAN_SEED", "1")
+BRIEF_LIFE = ["create", "delete"]
 
 
 @pytest.fixture
-def open_rig(dragoman, adapter, request, tmp_path):
+def open_rig(dragoman, adapter, postgres, request, tmp_path):
     dialect = DIALECTS[request.node.get_closest_marker("cloud").args[0]]
-    return lambda postgres=None: Rig(dragoman, adapter, dialect, tmp_path, postgres)
+    return lambda layout: Rig(dragoman, adapter, dialect, tmp_path, layout, postgres)
 
 
 def sample(steps, faults):
@@ -27,36 +28,33 @@ def sample(steps, faults):
     return list(map(Case, chosen, chance.sample(faults, min(len(faults), len(chosen)))))
 
 
-def faults_for(two_gateways):
-    return [name for name, fault in FAULTS.items() if fault.needs_two_gateways == two_gateways]
+def on(cloud, layout, changes):
+    return pytest.param(
+        layout, changes, marks=pytest.mark.cloud(cloud), id=f"{cloud}-{layout.name}"
+    )
 
 
 @pytest.mark.parametrize(
-    "changes",
+    ("layout", "changes"),
     [
-        pytest.param(CHANGES, marks=pytest.mark.cloud("opennebula"), id="opennebula"),
-        pytest.param(CHANGES, marks=pytest.mark.cloud("ec2"), id="ec2"),
-        pytest.param(["create", "delete"], marks=pytest.mark.cloud("openstack"), id="openstack"),
+        on("opennebula", Layout.PATIENT, CHANGES),
+        on("opennebula", Layout.HASTY, BRIEF_LIFE),
+        on("opennebula", Layout.PAIR, BRIEF_LIFE),
+        on("ec2", Layout.PATIENT, ["create", "resize", "delete"]),
+        on("openstack", Layout.PATIENT, BRIEF_LIFE),
     ],
 )
-def test_a_sample_of_cases(open_rig, changes):
-    with open_rig() as rig:
+def test_a_sample_of_cases(open_rig, layout, changes):
+    with open_rig(layout) as rig:
         steps, censuses = survey(rig.start(), changes)
-        live(rig, sample(steps, faults_for(two_gateways=False)), censuses, print)
-
-
-@pytest.mark.cloud("opennebula")
-def test_a_sample_of_frozen_gateways(open_rig, postgres):
-    with open_rig(postgres) as rig:
-        steps, censuses = survey(rig.start(), ["create", "delete"])
-        live(rig, sample(steps, faults_for(two_gateways=True)), censuses, print)
+        live(rig, sample(steps, list(FAULTS[layout])), censuses, print)
 
 
 @pytest.mark.cloud("opennebula")
 def test_a_mapping_that_sends_the_wrong_stamp_is_caught(open_rig, tmp_path):
-    with open_rig() as rig:
+    with open_rig(Layout.PATIENT) as rig:
         actions = tmp_path / "mapping/actions.ttl"
         actions.write_text(actions.read_text().replace("?stamp, persistent", "'0', persistent"))
-        [instantiation, *_], censuses = survey(rig.start(), ["create", "delete"])
+        [instantiation, *_], censuses = survey(rig.start(), BRIEF_LIFE)
         with pytest.raises(Breach, match="the number of machines: 2, not 1"):
             live(rig, [Case(instantiation, "lost-reply")], censuses)

@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 
 from faults.errand import USER, Errand, is_verdict
 from faults.injections import FAULTS, Injection, Step
-from faults.rig import CHANGES
-from support.waiting import PATIENCE, eventually
+from faults.rig import CHANGES, Layout
+from support.occi import kind_of
+from support.waiting import PATIENCE
 
 LINKS = {"volumes": ("storage", "storagelink"), "networks": ("network", "networkinterface")}
 
@@ -65,21 +66,45 @@ def check_goal(rig, name, inventory, censuses):
     demand(census, censuses.setdefault(name, census), "the census")
 
 
+def location_in(reply):
+    return urlsplit(reply.headers["Location"]).path if reply and reply.status == 201 else None
+
+
+def check_broken_promise(rig, reply):
+    """What was acknowledged and then failed shows the cause. If it is new, it goes when told to."""
+    client, new = rig.witness.client(USER), location_in(reply)
+    assert client.get(new or rig.paths["machine"])["state.message"]
+    if new:
+        assert new in client.list(kind_of(new)), f"{new} is not listed"
+        client.delete(new)
+        rig.operations.settle()
+
+
+def check_listing(rig, inventory, new):
+    listed, machines = rig.witness.client(USER).list("compute"), rig.machines(inventory)
+    if rig.layout is Layout.HASTY:  # they go by their aliases
+        demand(len(listed), len(machines), "the number of machines listed")
+    else:
+        demand(sorted(listed), machines, "the machines listed")
+    assert not new or new in rig.witness.client(USER).list(kind_of(new)), f"{new} is not listed"
+
+
 def judge(rig, name, reply, censuses):
     """Whether the change was made."""
-    inventory, client = rig.adapter.inventory(), rig.witness.client(USER)
     [operation] = rig.operations.list("limit=1")
-    is_made = operation["status"] == "done"
+    is_made, is_early = operation["status"] == "done", operation["acknowledged"]
     if is_verdict(reply):
-        demand(is_made, reply.status < 400, f"after the answer {reply.status}, being done")
+        demand(is_made or is_early, reply.status < 400, f"after {reply.status}, being done")
+    if not is_made:
+        demand(operation["status"], "failed" if is_early else "undone", "the operation's status")
+    if is_early and not is_made:
+        check_broken_promise(rig, reply)
+    inventory = rig.adapter.inventory()
     if is_made:
         check_goal(rig, name, inventory, censuses)
     else:
         demand(differences(inventory, rig.inventory), {}, "what the failure changed")
-        demand(operation["status"], "undone", "the operation's status")
-    demand(sorted(client.list("compute")), rig.machines(inventory), "the machines listed")
-    if reply and reply.status == 201:
-        client.get(urlsplit(reply.headers["Location"]).path)
+    check_listing(rig, inventory, is_made and location_in(reply))
     rig.inventory = inventory
     return is_made
 
@@ -91,7 +116,6 @@ def carry_out(rig, injection):
         answered = pool.submit(injection.errand.run)
         try:
             if injection.step:
-                eventually(lambda: injection.struck.is_set() or answered.done())
                 assert injection.struck.wait(PATIENCE), "the fault found nothing to strike"
                 injection.follow_up(answered)
             reply = answered.result()
@@ -105,15 +129,16 @@ def carry_out(rig, injection):
 
 
 def evidence(rig, injection):
-    operation = rig.operations.show(rig.operations.list("limit=1")[0]["id"])
+    newest = [rig.operations.show(each["id"]) for each in rig.operations.list("limit=2")]
     calls = ", ".join(action for action, *_ in injection.steps)
-    return f"changing calls: {calls}\noperation: {json.dumps(operation)}"
+    return f"changing calls: {calls}\nnewest operations: {json.dumps(newest)}"
 
 
 def attempt(rig, name, censuses, case=None):
     """Whether the change was made, and its steps."""
     errand = Errand(rig.gateway.url, CHANGES[name].request(rig.paths))
-    injection = FAULTS[case.fault](rig, errand, case.step) if case else Injection(rig, errand)
+    kind = FAULTS[rig.layout][case.fault] if case else Injection
+    injection = kind(rig, errand, case and case.step)
     try:
         reply = carry_out(rig, injection)
         is_made = judge(rig, name, reply, censuses)
