@@ -52,3 +52,4 @@ include mappings/files.am
 include mappings/hetzner/files.am
 include tests/bench/files.am
 include tests/fuzz/files.am
+include tests/faults/files.am
