@@ -67,6 +67,31 @@ void dg_upgrade_document(const dg_operation_row *row, json_t *document)
         json_object_del(document, OUTDATED[i]);
 }
 
+/* The parts of a new id come from the goal, or are the ids of resources that it names. */
+static bool infer_key(dg_operation *operation, dg_step *step)
+{
+    const dg_action *action = step->action;
+    dg_world world = dg_world_of(operation, operation->arena);
+    world.observed = dg_graph_new(operation->arena, operation->terms, operation->catalog->graph);
+    dg_clauses wants = action->main.conditions;
+    wants.count = action->main.wants;
+    step->bindings.of[DG_SUBJECT_VARIABLE] = step->node;
+    dg_matches matches =
+        dg_match_clauses(&world, NULL, &wants, wants.count, &step->bindings, 1, NULL);
+    if (!matches.count)
+        return false;
+    step->bindings = matches.items[0].bindings;
+    DG_EACH (clause, action->main.conditions) {
+        const dg_operand *parts = clause->operands.items;
+        if (clause->kind == DG_PATTERN && parts[1].constant == world.domain->identity &&
+            !parts[2].constant)
+            step->bindings.of[parts[2].variable] = dg_operand_value(parts[0], step->bindings.of);
+    }
+    DG_EACH (variable, action->key)
+        DG_PUSH(operation->arena, step->key, step->bindings.of[*variable]);
+    return !dg_terms_have(&step->key, DG_NONE);
+}
+
 /* False if what it makes could not be recognised. The next plan then starts from what is there. */
 static bool complete_flight(dg_operation *operation, dg_flight *flight)
 {
@@ -76,12 +101,9 @@ static bool complete_flight(dg_operation *operation, dg_flight *flight)
     step->node = step->effects.items[0].subject;
     step->writes = step->effects;
     flight->stamp = dg_triples_object(&operation->goal.wanted, step->node, DG_STAMP);
-    if (!step->action->key.count || dg_is_resource(operation, step->node))
-        return true;
-    dg_world world = dg_world_of(operation, operation->arena);
-    world.observed = dg_graph_new(operation->arena, operation->terms, operation->catalog->graph);
-    dg_obstacle obstacle;
-    return dg_step_ground(&world, NULL, (dg_move){step->action, step->node}, step, &obstacle);
+    flight->failed_already = true; /* for all that is known */
+    return !step->action->key.count || dg_is_resource(operation, step->node) ||
+           infer_key(operation, step);
 }
 
 /* The history has the step's call, but has no wait. */
@@ -118,7 +140,7 @@ void dg_infer_missing_graphs(dg_operation *operation)
 
 void dg_find_subject(dg_operation *operation)
 {
-    if (operation->subject || !operation->entity_id || operation->phase == DG_AIMING)
+    if (operation->subject || !operation->entity_id)
         return;
     dg_view view = dg_own_view(operation);
     operation->subject =

@@ -26,6 +26,16 @@ enum {
 /* For a call that is harmless to repeat, since its preconditions are checked again. */
 static const double BRIEF_SETTLE = 1;
 
+/* For which a read may show the state from before a call that was accepted. */
+static const double USUAL_LAG = 3;
+
+static bool shows_failure(const dg_operation *operation, const dg_step *step)
+{
+    return step->action->fails_when.count &&
+           dg_step_progress(step, operation->terms, operation->mapping->domain, operation->sight,
+                            operation->sight_arena) == DG_MISCARRIED;
+}
+
 void dg_wave_prepare(dg_operation *operation, const dg_plan *plan)
 {
     DG_EACH (step, plan->steps) {
@@ -36,7 +46,8 @@ void dg_wave_prepare(dg_operation *operation, const dg_plan *plan)
                 {.operation = operation,
                  .step = *step,
                  .stamp = dg_triples_object(&operation->goal.wanted, step->node, DG_STAMP),
-                 .deed = dg_history_add_step(operation, step)});
+                 .deed = dg_history_add_step(operation, step),
+                 .failed_already = shows_failure(operation, step)});
     }
     DG_EACH (flight, operation->flights)
         dg_override_liens_for(flight);
@@ -54,7 +65,8 @@ void dg_ask_about_flight(const dg_flight *flight, dg_queries *queries)
 static void await(dg_flight *flight, dg_flight_state state, double seconds)
 {
     flight->state = state;
-    flight->deadline = dg_now() + seconds;
+    flight->since = dg_now();
+    flight->deadline = flight->since + seconds;
     dg_ask_about_flight(flight, &flight->operation->footprint);
 }
 
@@ -219,8 +231,10 @@ static dg_progress progress_of(const dg_flight *flight, const dg_graph *observed
     /* What is about to be undone need only be within reach, not ready. */
     bool given_up = operation->phase == DG_RUNNING &&
                     (operation->superseded || (creates && operation->failure.cause));
-    /* The signs of failure may be just the state from before a request that never arrived. */
-    if (progress == DG_MISCARRIED && flight->state == DG_UNCERTAIN)
+    /* The signs of failure may be just the state from before the call. */
+    if (progress == DG_MISCARRIED &&
+        (flight->state == DG_UNCERTAIN ||
+         (flight->failed_already && dg_now() < flight->since + USUAL_LAG)))
         return DG_UNDER_WAY;
     if (progress == DG_UNSEEN)
         return creates || dg_is_expected(operation, step->node) ? DG_UNDER_WAY : DG_LOST;
@@ -278,6 +292,9 @@ static void review(dg_flight *flight)
     if (made)
         on_accepted(flight, made);
     dg_progress progress = progress_of(flight, operation->sight, scratch);
+    flight->failed_already = flight->failed_already && shows_failure(operation, &flight->step);
+    if (progress == DG_MISCARRIED && flight->failed_already && dg_flight_is_unnamed(flight))
+        dg_add_stray(flight);
     /* What has failed to come about is not worth waiting to see. */
     if (progress == DG_MISCARRIED && flight->step.action->kind == DG_CREATES)
         dg_expect(operation, flight->step.node, 0);

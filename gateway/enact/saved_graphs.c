@@ -21,6 +21,7 @@ static void flight_fields(const dg_sheet *sheet, void *item)
     transcribe_action(sheet, &step->action);
     flight->state = dg_sheet_choice(sheet, "state", STATES, flight->state);
     dg_sheet_count(sheet, "deed", &flight->deed);
+    dg_sheet_flag(sheet, "failed_already", &flight->failed_already);
     dg_sheet_moment(sheet, "deadline", &flight->deadline);
     dg_sheet_term(sheet, "stamp", &flight->stamp);
     dg_sheet_term(sheet, "node", &step->node);

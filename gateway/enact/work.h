@@ -37,11 +37,12 @@ typedef struct {
     dg_operation *operation;
     dg_step step;
     dg_flight_state state;
-    dg_term stamp; /* of what it creates */
-    double deadline;
-    dg_error *doubt; /* why it is uncertain */
-    unsigned deed;   /* its place in the history */
-    bool withdrawn;  /* at the last moment, so that it was not sent */
+    dg_term stamp;          /* of what it creates */
+    double since, deadline; /* of its present state */
+    dg_error *doubt;        /* why it is uncertain */
+    unsigned deed;          /* its place in the history */
+    bool failed_already;    /* the signs of its failure were there before it, and have not gone */
+    bool withdrawn;         /* at the last moment, so that it was not sent */
 } dg_flight;
 
 /* A line of an operation's history: a step or, without an action, a remark. */
