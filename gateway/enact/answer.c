@@ -11,7 +11,7 @@ bool dg_left_no_trace(const dg_operation *operation)
 {
     return operation->phase == DG_CLOSING && !operation->remains.size && !operation->superseded &&
            !operation->acknowledged && !operation->cancelled && !operation->abandoner &&
-           !operation->deposed;
+           !operation->deposed && !operation->doubts.count && operation->aftermath.watch_until == 0;
 }
 
 void dg_answer_clients(dg_operation *operation, const dg_error *error, const char *plan)

@@ -38,8 +38,8 @@ static void on_last_commit(void *context, const dg_error *error)
 static void leave(dg_operation *operation)
 {
     operation->leaving = true;
-    if (operation->aftermath.rounds && !dg_is_to_sleep(operation))
-        dg_lift_liens(dg_store_of(operation), operation->id);
+    if (!dg_is_to_sleep(operation))
+        dg_lift_liens(operation);
     dg_journal(operation, on_last_commit);
 }
 
@@ -101,6 +101,9 @@ static void end_round(dg_operation *operation)
 static void complete_failure(dg_operation *operation)
 {
     dg_error *failure = &operation->failure;
+    if (failure->cause && operation->doubts.count)
+        dg_fail(failure, failure->cause, "%s; a call that was given up may yet take effect",
+                failure->message);
     if (!operation->remains.size)
         return;
     if (!failure->cause)

@@ -92,7 +92,20 @@ static void lift(void *context, const char *key, json_t *lien)
         dg_records_insist(self->store, SHELF, key, NULL);
 }
 
-void dg_lift_liens(dg_store *store, const char *id)
+void dg_lift_liens_by_id(dg_store *store, const char *id)
 {
     dg_records_each(store, SHELF, lift, &(lifter){store, id});
+}
+
+void dg_lift_liens(const dg_operation *operation)
+{
+    dg_store *store = dg_store_of(operation);
+    if (operation->unread) {
+        dg_lift_liens_by_id(store, operation->id);
+        return;
+    }
+    DG_EACH (lien, operation->aftermath.liens)
+        if (!dg_lien_is_lost(operation, lien->subject, lien->predicate))
+            dg_records_insist(store, SHELF, key_of(operation, lien->subject, lien->predicate),
+                              NULL);
 }

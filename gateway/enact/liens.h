@@ -17,7 +17,9 @@ bool dg_lien_is_lost(const dg_operation *operation, dg_term resource, dg_term pr
 void dg_override_liens(const dg_operation *operation);
 void dg_override_liens_for(const dg_flight *flight);
 
-/* Lifts those of the operation with this id. */
-void dg_lift_liens(dg_store *store, const char *id);
+void dg_lift_liens(const dg_operation *operation);
+
+/* The same for one whose graphs cannot be read. It looks at every lien. */
+void dg_lift_liens_by_id(dg_store *store, const char *id);
 
 #endif

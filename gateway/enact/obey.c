@@ -108,7 +108,7 @@ static void abandon_row(const dg_core *core, dg_operation_row row)
     row.status = "abandoned";
     row.document = dg_json_spell(scratch, document, JSON_COMPACT);
     dg_store_put_operation(core->store, &row);
-    dg_lift_liens(core->store, row.id);
+    dg_lift_liens_by_id(core->store, row.id);
     dg_arena_free(scratch);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     const char *id, *claim;
     dg_beginner *begin;
     double due;
+    bool has_waited;
     bool has_asked; /* the first's operation to answer */
     json_t *first;
     struct event *check;
@@ -28,9 +29,16 @@ static const char *digest_of(dg_arena *arena, const char *scope, const dg_reques
     return dg_sha256(arena, dg_text_of(whole));
 }
 
+static bool is_traceless(const json_t *result)
+{
+    return json_is_true(json_object_get(result, "traceless"));
+}
+
 static void finish(claimant *self, dg_answer answer)
 {
-    answer.operation = dg_json_string(self->first, "operation");
+    answer.operation = json_is_true(json_object_get(self->first, "journalled"))
+                           ? dg_json_string(self->first, "operation")
+                           : NULL;
     self->order.answer(self->order.context, &answer);
     dg_arena_free(self->arena);
 }
@@ -66,7 +74,7 @@ static void give_result(claimant *self)
                                 .context = self});
         return;
     }
-    finish(self, (dg_answer){.error = &error});
+    finish(self, (dg_answer){.error = &error, .traceless = is_traceless(self->first)});
 }
 
 /* An operation that has been resumed has no client, and would not answer until it ends. */
@@ -84,20 +92,48 @@ static void await_result(claimant *self)
         self->has_asked = true;
         dg_tell(self->order.site->engine->store, first, DG_ANSWER, self->order.user->name);
     }
+    self->has_waited = true;
     dg_timer_set(self->check, CLAIM_CHECK_INTERVAL);
+}
+
+/* The first's client has been told that it failed, so a repeat from before then must not act. */
+static void share_bad_luck(claimant *self)
+{
+    dg_store *store = self->order.site->engine->store;
+    dg_error error;
+    dg_store_put_claim(store, self->claim, NULL);
+    dg_store_commit(store, NULL, NULL);
+    dg_fail(&error, DG_UNAVAILABLE, "the first request with this key came to nothing; try again");
+    finish(self, (dg_answer){.error = &error});
+}
+
+/* What one provider has refused, the next may do: under a claim that follows from the refused. */
+static void follow(claimant *self, const char *earlier)
+{
+    self->first = dg_json_keep(self->arena, json_loads(earlier, 0, NULL));
+    const char *provider = dg_json_string(self->first, "provider");
+    if (!provider) {
+        await_result(self);
+    } else if (!is_traceless(self->first) || dg_same(provider, self->order.site->account->name)) {
+        give_result(self);
+    } else {
+        self->claim = digest_of(self->arena, self->claim, self->order.request);
+        self->has_waited = self->has_asked = false;
+        dg_timer_set(self->check, 0);
+    }
 }
 
 static void on_claimed(void *context, const char *earlier, const dg_error *error)
 {
     claimant *self = context;
-    if (error) {
+    if (error)
         finish(self, (dg_answer){.error = error});
-    } else if (!earlier) {
+    else if (earlier)
+        follow(self, earlier);
+    else if (self->has_waited)
+        share_bad_luck(self);
+    else
         self->begin(self->arena, &self->order, self->id, self->claim);
-    } else {
-        self->first = dg_json_keep(self->arena, json_loads(earlier, 0, NULL));
-        (dg_json_string(self->first, "provider") ? give_result : await_result)(self);
-    }
 }
 
 static void claim(void *context)
@@ -124,18 +160,26 @@ void dg_begin_once(dg_arena *arena, const dg_order *order, const char *id, dg_be
 static const char *result_of(const dg_operation *operation)
 {
     bool failed = operation->failure.cause && !operation->acknowledged;
-    json_t *result =
-        json_pack("{ss ss ss* ss* si}", "operation", operation->id, "provider",
-                  operation->site->account->name, "entity", operation->entity_id, "failure",
-                  failed ? operation->failure.message : NULL, "cause", operation->failure.cause);
+    json_t *result = json_pack(
+        "{ss sb sb ss ss* ss* si}", "operation", operation->id, "journalled", operation->accepted,
+        "traceless", failed && dg_left_no_trace(operation), "provider",
+        operation->site->account->name, "entity", operation->entity_id, "failure",
+        failed ? operation->failure.message : NULL, "cause", operation->failure.cause);
     return dg_json_spell(operation->arena, dg_json_keep(operation->arena, result), JSON_COMPACT);
+}
+
+/* The causes that are answered with 429 or 5xx. */
+static bool may_pass(dg_cause cause)
+{
+    return cause == DG_THROTTLED || cause == DG_UNAVAILABLE || cause == DG_UPSTREAM ||
+           cause == DG_TIMEOUT || cause == DG_INTERNAL;
 }
 
 void dg_resolve_claim(dg_operation *operation)
 {
     if (!operation->claim)
         return;
-    bool in_vain = operation->failure.cause && dg_left_no_trace(operation);
+    bool in_vain = may_pass(operation->failure.cause) && dg_left_no_trace(operation);
     dg_store_put_claim(dg_store_of(operation), operation->claim,
                        in_vain ? NULL : result_of(operation));
     dg_store_commit(dg_store_of(operation), NULL, NULL);

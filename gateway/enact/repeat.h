@@ -14,8 +14,8 @@ typedef void dg_beginner(dg_arena *arena, const dg_order *order, const char *id,
  * and frees the arena. */
 void dg_begin_once(dg_arena *arena, const dg_order *order, const char *id, dg_beginner *begin);
 
-/* Stages what the operation is about to answer as its claim's result. After a failure that left no
- * trace the claim ends instead, so that the request may be tried anew. */
+/* Stages what the operation is about to answer as its claim's result. After a passing failure that
+ * left no trace the claim ends instead, so that the request may be tried anew. */
 void dg_resolve_claim(dg_operation *operation);
 
 /* NULL unless the order can have twins. */

@@ -154,7 +154,7 @@ def test_a_delete_that_lands_after_it_failed_is_finished(alice, operations, clou
     before = cloud.inventory()
     vm = alice.create("compute", *ssh_key(), link(volume))
     deliver = lose_every(proxy, "TerminateInstances")
-    with refused(502, "may have been carried out"):
+    with refused(502, "may yet take effect"):
         alice.delete(vm)
     assert alice.list("compute") == [vm]
     deliver()

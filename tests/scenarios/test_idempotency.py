@@ -1,10 +1,23 @@
 """A request with an Idempotency-Key is carried out once."""
 
+import contextlib
+import http.client
+from urllib.parse import urlsplit
+
 import pytest
 
-from support.occi import category, refused
+from support.occi import attribute, category, refused
 from support.operations import HEADER, Operations, crash_at, meanwhile, settle_in, with_key
-from support.waiting import eventually
+from support.waiting import PATIENCE, eventually
+
+
+@contextlib.contextmanager
+def sent(client, path, *lines):
+    """The connection of a POST that has been sent, and whose reply has not been read."""
+    connection = http.client.HTTPConnection(urlsplit(client.url).netloc, timeout=PATIENCE)
+    with contextlib.closing(connection):
+        connection.request("POST", path, "\n".join(lines), client.headers)
+        yield connection
 
 
 @pytest.mark.cloud("sandbox")
@@ -96,3 +109,31 @@ def test_only_a_failure_that_is_worth_it_is_tried_anew(alice, proxy):
     with refused(503):
         with_key(alice, "unlucky").create("storage", size=1)
     assert [with_key(alice, "unlucky").create("storage", size=1)] == alice.list("storage")
+
+
+@pytest.mark.parametrize(("code", "status"), [("UnauthorizedOperation", 403), ("InsufficientVolumeCapacity", 503)])
+def test_a_waiting_repeat_does_not_do_what_the_first_was_refused(alice, proxy, code, status):
+    keyed = with_key(alice, "one")
+    proxy.refuse("CreateVolume", code, times=1)
+    gate = proxy.gate("CreateVolume", times=1)
+    with meanwhile(keyed.create, "storage", size=1) as first:
+        gate.await_call()
+        with sent(keyed, "/storage/", category("storage"), attribute("occi.storage.size", 1)) as repeat:
+            with refused(422):  # a later request, which goes through the same queues
+                keyed.create("storage", size=2)
+            alice.list("storage")
+            gate.open()
+            assert repeat.getresponse().status == first.exception().reply.status == status
+    assert proxy.changes() == ["CreateVolume"]
+
+
+def test_a_repeat_follows_the_first_to_the_next_provider(config, serve, proxy):
+    config["providers"]["spare"] = {"mapping": "sandbox"}
+    proxy.refuse("CreateVolume", "VolumeLimitExceeded", times=1)
+    gate = proxy.gate("CreateVolume")
+    alice = with_key(serve().client("alice"), "one")
+    with meanwhile(alice.create, "storage", size=1) as first, meanwhile(alice.create, "storage", size=1) as second:
+        gate.await_call()
+        gate.open()
+    assert [first.result()] == [second.result()] == alice.list("storage")
+    assert first.result().startswith("/storage/spare_")
