@@ -56,26 +56,15 @@ static void try_again(void *operation)
 }
 
 /* A promise waits until it is durable: an error would have the client ask again for what is under
- * way. But an operation that the journal has never had has made no call, and can still fail. */
-static void on_unwritten(dg_operation *operation, const dg_error *error)
-{
-    if (operation->durable) {
-        dg_after_delay(operation->arena, operation->site->engine->loop, PAUSE_AFTER_FAILED_COMMIT,
-                       try_again, operation);
-    } else if (!operation->leaving) {
-        operation->acknowledged = false;
-        operation->failure = *error;
-        dg_operation_wake(operation);
-    }
-}
-
+ * way. */
 static void on_acknowledged(void *context, const dg_error *error)
 {
     dg_operation *operation = context;
     dg_error failure;
     operation->answering = false;
     if (error) {
-        on_unwritten(operation, error);
+        dg_after_delay(operation->arena, operation->site->engine->loop, PAUSE_AFTER_FAILED_COMMIT,
+                       try_again, operation);
     } else if (operation->acknowledged) {
         dg_answer_clients(operation, NULL, NULL);
     } else if (operation->failure.cause && !operation->leaving) {
@@ -88,7 +77,7 @@ static void on_acknowledged(void *context, const dg_error *error)
 void dg_acknowledge_if_due(dg_operation *operation)
 {
     bool is_awaited = operation->clients.count || (operation->awaited && operation->claim);
-    if (!is_awaited || !operation->overdue || !operation->accepted || !operation->sight ||
+    if (!is_awaited || !operation->overdue || !operation->durable || !operation->sight ||
         operation->answering || operation->leaving || operation->deposed)
         return;
     if (!operation->failure.cause) {

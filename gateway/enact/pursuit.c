@@ -117,11 +117,22 @@ static void name_losses(dg_operation *operation, dg_term_list *nodes)
     }
 }
 
+/* What the journal has never had is promised to nobody, and can still be refused. */
+static void on_admitted(void *context, const dg_error *error)
+{
+    dg_operation *operation = context;
+    if (operation->durable) {
+        dg_acknowledge_if_due(operation);
+    } else if (error && !operation->failure.cause && !operation->leaving) {
+        operation->failure = *error;
+        dg_operation_wake(operation);
+    }
+}
+
 static void admit_for_later(dg_operation *operation)
 {
     admit(operation);
-    dg_journal(operation, NULL);
-    dg_acknowledge_if_due(operation);
+    dg_journal(operation, on_admitted);
 }
 
 static void join_queue(dg_operation *operation)

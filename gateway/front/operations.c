@@ -46,9 +46,12 @@ static bool may_see(const dg_api_call *call, const dg_operation_row *row, const 
 {
     const dg_site *site = site_of(call->engine, document);
     bool is_admin = call->user->role == DG_ROLE_ADMIN;
-    if (site) return dg_user_uses(call->user, site->account->config) && (is_admin || dg_same(row->user, call->user->name));
+    if (site)
+        return dg_user_uses(call->user, site->account->config) &&
+               (is_admin || dg_same(row->user, call->user->name));
     bool was_shared = dg_same(dg_json_string(document, "account"), row->provider);
-    return is_admin && has_provider_or_all(call, row->provider) && (was_shared || dg_is_open(document));
+    return is_admin && has_provider_or_all(call, row->provider) &&
+           (was_shared || dg_is_open(document));
 }
 
 /* No administrator sees into a user's own account, so there the user is one. False after replying.
@@ -64,7 +67,8 @@ static void conceal(const dg_api_call *call, const dg_site *site, json_t *object
 {
     json_t *text = json_object_get(object, name);
     if (json_is_string(text))
-        json_string_set(text, dg_conceal_others(site, call->user, json_string_value(text), call->exchange->arena));
+        json_string_set(text, dg_conceal_others(site, call->user, json_string_value(text),
+                                                call->exchange->arena));
 }
 
 /* The row's document as the caller may see it; NULL if not at all. */

@@ -71,7 +71,9 @@ def test_a_half_done_delete_finishes_by_itself(alice, operations, cloud, proxy):
 
 
 @pytest.mark.parametrize(("user_stops_it", "state"), [(False, "running"), (True, "stopped")])
-def test_a_retried_undo_yields_to_a_later_wish(admin, operations, cloud, proxy, user_stops_it, state):
+def test_a_retried_undo_yields_to_a_later_wish(
+    admin, operations, cloud, proxy, user_stops_it, state
+):
     vm = cloud.launch()
     proxy.refuse("ModifyInstanceAttribute|StartInstances", "UnauthorizedOperation", status=403)
     with refused(403, "not restored"):
@@ -120,7 +122,9 @@ def test_the_watch_ends_with_its_window(serve, proxy):
 
 
 @pytest.mark.parametrize("user_links_again", [False, True])
-def test_a_late_link_goes_unless_it_was_asked_for_again(admin, operations, cloud, proxy, user_links_again):
+def test_a_late_link_goes_unless_it_was_asked_for_again(
+    admin, operations, cloud, proxy, user_links_again
+):
     vm, volume = cloud.launch(), cloud.add_volume()
     deliver = lose_every(proxy, "AttachVolume")
     with refused(502):

@@ -84,7 +84,9 @@ def test_a_thousand_who_wait_cost_one_poll_per_page(config, serve, proxy):
         if len(ids) > 1:  # the test is quicker if no poll ends before all wait
             all_asked.wait(PATIENCE)
         polls.append(ids)
-        items = "".join(f"<item><volumeId>{id_}</volumeId><status>creating</status></item>" for id_ in ids)
+        items = "".join(
+            f"<item><volumeId>{id_}</volumeId><status>creating</status></item>" for id_ in ids
+        )
         return reply_to(call, f"<volumeSet>{items}</volumeSet>")
 
     def create(call, _):
@@ -109,7 +111,10 @@ def test_a_thousand_who_wait_cost_one_poll_per_page(config, serve, proxy):
 
 def test_two_conflicting_changes_end_in_a_serial_outcome(admin, cloud, proxy):
     vm = cloud.launch()
-    with meanwhile(admin.update, vm, memory=4) as one, meanwhile(admin.update, vm, memory=8) as other:
+    with (
+        meanwhile(admin.update, vm, memory=4) as one,
+        meanwhile(admin.update, vm, memory=8) as other,
+    ):
         assert (one.result()["memory"], other.result()["memory"]) == (4, 8)
     assert proxy.changes() == ["StopInstances", "ModifyInstanceAttribute", "StartInstances"] * 2
     last = proxy.calls_to("ModifyInstanceAttribute")[1]["InstanceType.Value"]

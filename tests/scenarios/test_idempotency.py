@@ -26,7 +26,11 @@ def test_a_repeat_gets_the_first_reply(gateway, alice):
         return with_key(client, key).request("POST", path, *lines)
 
     first, again = [post(alice, "make", "/compute/", category("compute")) for _ in range(2)]
-    assert (again.status, again.text, again.headers[HEADER]) == (201, first.text, first.headers[HEADER])
+    assert (again.status, again.text, again.headers[HEADER]) == (
+        201,
+        first.text,
+        first.headers[HEADER],
+    )
     assert [each.headers["Idempotent-Replayed"] for each in (first, again)] == [None, "true"]
     [vm] = alice.list("compute")
 
@@ -67,7 +71,9 @@ def test_a_repeat_waits_for_the_first_and_outlasts_a_restart(serve, cloud, proxy
         gate.open()
     gateway.stop()
     gateway = serve()
-    third = with_key(gateway.client("alice"), "one").request("POST", "/compute/", category("compute"))
+    third = with_key(gateway.client("alice"), "one").request(
+        "POST", "/compute/", category("compute")
+    )
     assert first.result() == second.result()
     assert third.headers["Location"] == gateway.url + first.result()
     assert proxy.changes() == ["RunInstances"]
@@ -85,7 +91,9 @@ def test_a_repeat_of_a_delete_under_way_does_not_miss_its_entity(admin, cloud, p
 
 
 @pytest.mark.parametrize("reply_within", [0, 90])
-def test_a_repeat_meets_the_operation_that_a_crash_interrupted(mapping, serve, cloud, proxy, reply_within):
+def test_a_repeat_meets_the_operation_that_a_crash_interrupted(
+    mapping, serve, cloud, proxy, reply_within
+):
     settle_in(mapping, 0.5)
     first = serve()
     alice = with_key(first.client("alice"), "one")
@@ -97,7 +105,11 @@ def test_a_repeat_meets_the_operation_that_a_crash_interrupted(mapping, serve, c
     vm = alice.create("compute")
     gate.open()
     eventually(lambda: alice.get(vm)["state"] == "active")
-    assert (alice.list("compute"), len(cloud.machines()), len(Operations(alice).list())) == ([vm], 1, 1)
+    assert (alice.list("compute"), len(cloud.machines()), len(Operations(alice).list())) == (
+        [vm],
+        1,
+        1,
+    )
 
 
 def test_only_a_failure_that_is_worth_it_is_tried_anew(alice, proxy):
@@ -111,14 +123,18 @@ def test_only_a_failure_that_is_worth_it_is_tried_anew(alice, proxy):
     assert [with_key(alice, "unlucky").create("storage", size=1)] == alice.list("storage")
 
 
-@pytest.mark.parametrize(("code", "status"), [("UnauthorizedOperation", 403), ("InsufficientVolumeCapacity", 503)])
+@pytest.mark.parametrize(
+    ("code", "status"), [("UnauthorizedOperation", 403), ("InsufficientVolumeCapacity", 503)]
+)
 def test_a_waiting_repeat_does_not_do_what_the_first_was_refused(alice, proxy, code, status):
     keyed = with_key(alice, "one")
     proxy.refuse("CreateVolume", code, times=1)
     gate = proxy.gate("CreateVolume", times=1)
     with meanwhile(keyed.create, "storage", size=1) as first:
         gate.await_call()
-        with sent(keyed, "/storage/", category("storage"), attribute("occi.storage.size", 1)) as repeat:
+        with sent(
+            keyed, "/storage/", category("storage"), attribute("occi.storage.size", 1)
+        ) as repeat:
             with refused(422):  # a later request, which goes through the same queues
                 keyed.create("storage", size=2)
             alice.list("storage")
@@ -132,7 +148,10 @@ def test_a_repeat_follows_the_first_to_the_next_provider(config, serve, proxy):
     proxy.refuse("CreateVolume", "VolumeLimitExceeded", times=1)
     gate = proxy.gate("CreateVolume")
     alice = with_key(serve().client("alice"), "one")
-    with meanwhile(alice.create, "storage", size=1) as first, meanwhile(alice.create, "storage", size=1) as second:
+    with (
+        meanwhile(alice.create, "storage", size=1) as first,
+        meanwhile(alice.create, "storage", size=1) as second,
+    ):
         gate.await_call()
         gate.open()
     assert [first.result()] == [second.result()] == alice.list("storage")

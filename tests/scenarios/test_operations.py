@@ -25,7 +25,13 @@ def test_an_operation_shows_its_steps_calls_and_outcome(alice, operations, comma
     reply = alice.request("POST", "/compute/", category("compute"), *user_data("a secret"))
     [vm] = alice.list("compute")
     shown = Operations(alice).show(reply.headers[HEADER])
-    expected = {"status": "done", "user": "alice", "provider": "aws", "intent": "create", "entity": vm}
+    expected = {
+        "status": "done",
+        "user": "alice",
+        "provider": "aws",
+        "intent": "create",
+        "entity": vm,
+    }
     assert shown.items() >= expected.items()
     assert shown["steps"] == [{"action": "RunInstances", "state": "done"}]
     assert "UserData=[hidden]" in shown["calls"][0]
@@ -35,14 +41,25 @@ def test_an_operation_shows_its_steps_calls_and_outcome(alice, operations, comma
         alice.update(vm, memory=4)
     undone = operations.await_status("undone")
     steps = [(step["action"], step["state"]) for step in operations.show(undone)["steps"]]
-    assert steps == [("StopInstances", "done"), ("ModifyInstanceAttribute", "failed"), ("StartInstances", "done")]
-    assert [line.split()[0] for line in command().stdout.splitlines()] == ["ID", undone, shown["id"]]
+    assert steps == [
+        ("StopInstances", "done"),
+        ("ModifyInstanceAttribute", "failed"),
+        ("StartInstances", "done"),
+    ]
+    assert [line.split()[0] for line in command().stdout.splitlines()] == [
+        "ID",
+        undone,
+        shown["id"],
+    ]
     assert "2. ModifyInstanceAttribute: failed" in command("show", undone).stdout
     trace = command("trace", undone).stdout
     assert "undoing, since" in trace
     assert "StartInstances InstanceId.1=" in trace
     assert "\x9b" not in trace
-    assert json.loads(command("--status", "done", "--json").stdout)["operations"][0]["id"] == shown["id"]
+    assert (
+        json.loads(command("--status", "done", "--json").stdout)["operations"][0]["id"]
+        == shown["id"]
+    )
     assert "there is no operation nothing" in command("show", "nothing").stderr
     for misuse in (["show"], ["undo", undone], ["cancel", undone, "--open"]):
         assert command(*misuse).returncode == 2
@@ -54,7 +71,9 @@ def test_users_see_only_their_own_and_steer_none(config, serve):
     config["providers"]["other"] = provider
     config["users"]["reader"] |= {"role": "admin", "providers": ["other"]}
     gateway = serve()
-    alice, bob, admin, narrow = [Operations(gateway.client(user)) for user in ("alice", "bob", "admin", "reader")]
+    alice, bob, admin, narrow = [
+        Operations(gateway.client(user)) for user in ("alice", "bob", "admin", "reader")
+    ]
     for _ in range(3):
         gateway.client("alice").create("storage", size=1)
     ids = [each["id"] for each in alice.list()]
@@ -83,8 +102,12 @@ def test_users_see_only_their_own_and_steer_none(config, serve):
             admin.list(query)
 
 
-@pytest.mark.parametrize(("order", "status", "left"), [("cancel", "cancelled", 0), ("abandon", "abandoned", 1)])
-def test_a_cancel_undoes_and_an_abandon_does_not(alice, operations, command, cloud, proxy, order, status, left):
+@pytest.mark.parametrize(
+    ("order", "status", "left"), [("cancel", "cancelled", 0), ("abandon", "abandoned", 1)]
+)
+def test_a_cancel_undoes_and_an_abandon_does_not(
+    alice, operations, command, cloud, proxy, order, status, left
+):
     before = cloud.inventory()
     gate = proxy.gate("CreateVpc")
     with meanwhile(alice.create, "network", IP_NETWORK, address="10.1.0.0/24") as create:
@@ -107,7 +130,9 @@ def test_an_abandoned_delete_shows_its_entity_again(serve, cloud, proxy):
     assert "abandoned" in admin.get(vm)["state.message"]
 
 
-def test_a_frozen_provider_gets_no_change_until_it_is_thawed(dragoman, serve, cloud, proxy, tmp_path):
+def test_a_frozen_provider_gets_no_change_until_it_is_thawed(
+    dragoman, serve, cloud, proxy, tmp_path
+):
     vm = cloud.launch()
     first = serve(reply_within=0)
     gate = proxy.gate("StopInstances")

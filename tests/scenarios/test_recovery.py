@@ -53,7 +53,12 @@ def age(folder, seconds):
 
 @pytest.mark.parametrize(
     ("call", "delivered"),
-    [("ImportKeyPair", True), ("RunInstances", True), ("RunInstances", False), ("AttachVolume", True)],
+    [
+        ("ImportKeyPair", True),
+        ("RunInstances", True),
+        ("RunInstances", False),
+        ("AttachVolume", True),
+    ],
 )
 def test_an_interrupted_create_makes_one_machine(serve, cloud, proxy, call, delivered):
     first = serve()
@@ -61,13 +66,15 @@ def test_an_interrupted_create_makes_one_machine(serve, cloud, proxy, call, deli
     volume = alice.create("storage", size=1)
     before = cloud.inventory()
     lines = [*ssh_key(), link(volume)]
-    title = "a \"b\" \\ é <c>"
+    title = 'a "b" \\ é <c>'
     crash_at(first, proxy, call, lambda: alice.create("compute", *lines, title=title), delivered)
     second = serve()
     assert operations_at(second).settle() == ["done", "done"]
     alice = second.client("alice")
     [vm] = alice.list("compute")
-    assert [each["InstanceId"] for each in cloud.machines()] == cloud.holders(volume) == [native(vm)]
+    assert (
+        [each["InstanceId"] for each in cloud.machines()] == cloud.holders(volume) == [native(vm)]
+    )
     assert alice.get(vm)["title"] == title
     assert proxy.changes().count(call) == (1 if delivered else 2)
     alice.delete(vm)
@@ -87,7 +94,13 @@ def test_what_has_become_impossible_is_undone(serve, cloud, proxy):
     before = cloud.inventory()
     first = serve()
     create = first.client("alice").create
-    crash_at(first, proxy, "CreateVpc", lambda: create("network", IP_NETWORK, address="10.1.0.0/24"), True)
+    crash_at(
+        first,
+        proxy,
+        "CreateVpc",
+        lambda: create("network", IP_NETWORK, address="10.1.0.0/24"),
+        True,
+    )
     proxy.refuse("CreateSubnet", "InvalidParameterValue")
     assert operations_at(serve()).settle() == ["undone"]
     assert cloud.inventory() == before
@@ -96,14 +109,18 @@ def test_what_has_become_impossible_is_undone(serve, cloud, proxy):
 def test_a_restart_is_never_repeated(serve, cloud, proxy):
     vm = cloud.launch()
     first = serve()
-    crash_at(first, proxy, "RebootInstances", lambda: first.client("admin").act(vm, "restart"), True)
+    crash_at(
+        first, proxy, "RebootInstances", lambda: first.client("admin").act(vm, "restart"), True
+    )
     operations = operations_at(serve())
     operations.settle()
     assert "may have been carried out" in operations.list()[0]["failure"]
     assert proxy.changes() == ["RebootInstances"]
 
 
-def test_promises_and_the_queue_outlast_a_crash_and_a_pause(serve, start_paused, cloud, proxy, tmp_path):
+def test_promises_and_the_queue_outlast_a_crash_and_a_pause(
+    serve, start_paused, cloud, proxy, tmp_path
+):
     resized, doomed = cloud.launch(), cloud.launch()
     first = serve(reply_within=0)
     admin = first.client("admin")
@@ -151,13 +168,17 @@ def test_the_journal_holds_no_credentials(gateway, alice, config, proxy, tmp_pat
 def test_the_deadline_passes_while_no_gateway_runs(serve, cloud, proxy, tmp_path):
     vm = cloud.launch()
     first = serve()
-    crash_at(first, proxy, "StopInstances", lambda: first.client("admin").update(vm, memory=4), True)
+    crash_at(
+        first, proxy, "StopInstances", lambda: first.client("admin").update(vm, memory=4), True
+    )
     age(tmp_path, 60)
     assert operations_at(serve()).settle() == ["undone"]
     assert (cloud.size(vm)[1], cloud.state(vm)) == (1024, "running")
 
 
-@pytest.mark.parametrize(("order", "status", "left"), [("retry", "done", 0), ("cancel", "cancelled", 1)])
+@pytest.mark.parametrize(
+    ("order", "status", "left"), [("retry", "done", 0), ("cancel", "cancelled", 1)]
+)
 def test_an_old_delete_is_not_replayed_unasked(serve, cloud, proxy, tmp_path, order, status, left):
     vm = cloud.launch()
     first = serve()
@@ -177,7 +198,9 @@ def test_an_operation_waits_for_its_own_cloud(serve, config, cloud, proxy):
     machines = [cloud.launch(), cloud.launch()]
     first = serve(reply_within=0)
     proxy.add("TerminateInstances", lambda *_: None)
-    abandoned, _ = [first.client("admin").delete(vm).headers["Dragoman-Operation"] for vm in machines]
+    abandoned, _ = [
+        first.client("admin").delete(vm).headers["Dragoman-Operation"] for vm in machines
+    ]
     first.crash()
     elsewhere = {"aws": config["providers"]["aws"] | {"region": "eu-west-1"}}
     second = serve(providers=elsewhere)
@@ -196,7 +219,9 @@ def test_an_operation_waits_for_its_own_cloud(serve, config, cloud, proxy):
 
 def test_recovery_waits_for_a_provider_that_is_down(serve, cloud, proxy):
     first = serve()
-    crash_at(first, proxy, "CreateVolume", lambda: first.client("alice").create("storage", size=1), True)
+    crash_at(
+        first, proxy, "CreateVolume", lambda: first.client("alice").create("storage", size=1), True
+    )
     proxy.refuse(".*", "AuthFailure", status=401)
     serve().stop()
     proxy.heal()

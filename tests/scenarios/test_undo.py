@@ -44,7 +44,11 @@ def test_a_failed_start_leaves_a_stopped_machine_listed_and_intact(alice, cloud,
     proxy.refuse("StartInstances", "InsufficientInstanceCapacity", CAUSE, 500)
     with refused(503, CAUSE):
         alice.act(vm, "start")
-    assert (alice.list("compute"), alice.get(vm).text, cloud.inventory()) == ([vm], described, before)
+    assert (alice.list("compute"), alice.get(vm).text, cloud.inventory()) == (
+        [vm],
+        described,
+        before,
+    )
     proxy.heal()
     alice.act(vm, "start")
     assert cloud.state(vm) == "running"
@@ -103,7 +107,9 @@ def test_a_half_done_delete_stays_listed_and_can_be_finished(alice, cloud, proxy
     assert alice.list("network") == [network]
     assert alice.get(network)["state"] == "error"
     # The first delete's own retries are still refused.
-    proxy.add("DeleteVpc", lambda call, _: proxy.forward(call), when=lambda _: not alice.list("network"))
+    proxy.add(
+        "DeleteVpc", lambda call, _: proxy.forward(call), when=lambda _: not alice.list("network")
+    )
     alice.delete(network)
     assert (cloud.inventory(), alice.list("network")) == (before, [])
 
