@@ -54,7 +54,7 @@ const dg_turtle *dg_folder_document(const dg_folder *folder, const char *name)
     const char *path = path_in(folder, name, "ttl");
     dg_turtle *document = dg_turtle_read(folder->scratch, folder->terms, path, error);
     if (!document && strstr(error->message, "namespace prefix"))
-        dg_fail(error, DG_INVALID, "%s; mend it, or declare it with @prefix at the top of the file",
+        dg_fail(error, DG_INVALID, "%s Mend it, or declare it with @prefix at the top of the file",
                 error->message);
     const dg_pairs classes = {(dg_pair *)CLASSES, DG_COUNT(CLASSES), 0};
     if (!document || !check_classes(folder, document, dg_pairs_get(&classes, name)))
