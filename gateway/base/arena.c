@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,8 +17,13 @@ enum {
 };
 #endif
 
+enum {
+    MOST_SPARES = 16
+};
+
 typedef struct block {
     struct block *next;
+    bool is_standard; /* of BLOCK_SIZE */
     alignas(max_align_t) char bytes[];
 } block;
 
@@ -34,6 +40,21 @@ struct dg_arena {
     size_t room;
 };
 
+/* Asking malloc for a large block makes it sweep up all its small ones, which slows those too. */
+static _Thread_local block *spares;
+static _Thread_local size_t spare_count;
+
+static void free_block(block *old)
+{
+    if (!old->is_standard || spare_count == MOST_SPARES) {
+        free(old);
+        return;
+    }
+    old->next = spares;
+    spares = old;
+    spare_count++;
+}
+
 void *dg_allocated(void *memory)
 {
     if (!memory) {
@@ -45,7 +66,10 @@ void *dg_allocated(void *memory)
 
 dg_arena *dg_arena_new(void)
 {
-    return dg_allocated(calloc(1, sizeof(dg_arena)));
+    /* calloc passes malloc's per-thread cache by. */
+    dg_arena *arena = dg_allocated(malloc(sizeof *arena));
+    *arena = (dg_arena){0};
+    return arena;
 }
 
 void dg_arena_free(dg_arena *arena)
@@ -56,7 +80,7 @@ void dg_arena_free(dg_arena *arena)
         each->cleanup(each->object);
     while (arena->blocks) {
         block *next = arena->blocks->next;
-        free(arena->blocks);
+        free_block(arena->blocks);
         arena->blocks = next;
     }
     free(arena);
@@ -71,7 +95,15 @@ void dg_arena_defer(dg_arena *arena, void (*cleanup)(void *), void *object)
 
 static char *add_block(dg_arena *arena, size_t size)
 {
-    block *added = dg_allocated(malloc(sizeof(block) + size));
+    bool is_standard = size && size == BLOCK_SIZE;
+    block *added = is_standard ? spares : NULL;
+    if (added) {
+        spares = added->next;
+        spare_count--;
+    } else {
+        added = dg_allocated(malloc(sizeof(block) + size));
+    }
+    added->is_standard = is_standard;
     added->next = arena->blocks;
     arena->blocks = added;
     return added->bytes;
