@@ -293,7 +293,7 @@ static void review(dg_flight *flight)
         on_accepted(flight, made);
     dg_progress progress = progress_of(flight, operation->sight, scratch);
     flight->failed_already = flight->failed_already && shows_failure(operation, &flight->step);
-    if (progress == DG_MISCARRIED && flight->failed_already && dg_flight_is_unnamed(flight))
+    if (progress == DG_MISCARRIED && flight->failed_already)
         dg_add_stray(flight);
     /* What has failed to come about is not worth waiting to see. */
     if (progress == DG_MISCARRIED && flight->step.action->kind == DG_CREATES)

@@ -66,6 +66,17 @@ def test_a_start_that_falls_back_fails_with_the_reason(alice, proxy):
         alice.act(vm, "start")
 
 
+def test_an_old_failure_in_a_lagging_read_does_not_fail_a_start(alice, proxy):
+    vm = alice.create("compute")
+    alice.act(vm, "stop")
+    reason = "<stateReason><message>Server.InsufficientInstanceCapacity</message></stateReason>"
+    proxy.rewrite("DescribeInstances", "<stateReason>.*?</stateReason>", reason)
+    lag = {"times": 1, "when": lambda call: "StartInstances" in proxy.changes()}
+    proxy.rewrite("DescribeInstances", "<name>running</name>", "<name>stopped</name>", **lag)
+    alice.act(vm, "start")
+    assert alice.get(vm)["state"] == "active"
+
+
 @pytest.mark.parametrize("fate", ["stop_instances", "terminate_instances"])
 def test_a_launch_that_dies_is_undone(alice, cloud, proxy, fate):
     before = cloud.inventory()
