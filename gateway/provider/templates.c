@@ -100,9 +100,12 @@ void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *gra
 
 const dg_template *dg_template_find(const dg_catalog *catalog, const char *type_id)
 {
+    const char *hash = strrchr(type_id, '#');
+    dg_text wanted = dg_text_of(hash ? hash + 1 : "");
+    dg_term term = dg_terms_find(catalog->terms, &(dg_value){.kind = DG_STRING, .text = wanted});
     DG_EACH (template, catalog->templates)
-        if (dg_same(dg_after(type_id, dg_spelling(catalog->terms, template->scheme)),
-                    dg_spelling(catalog->terms, template->term)))
+        if (template->term == term &&
+            dg_same(dg_after(type_id, dg_spelling(catalog->terms, template->scheme)), wanted.data))
             return template;
     return NULL;
 }
