@@ -26,6 +26,7 @@ from faults.tenant import Tenant
 from faults.trial import demand
 from faults.weather import Weather
 from support.gateway import Gateway, write_configuration
+from support.occi import kind_of
 from support.postgres import running_postgres
 from support.waiting import PATIENCE
 
@@ -163,7 +164,9 @@ class Soak(contextlib.ExitStack):
         demand(DIALECT.census(inventory), held, "the cloud's inventory")
         for kind in ("compute", "storage"):
             paths = {each.paths[kind] for each in tenants if kind in each.paths}
-            demand(set(self.read(f"/{kind}/").locations), paths, "the listing")
+            paths |= {husk for each in tenants for husk in each.husks if kind_of(husk) == kind}
+            listed = self.read(f"/{kind}/").locations
+            demand(sorted(listed), sorted(paths), "the listing")
         demand(json.loads(self.read("/dragoman/operations?open").text)["operations"], [], "open")
 
     def run(self, operations, kills, tenant_count, report=print):

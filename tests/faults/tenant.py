@@ -4,12 +4,11 @@ import itertools
 import random
 import time
 from dataclasses import dataclass, replace
-from urllib.parse import urlsplit
 
 from clouds.opennebula.images import Image
 from clouds.opennebula.machines import Machine
 from faults.errand import Errand, creation, deletion, invocation, is_passing, is_verdict, update
-from faults.trial import demand
+from faults.trial import demand, location_in
 from support import occi
 from support.operations import HEADER
 from support.waiting import PATIENCE
@@ -31,12 +30,16 @@ def has_lost_call(operation):
 class Tenant:
     def __init__(self, name, seed, soak):
         self.name, self.holdings, self.paths = name, Holdings(), {}
+        self.husks = []  # the paths of what was promised, and then could not be made
         self._random, self._soak = random.Random(f"{seed} {name}"), soak
         self._keys = (f"{name}-{number}" for number in itertools.count())
 
     def _wishes(self):
         """Each possible request, with its name and the holdings that it leads to."""
         now, machine, volume = self.holdings, self.paths.get("compute"), self.paths.get("storage")
+        if self.husks:
+            yield "delete husk", deletion(self.husks[0]), now
+            return
         if not now.volumes:
             yield (
                 "create volume",
@@ -92,11 +95,13 @@ class Tenant:
 
     def _follow(self, reply):
         """Reads its things where the answers said that they are, which may be at an alias."""
-        if reply.status == 201:
-            path = urlsplit(reply.headers["Location"]).path
-            self.paths[occi.kind_of(path)] = path
         now = self.holdings
         counts = {"compute": now.machines, "storage": now.volumes, "storagelink": now.attachments}
+        if new := location_in(reply):
+            self.paths[occi.kind_of(new)] = new
+        if new and not counts[occi.kind_of(new)]:
+            assert self._soak.read(new)["state.message"]
+            self.husks.append(new)
         self.paths = {kind: path for kind, path in self.paths.items() if counts[kind]}
         if now.machines:
             links = self._soak.read(self.paths["compute"]).links("storagelink")
@@ -136,4 +141,6 @@ class Tenant:
         except AssertionError as cause:
             story = f"{self.name}: {name} of {before}: {reply.status} {reply.text[:300]}"
             raise AssertionError(f"{story}\n{cause}\n{operation}") from cause
+        if name == "delete husk" and operation["status"] == "done":
+            self.husks.pop(0)
         return name, operation["status"]
