@@ -19,8 +19,9 @@ class Adapter(ABC):
     The account's default image must be called `debian-12`, and a machine that names no network
     must be possible. Where sizes are fixed, there must be ones of 2 GiB, and of 2 cores and 4 GiB.
 
-    A cloud may lack `suspend`, `fixed sizes`, `detached growth` (of volumes), `small machines`
-    (of half a GiB), and the features below.
+    A cloud may lack `suspend`, `fixed sizes`, `small machines` (of half a GiB), `key`, `user data`,
+    `growth` or only `detached growth` (of volumes), `address ranges` (of networks),
+    `several networks` (for one machine), and the features below.
     For each of those that it has, the adapter gives further facts, some by new methods.
 
     ipreservation  machine: public_address (or None)
@@ -41,7 +42,9 @@ class Adapter(ABC):
     cloud = None  # the account, asked directly
     proxy = None  # a clouds.proxy.Proxy between the gateway and the account
     lacks = frozenset()
-    hides = frozenset()  # the facts that the cloud does not tell
+    hides = (
+        frozenset()
+    )  # the facts that the cloud does not tell, such as `title` or `network title`
     volume_unit = 1  # the GiB of its smallest volume, which the suite's sizes are multiples of
     medium_sizes = "*medium"  # a pattern for fixed sizes that have more than 1 GiB
 

@@ -21,6 +21,7 @@ half a GiB of memory:
       cloud: {memory: 0.5}
 
 key and user data:
+  if_cloud_has: user data
   steps:
     - create: compute
       name: vm
@@ -29,6 +30,12 @@ key and user data:
         key: &key ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAcAAQIDBAUGBwgJCgsMDQ4PEBESExQVFhcYGRobHB0e a@b
         user_data: &script '#!/bin/sh -c "echo Ž + a&b <$HOME> \n"'
       cloud: {key: *key, user_data: *script}
+
+a key alone:
+  if_cloud_has: key
+  if_cloud_lacks: user data
+  steps:
+    - {create: compute, name: vm, mixins: {key: *key}, cloud: {key: *key}}
 
 a running machine is resized and runs again:
   steps:

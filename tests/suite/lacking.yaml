@@ -18,7 +18,14 @@ snapshot:
     - {create: storage, name: disk, values: {size: 1}, advertises: {snapshot: false}}
     - {act: disk, action: snapshot, refused_with: [400, snapshot]}
 
+growth of a volume:
+  if_cloud_lacks: growth
+  steps:
+    - {create: storage, name: disk, values: {size: 2}, advertises: {resize: false}}
+    - {update: disk, values: {size: 3}, refused_with: [400, size]}
+
 growth of a detached volume:
+  if_cloud_has: growth
   if_cloud_lacks: detached growth
   steps:
     - {create: storage, name: disk, values: {size: 2}}
@@ -49,3 +56,28 @@ boot log:
   steps:
     - {create: compute, name: vm}
     - {read_boot_log: vm, refused_with: [400, boot log]}
+
+keys:
+  if_cloud_lacks: key
+  steps:
+    - {create: compute, mixins: {key: ssh-ed25519 AAAA}, refused_with: [400, publickey]}
+
+user data:
+  if_cloud_lacks: user data
+  steps:
+    - {create: compute, mixins: {user_data: text}, refused_with: [400, userdata]}
+
+a network's addresses:
+  if_cloud_lacks: address ranges
+  steps:
+    - {create: network, values: {occi.network.address: 10.1.0.0/24}, refused_with: [400, address]}
+
+a second network:
+  if_cloud_lacks: several networks
+  steps:
+    - {create: network, name: front}
+    - {create: network, name: back}
+    - {create: compute, name: vm, links: [front], cloud: {networks: [front], state: running}}
+    - create: networkinterface
+      values: {source: vm, target: back}
+      refused_with: [409, one network]

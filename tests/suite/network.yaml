@@ -26,6 +26,7 @@ an interface's life cycle:
     - delete: lan
 
 a machine is born with its links:
+  if_cloud_has: several networks
   steps:
     - {create: network, name: front, values: {address: 10.1.0.0/24}}
     - {create: network, name: back, values: {address: 10.2.0.0/24}}

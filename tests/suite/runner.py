@@ -58,16 +58,18 @@ class Runner:
         before = self._adapter.inventory()
         for step in steps:
             print("Step:", step)  # pytest shows it beside a failure
-            self._take(**self._scaled(step))
+            self._take(**self._fitted(step))
         self._delete_the_rest()
         assert self._adapter.inventory() == before, "something was left behind"
 
-    def _scaled(self, part):
-        """The part of a step, with the sizes of volumes in the cloud's units."""
+    def _fitted(self, part):
+        """The part of a step, with sizes in the cloud's units, and addresses if it has them."""
         if not isinstance(part, dict):
             return part
+        if "address ranges" in self._adapter.lacks:
+            part = {name: value for name, value in part.items() if name != "address"}
         unit = self._adapter.volume_unit
-        return {n: v * unit if n == "size" else self._scaled(v) for n, v in part.items()}
+        return {n: v * unit if n == "size" else self._fitted(v) for n, v in part.items()}
 
     def _take(self, refused_with=None, **step):
         (verb, subject), *details = step.items()
@@ -174,7 +176,8 @@ class Runner:
 
     def _check_cloud(self, path, _shown, expectations):
         facts = getattr(self._adapter, kind_of(path))(path)
-        for fact in expectations.keys() - self._adapter.hides:
+        hidden = {each.removeprefix(f"{kind_of(path)} ") for each in self._adapter.hides}
+        for fact in expectations.keys() - hidden:
             actual, expected = facts[fact], expectations[fact]
             if fact in ID_LISTS:
                 paths = [f"/{ID_LISTS[fact]}/{self._adapter.name}_{each}" for each in actual]

@@ -12,6 +12,7 @@ life cycle:
     - delete: disk
 
 an attached volume grows and does not shrink:
+  if_cloud_has: growth
   steps:
     - {create: storage, name: disk, values: {size: 2}}
     - {create: compute, name: vm, values: {cores: 1, memory: 2}, links: [disk]}

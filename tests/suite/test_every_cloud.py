@@ -10,9 +10,8 @@ from suite.runner import Runner
 
 
 def applies(adapter_type, steps, if_cloud_has=None, if_cloud_lacks=None):
-    if if_cloud_lacks:
-        return if_cloud_lacks in adapter_type.lacks
-    return if_cloud_has not in adapter_type.lacks
+    lacks = adapter_type.lacks
+    return if_cloud_has not in lacks and (not if_cloud_lacks or if_cloud_lacks in lacks)
 
 
 def cases():

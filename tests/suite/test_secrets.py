@@ -41,9 +41,10 @@ def credentials(config, adapter):
 
 
 @on_each_cloud()
-def test_no_secret_shows(credentials, gateway, proxy, cli, tmp_path, cloud_name):
+def test_no_secret_shows(credentials, gateway, adapter, proxy, cli, tmp_path, cloud_name):
     carol, admin = basic(gateway, "carol", PASSWORD), gateway.client("admin")
-    machine = [*ssh_key(), *user_data(encoded(SCRIPT))]
+    parts = {"key": ssh_key(), "user data": user_data(encoded(SCRIPT))}
+    machine = [line for part in parts if part not in adapter.lacks for line in parts[part]]
     create = ["POST", "/compute/", category("compute"), *machine]
     (tmp_path / "create.http").write_text(
         f"POST /compute/ HTTP/1.1\nAuthorization: Bearer {token_of('admin')}\n\n"
