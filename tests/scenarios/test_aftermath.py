@@ -54,6 +54,8 @@ def test_a_failed_undo_is_retried_after_a_restart(serve, cloud, proxy):
     shown = run_a_round(operations, operations.await_status("unsettled"))
     assert (shown["status"], shown["outcome"]) == ("unsettled", "failed")
     assert "vpc-" in shown["unsettled"]
+    proxy.refuse("Describe.*", "AuthFailure", status=401)
+    assert run_a_round(operations, shown["id"])["status"] == "unsettled"
     proxy.heal()
     assert run_a_round(operations, shown["id"])["status"] == "undone"
     assert cloud.inventory() == before

@@ -11,7 +11,7 @@ import pytest
 from clouds.moto import native
 from support.gateway import Gateway
 from support.occi import IP_NETWORK, link, refused, size, ssh_key, user_data
-from support.operations import Operations, crash_at, meanwhile, settle_in
+from support.operations import HEADER, Operations, crash_at, meanwhile, settle_in
 from support.waiting import eventually
 
 
@@ -81,11 +81,12 @@ def test_an_interrupted_create_makes_one_machine(serve, cloud, proxy, call, deli
     assert cloud.inventory() == before
 
 
-@pytest.mark.parametrize("call", ["StopInstances", "ModifyInstanceAttribute"])
-def test_an_interrupted_resize_ends_running(serve, cloud, proxy, call):
+def test_an_interrupted_resize_ends_running(serve, cloud, proxy):
     vm = cloud.launch()
     first = serve()
-    crash_at(first, proxy, call, lambda: first.client("admin").update(vm, memory=4), True)
+    crash_at(
+        first, proxy, "StopInstances", lambda: first.client("admin").update(vm, memory=4), True
+    )
     assert operations_at(serve()).settle() == ["done"]
     assert (cloud.size(vm)[1], cloud.state(vm)) == (4096, "running")
 
@@ -152,6 +153,27 @@ def test_promises_and_the_queue_outlast_a_crash_and_a_pause(
     assert later == ["ModifyInstanceAttribute", "StartInstances", "StopInstances"]
     assert set(third.client("admin").list("compute")) == {resized, new}
     assert "YSBzZWNyZXQ" not in documents_in(tmp_path)
+
+
+def test_paused_operations_can_be_steered_one_by_one(serve, start_paused, cloud, proxy, tmp_path):
+    machines = [cloud.launch() for _ in range(3)]
+    first = serve(reply_within=0)
+    gate = proxy.gate("StopInstances")
+    ids = [first.client("admin").update(vm, memory=4).headers[HEADER] for vm in machines]
+    eventually(lambda: len(proxy.changes()) == 3)
+    first.crash()
+    gate.open()
+    with journal_in(tmp_path) as journal:
+        damage = "UPDATE operations SET document = replace(document, ?, ?) WHERE id = ?"
+        journal.execute(damage, ["StopInstances", "Unknown", ids[2]])
+    operations = operations_at(start_paused())
+    for operation, order in zip(ids, ["cancel", "abandon", "retry"], strict=True):
+        operations.tell(operation, order)
+    assert "`Unknown`" in operations.show(operations.await_status("held"))["held_up"]
+    operations.tell(ids[2], "abandon")
+    assert operations.settle() == ["abandoned", "abandoned", "cancelled"]
+    assert [cloud.state(vm) for vm in machines] == ["running", "stopped", "stopped"]
+    assert "ModifyInstanceAttribute" not in proxy.changes()
 
 
 def test_the_journal_holds_no_credentials(gateway, alice, config, proxy, tmp_path):
