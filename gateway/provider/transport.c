@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 
+#include <dlfcn.h>
+
 enum {
     MAX_CONNECTIONS_PER_HOST = 64, /* further transfers wait their turn */
     MAX_STARTED = 256, /* and further ones wait here, since libcurl gives each 200 KiB */
@@ -118,12 +120,24 @@ static bool check_authorities(const char *path, dg_error *error)
     return has_some;
 }
 
+/* libcurl starts libssh2, if it has that, and libssh2 all of OpenSSL, which is a tenth of an idle
+ * gateway's memory. No transfer here speaks SSH, so libssh2 is first started without. */
+static void start_libcurl(void)
+{
+    static const int NO_CRYPTO = 1;
+    int (*start_ssh)(int flags) = NULL;
+    *(void **)&start_ssh = dlsym(RTLD_DEFAULT, "libssh2_init");
+    if (start_ssh)
+        start_ssh(NO_CRYPTO);
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+}
+
 dg_transport *dg_transport_open(dg_arena *arena, struct event_base *loop, const char *ca,
                                 dg_error *error)
 {
     if (ca && !check_authorities(ca, error))
         return NULL;
-    curl_global_init(CURL_GLOBAL_DEFAULT);
+    start_libcurl();
     dg_transport *transport = DG_NEW(arena, dg_transport);
     transport->arena = arena;
     TAILQ_INIT(&transport->waiting);
