@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 enum {
+    USUAL_FORMATTED_SIZE = 1024,
     FIRST_CAPACITY = 64,
     USUAL_SIZE = 256
 };
@@ -34,7 +35,10 @@ bool dg_strings_match(const dg_strings *patterns, const char *string)
 
 bool dg_is_text(dg_text text)
 {
-    if (!text.size)
+    size_t ascii = 0;
+    while (ascii < text.size && (signed char)text.data[ascii] > 0)
+        ascii++;
+    if (ascii == text.size)
         return true;
     /* jansson's check is strict: it refuses overlong forms and surrogates too. */
     json_t *checked = json_stringn(text.data, text.size);
@@ -118,11 +122,13 @@ void dg_vappendf(dg_buffer *buffer, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    char *end = dg_buffer_reserve(buffer, 0);
-    size_t room = buffer->capacity - buffer->size;
-    size_t size = (size_t)vsnprintf(end, room, format, arguments);
-    if (size >= room)
-        (void)vsnprintf(dg_buffer_reserve(buffer, size), size + 1, format, again);
+    char usual[USUAL_FORMATTED_SIZE];
+    size_t size = (size_t)vsnprintf(usual, sizeof usual, format, arguments);
+    char *end = dg_buffer_reserve(buffer, size);
+    if (size < sizeof usual)
+        memcpy(end, usual, size + 1);
+    else
+        (void)vsnprintf(end, size + 1, format, again);
     buffer->size += size;
     va_end(again);
 }

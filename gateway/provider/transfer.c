@@ -147,6 +147,20 @@ static void limit_reuse(const dg_transfer *transfer)
                      (long)(dead > (changes ? 0 : MAX_REPEATS)));
 }
 
+/* libcurl takes a URL apart and prints it again several times, byte by byte, so it gets the path
+ * on its own. One that it would have mended or refused is still left to it. */
+static void address(CURL *easy, dg_arena *arena, const char *url)
+{
+    const char *host = strstr(url, "://");
+    const char *path = host ? strpbrk(host + strlen("://"), "/?#") : NULL;
+    bool is_plain = path && *path == '/' && !strstr(path, "/.");
+    for (const char *byte = path; is_plain && *byte; byte++)
+        is_plain = *byte > ' ' && *byte <= '~' && *byte != '#';
+    curl_easy_setopt(easy, CURLOPT_URL,
+                     is_plain ? dg_copy_text(arena, (dg_text){url, (size_t)(path - url)}) : url);
+    curl_easy_setopt(easy, CURLOPT_REQUEST_TARGET, is_plain ? path : NULL);
+}
+
 void dg_transfer_assign(dg_transfer *transfer, const dg_transfer_order *order)
 {
     transfer->order = order;
@@ -179,7 +193,7 @@ bool dg_transfer_prepare(dg_transfer *transfer)
     const dg_transfer_order *order = transfer->order;
     CURL *easy = transfer->easy;
     const dg_plugin_request *request = &order->request;
-    curl_easy_setopt(easy, CURLOPT_URL, request->url);
+    address(easy, order->arena, request->url);
     curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, list_headers(order->arena, request->headers));
     curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.size);
