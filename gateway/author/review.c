@@ -242,6 +242,52 @@ static void review_part(const dg_review *review, const dg_action *action,
     }
 }
 
+/* Whether reads can tell all that has the action's node as this property. */
+static bool can_find_holders(const dg_review *review, const dg_action *action, dg_term property)
+{
+    const dg_selectors *selectors = &review->mapping->selectors;
+    DG_EACH (selector, *selectors)
+        if (selector->by == property)
+            return true;
+    DG_EACH (class, action->classes)
+        if (!dg_selectors_nest(selectors, *class, DG_NONE, property))
+            return false;
+    return true;
+}
+
+/* A pattern such as (?any my:disk ?x) needs a read that goes from ?x to the others. `bound` has a
+ * bit for each variable that has a value, and comes back with those of the clauses. */
+static uint64_t review_searches(const dg_review *review, const dg_action *action,
+                                dg_clauses clauses, uint64_t bound)
+{
+    DG_EACH (clause, clauses) {
+        review_searches(review, action, clause->negated, bound);
+        const dg_operand *parts = clause->operands.items;
+        if (clause->kind == DG_PATTERN && !parts[0].constant && !(bound >> parts[0].variable & 1) &&
+            !parts[2].constant && parts[2].variable == DG_SUBJECT_VARIABLE &&
+            !can_find_holders(review, action, parts[1].constant)) {
+            dg_error error;
+            dg_fail_at(&error, clause->place,
+                       "%s looks for %s, which no read can find; give a read a selector by that "
+                       "property, or nest a record that has it as dg:parent",
+                       action->name, text_of(review, &action->variables, clause));
+            dg_tolerate(&error);
+        }
+        DG_EACH (operand, clause->operands)
+            if (!operand->constant)
+                bound |= UINT64_C(1) << operand->variable;
+    }
+    return bound;
+}
+
+static void review_neighbours(const dg_review *review, const dg_action *action)
+{
+    uint64_t bound = review_searches(review, action, action->main.conditions,
+                                     UINT64_C(1) << DG_SUBJECT_VARIABLE);
+    DG_EACH (part, action->side_effects)
+        review_searches(review, action, part->conditions, bound);
+}
+
 static bool wants_stamp(const dg_action_part *part)
 {
     for (size_t i = 0; i < part->wants; i++)
@@ -259,6 +305,8 @@ void dg_review_actions(const dg_review *review)
             review_part(review, action, option);
             sends_stamp |= wants_stamp(option);
         }
+        if (action->kind != DG_CREATES) /* nothing holds what is yet to be made */
+            review_neighbours(review, action);
         if (!action->stamp || sends_stamp)
             continue;
         dg_error error;

@@ -26,6 +26,12 @@ FAULTS = [
         "needs dg:stamp",
     ),
     ("actions.ttl", "(?x box:mib ?present)", "(?x box:mibs ?present)", "did you mean box:mib?"),
+    (
+        "actions.ttl",
+        "noValue(?port box:segment ?x)",
+        "noValue(?port box:mac ?x)",
+        "no read can find",
+    ),
     ("down.rules", "(?r box:sshKey ?key)", "(?r bxo:sshKey ?key)", "did you mean box?"),
     ("down.rules", "(?r box:userData ?data)", "(?r box:userData ?date)", "did you mean ?data?"),
     ("down.rules", "(?r occi:method ?m", "(?r occi:metod ?m", "never fire"),

@@ -66,8 +66,14 @@ class Customer(Account):
         return job
 
     def _create(self, kind, skeleton):
+        """Unlike a server, one of these vanishes if its job fails."""
         record = self.add(kind, skeleton | {"resourceState": "CREATING"})
-        return self._job(f"CREATE_{kind}", record, lambda: record.update(resourceState="ACTIVE"))
+        return self._job(
+            f"CREATE_{kind}",
+            record,
+            lambda: record.update(resourceState="ACTIVE"),
+            lambda: self.kinds[kind].pop(record["resourceUUID"]),
+        )
 
     def _modify(self, kind, updated):
         record = self.find(updated["resourceUUID"], kind)
