@@ -1,4 +1,4 @@
-# The operations and keys of the ElasticHosts API that Dragoman uses. ElasticHosts published no description.
+# The operations and keys of the ElasticHosts API that Dragoman uses.
 openapi: 3.0.3
 info: {title: ElasticHosts, version: "1"}
 

@@ -103,7 +103,7 @@ def test_a_machine_has_three_slots(alice, cloud):
 def test_a_title_cannot_become_a_key(alice, cloud):
     entity = {"kind": f"{INFRASTRUCTURE}compute", "title": "a\nide:0:1 another-drive"}
     headers = {"Content-Type": "application/occi+json"}
-    with refused(400):
+    with refused(400, "control character"):
         alice.request("POST", "/compute/", body=json.dumps(entity).encode(), headers=headers)
     assert cloud.all("servers") == cloud.all("drives") == []
 
