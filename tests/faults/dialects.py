@@ -15,6 +15,7 @@ from clouds.proxy import Reply
 
 class Dialect(ABC):
     machine_kind: str
+    lanes = 8  # accounts that are swept side by side
     window = 6  # reconcile_for: long enough for a late call to show its effect on a busy machine
 
     @abstractmethod
@@ -118,7 +119,7 @@ class OpenNebula(Dialect):
 
 class OpenStack(Dialect):
     machine_kind = "servers"
-    window = 15
+    lanes, window = 4, 15
     MADE = {"server": "id", "port": "id", "keypair": "name"}
 
     def _error(self, status, code):

@@ -21,7 +21,6 @@ from faults.rig import Layout, Rig
 from faults.trial import Breach, Case, live, lives_for, survey
 from support.postgres import running_postgres
 
-LANES = 5  # at most, for each layout
 
 
 def say(*words):
@@ -83,8 +82,8 @@ class Sweep:
     def run(self, pattern):
         with self._rig(Layout.PAIR) as rig:
             steps, self._censuses = survey(rig)
-        count = 0
-        with ThreadPoolExecutor(len(Layout) * LANES) as pool:
+        count, lanes = 0, DIALECTS[self.cloud].lanes
+        with ThreadPoolExecutor(lanes) as pool:
             for layout, faults in FAULTS.items():
                 cases = [Case(step, fault) for step in steps for fault in faults]
                 cases = [case for case in cases if re.search(pattern, f"{self.cloud}/{case}")]
@@ -92,7 +91,7 @@ class Sweep:
                 lives = queue.Queue()
                 for life in lives_for(cases):
                     lives.put(life)
-                for _ in range(min(lives.qsize(), len(faults), LANES)):
+                for _ in range(min(lives.qsize(), len(faults), lanes)):
                     pool.submit(self._lane, lives, layout)
             say(f"{self.cloud}: {len(steps)} steps, {count} cases")
         say(f"{self.cloud}: {dict(self.tally)}")

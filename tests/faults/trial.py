@@ -157,7 +157,10 @@ def survey(rig, changes=CHANGES):
 def live(rig, cases, censuses, report=lambda case, is_made: None):
     """One machine's life, under at most one case for each change. What fails is asked for again."""
     by_change = {case.step.change: case for case in cases}
-    for name in [*censuses, "delete"]:
+    names = list(censuses)
+    while "delete" not in by_change and names[-1] not in by_change:
+        names.pop()
+    for name in [*names, "delete"]:
         is_made = False
         if case := by_change.get(name):
             is_made, _ = attempt(rig, name, censuses, case)
