@@ -23,6 +23,7 @@ typedef struct {
     dg_overlays *overlays;
     dg_tickets *tickets;
     struct dg_steward *steward;     /* NULL unless it serves */
+    struct dg_office *office;       /* the broker's; NULL until it is needed */
     dg_engine *current;             /* takes all new work */
     LIST_HEAD(, dg_engine) engines; /* that one, and those not yet freed */
 } dg_core;
