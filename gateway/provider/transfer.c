@@ -151,9 +151,9 @@ static void limit_reuse(const dg_transfer *transfer)
  * on its own. One that it would have mended or refused is still left to it. */
 static void address(CURL *easy, dg_arena *arena, const char *url)
 {
-    const char *host = strstr(url, "://");
-    const char *path = host ? strpbrk(host + strlen("://"), "/?#") : NULL;
-    bool is_plain = path && *path == '/' && !strstr(path, "/.");
+    const char *host = dg_after(url, dg_after(url, "https") ? "https://" : "http://");
+    const char *path = host ? strpbrk(host, "/?#") : NULL;
+    bool is_plain = path != host && path && *path == '/' && !strstr(path, "/.");
     for (const char *byte = path; is_plain && *byte; byte++)
         is_plain = *byte > ' ' && *byte <= '~' && *byte != '#';
     curl_easy_setopt(easy, CURLOPT_URL,

@@ -84,7 +84,11 @@ static trial *start(const char *operation, bool changes)
     assert_non_null(channel);
     trial *self = DG_NEW(arena, trial);
     self->payload.arena = arena;
-    self->call = (dg_channel_call){operation, {0}, changes, collect, record, self, {0}};
+    self->call = (dg_channel_call){.operation = operation,
+                                   .changes = changes,
+                                   .consume = collect,
+                                   .done = record,
+                                   .context = self};
     DG_PUSH(arena, self->call.inputs, {"Text", "echoed"});
     dg_channel_send(channel, &self->call);
     assert_false(self->is_done);
