@@ -1,4 +1,4 @@
-// gophercloud as a peer: gophercloud NOVA_URL TOKEN (get ID | list MACHINES).
+// gophercloud as a peer: gophercloud NOVA_URL TOKEN (get ID | linked ID NEUTRON_URL | list MACHINES).
 // For each number on standard input, it does the work that many times and prints "done".
 package main
 
@@ -10,6 +10,7 @@ import (
 
 	"github.com/gophercloud/gophercloud"
 	"github.com/gophercloud/gophercloud/openstack/compute/v2/servers"
+	"github.com/gophercloud/gophercloud/openstack/networking/v2/ports"
 	"github.com/gophercloud/gophercloud/pagination"
 )
 
@@ -20,6 +21,21 @@ func get(nova *gophercloud.ServiceClient, id string) (string, error) {
 		return "", err
 	}
 	return server.ID, nil
+}
+
+// getLinked also reads the server's one port, which is what its links are made of.
+func getLinked(nova *gophercloud.ServiceClient, id string) (string, error) {
+	neutron := gophercloud.ServiceClient{ProviderClient: nova.ProviderClient, Endpoint: os.Args[5] + "/"}
+	var found []ports.Port
+	err := ports.List(&neutron, ports.ListOpts{DeviceID: id}).EachPage(
+		func(page pagination.Page) (more bool, err error) {
+			found, err = ports.ExtractPorts(page)
+			return true, err
+		})
+	if len(found) != 1 {
+		return "", fmt.Errorf("%d ports: %v", len(found), err)
+	}
+	return get(nova, found[0].DeviceID)
 }
 
 // list returns the number of servers. EachPage does less work than AllPages.
@@ -40,10 +56,10 @@ func main() {
 		Type:           "compute",
 		Microversion:   "2.60",
 	}
-	work, subject := get, os.Args[4]
-	if os.Args[3] == "list" {
-		work = list
+	works := map[string]func(*gophercloud.ServiceClient, string) (string, error){
+		"get": get, "linked": getLinked, "list": list,
 	}
+	work, subject := works[os.Args[3]], os.Args[4]
 	for {
 		var count int
 		if _, err := fmt.Scan(&count); err != nil {

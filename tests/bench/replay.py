@@ -78,12 +78,19 @@ class OpenStackStand(Stand):
         project = Project(self.keep(operator(self.folder / "openstack")))
         return OpenStackAdapter(project, self.keep(OpenStackProxy(project.endpoints)))
 
-    def peers(self, *work):
-        arguments = (f"{self.adapter.proxy.url}/nova/v2.1", self.adapter.cloud.token, *work)
-        return {
-            "gophercloud": self.sdk(build_go("gophercloud", self.folder), *arguments),
-            "Libcloud": self.sdk("/usr/bin/python3", HERE / "libcloud_nova.py", *arguments),
+    def peers(self, work, subject):
+        url, gophercloud = self.adapter.proxy.url, build_go("gophercloud", self.folder)
+        nova = (f"{url}/nova/v2.1", self.adapter.cloud.token)
+        peers = {
+            "gophercloud": self.sdk(gophercloud, *nova, work, subject),
+            "Libcloud": self.sdk(
+                "/usr/bin/python3", HERE / "libcloud_nova.py", *nova, work, subject
+            ),
         }
+        if work == "get":
+            linked = self.sdk(gophercloud, *nova, "linked", subject, f"{url}/neutron/v2.0")
+            peers["gophercloud with ports"] = linked
+        return peers
 
 
 class OpenNebulaStand(Stand):
