@@ -1,5 +1,15 @@
 #include "enact/engine.h"
 
+/* Batching spares epoll two calls a request. It is safe only while no watched socket is dup()ed. */
+static struct event_base *new_loop(void)
+{
+    struct event_config *options = dg_allocated(event_config_new());
+    event_config_set_flag(options, EVENT_BASE_FLAG_EPOLL_USE_CHANGELIST);
+    struct event_base *loop = dg_allocated(event_base_new_with_config(options));
+    event_config_free(options);
+    return loop;
+}
+
 static void free_loop(void *loop)
 {
     event_base_free(loop);
@@ -96,7 +106,7 @@ dg_engine *dg_engine_open(dg_arena *arena, const dg_config *config, dg_store_mod
     core->hub = dg_hub_read(arena, error);
     if (!core->hub)
         return NULL;
-    core->loop = dg_allocated(event_base_new());
+    core->loop = new_loop();
     dg_arena_defer(arena, free_loop, core->loop);
     dg_arena_defer(arena, free_engines, core);
     /* The store comes last, so that bad files leave nothing on disk. */

@@ -4,6 +4,7 @@
 #include "enact/history.h"
 #include "enact/liens.h"
 #include "enact/overtake.h"
+#include "enact/repeat.h"
 
 static bool has_order_before(dg_store *store, const char *id, dg_bidding end)
 {
@@ -103,6 +104,7 @@ static void abandon_row(const dg_core *core, dg_operation_row row)
     dg_arena *scratch = dg_arena_new();
     json_t *document = dg_document_in(scratch, &row);
     unmark_entity(core, document);
+    dg_abandon_claim(core->store, &row, document);
     for (size_t i = 0; i < DG_COUNT(OF_OPEN_ONES); i++)
         json_object_del(document, OF_OPEN_ONES[i]);
     row.status = "abandoned";

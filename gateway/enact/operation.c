@@ -15,10 +15,12 @@ enum {
     ID_BYTES = 10
 };
 
+/* Those of one second begin alike, and so share pages of the journal's index. */
 static const char *random_id(dg_arena *arena)
 {
-    unsigned char bytes[ID_BYTES];
-    arc4random_buf(bytes, sizeof bytes);
+    unsigned long second = (unsigned long)dg_now();
+    unsigned char bytes[ID_BYTES] = {(unsigned char)(second >> 8), (unsigned char)second};
+    arc4random_buf(bytes + 2, sizeof bytes - 2);
     char *id = dg_alloc(arena, 2 * sizeof bytes + 1);
     base16_encode_update(id, sizeof bytes, bytes);
     return id;

@@ -186,6 +186,21 @@ void dg_resolve_claim(dg_operation *operation)
     operation->claim = NULL;
 }
 
+void dg_abandon_claim(dg_store *store, const dg_operation_row *row, const json_t *document)
+{
+    const char *claim = dg_json_string(json_object_get(document, "work"), "claim");
+    if (!claim)
+        return;
+    dg_arena *scratch = dg_arena_new();
+    json_t *result = json_pack("{ss sb ss ss si}", "operation", row->id, "journalled", true,
+                               "provider", row->provider, "failure",
+                               dg_format(scratch, "operation %s was abandoned half-way", row->id),
+                               "cause", DG_CONFLICT);
+    dg_store_put_claim(store, claim,
+                       dg_json_spell(scratch, dg_json_keep(scratch, result), JSON_COMPACT));
+    dg_arena_free(scratch);
+}
+
 const char *dg_twin_key(dg_arena *arena, const dg_order *order)
 {
     const dg_request *request = order->request;

@@ -6,7 +6,7 @@
 #ifndef DG_ENACT_REPEAT_H
 #define DG_ENACT_REPEAT_H
 
-#include "enact/work.h"
+#include "enact/journal.h"
 
 typedef void dg_beginner(dg_arena *arena, const dg_order *order, const char *id, const char *claim);
 
@@ -17,6 +17,9 @@ void dg_begin_once(dg_arena *arena, const dg_order *order, const char *id, dg_be
 /* Stages what the operation is about to answer as its claim's result. After a passing failure that
  * left no trace the claim ends instead, so that the request may be tried anew. */
 void dg_resolve_claim(dg_operation *operation);
+
+/* The same for an operation that is abandoned as a mere row, since it cannot be resumed. */
+void dg_abandon_claim(dg_store *store, const dg_operation_row *row, const json_t *document);
 
 /* NULL unless the order can have twins. */
 const char *dg_twin_key(dg_arena *arena, const dg_order *order);

@@ -17,6 +17,7 @@ struct dg_store {
     struct event *impatience;
     dg_error trouble; /* why the last transaction failed, if it did */
     bool stalled;     /* the database is not answering readers */
+    bool unreadable;  /* the last search failed, which has been logged */
     bool closing;
     long long revision; /* of this gateway's newest commit */
 

@@ -149,10 +149,12 @@ static void finish_jobs(dg_store *store, const dg_round *round)
 {
     dg_error unread;
     DG_EACH (job, round->jobs) {
-        if ((*job)->failure) {
+        if ((*job)->failure && !store->unreadable)
             dg_log("the journal cannot be read: %s", (*job)->failure->message);
+        if (!(*job)->writes)
+            store->unreadable = (*job)->failure;
+        if ((*job)->failure)
             dg_fail(&unread, DG_UNAVAILABLE, "the journal cannot be read at present");
-        }
         bool unwritten = (*job)->writes && store->trouble.cause;
         (*job)->finish(*job, (*job)->failure ? &unread : unwritten ? &store->trouble : NULL);
     }

@@ -30,11 +30,8 @@ class Injection:
     def __init__(self, rig, errand, step=None):
         self.rig, self.errand, self.step = rig, errand, step
         self.struck, self.steps = threading.Event(), []
-        self._first_wave, self._is_watching = self._waves(), False
+        self._first_wave, self._is_watching = self.rig.waves, False
         self._lock = threading.Lock()
-
-    def _waves(self):
-        return self.rig.wiretap.waves if self.rig.layout is Layout.PAIR else 0
 
     def __call__(self, call, proceed):
         if call.is_read:
@@ -42,7 +39,7 @@ class Injection:
             return self.let_by(call, proceed)
         with self._lock:
             number = sum(action == call.action for action, *_ in self.steps)
-            self.steps.append((call.action, number, self._waves() - self._first_wave))
+            self.steps.append((call.action, number, self.rig.waves - self._first_wave))
         if not self.step or (call.action, number) != (self.step.action, self.step.number):
             return self.let_by(call, proceed)
         return self.strike(call, proceed)
@@ -195,10 +192,10 @@ class FreezeAfterCommit(Injection):
 
     def __init__(self, *arguments):
         super().__init__(*arguments)
-        self.rig.wiretap.on_wave = self._on_wave
+        self.rig.on_wave = self._on_wave
 
     def _on_wave(self):
-        if self._waves() - self._first_wave == self.step.wave:
+        if self.rig.waves - self._first_wave == self.step.wave:
             self.rig.freeze()
             self.struck.set()
 

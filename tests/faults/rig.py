@@ -7,11 +7,11 @@ import signal
 from dataclasses import dataclass
 
 from faults.errand import USER, creation, deletion, update
-from faults.wiretap import Wiretap
 from support import occi
 from support.gateway import configuration, serving
 from support.operations import Operations, settle_in
 from support.places import CHECKOUT
+from support.postgres import relay
 
 SETTLE = 2
 LEASE = 3
@@ -78,11 +78,21 @@ class Rig(contextlib.ExitStack):
         self.layout, self._dragoman, self._postgres = layout, dragoman, postgres
         self._config = impatient_configuration(adapter, folder, dialect.window)
         self.fault = None  # of the present case; the proxy's others are the cloud's own manners
+        self.waves, self.on_wave, self._uncommitted = 0, lambda: None, b""
         adapter.proxy.add(".*", self._pass_on)
 
     def _pass_on(self, call, proceed):
         fault = self.fault
         return fault(call, proceed) if fault else proceed(call)
+
+    def _overhear(self, statements):
+        """Counts the commits that announce calls, as each is on its way to PostgreSQL."""
+        self._uncommitted += statements
+        if self._uncommitted.endswith(b"COMMIT;\0"):
+            if b'"sending"' in self._uncommitted:
+                self.waves += 1
+                self.on_wave()
+            self._uncommitted = b""
 
     def _serve(self, name, **settings):
         (folder := self.folder / name).mkdir(exist_ok=True)
@@ -91,8 +101,9 @@ class Rig(contextlib.ExitStack):
     def start(self):
         if self.layout is Layout.PAIR:
             database = self._postgres.fresh_database()
-            self.wiretap = self.enter_context(Wiretap(self._postgres))
-            self.gateway = self._serve("first", state=self.wiretap.tapped(database))
+            tap = self.enter_context(relay(self._postgres, self._overhear))
+            tapped = database.replace(str(self._postgres.folder), tap)
+            self.gateway = self._serve("first", state=tapped)
             self.witness = self._serve("second", state=database)
             self.callback(self.wake)
         else:

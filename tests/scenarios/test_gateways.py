@@ -1,17 +1,13 @@
 """Several gateways on one PostgreSQL."""
 
-import contextlib
-import selectors
 import signal
-import socket
 import subprocess
-import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from clouds.fault_proxy import Reply
 from support.occi import refused, size
-from support.postgres import sql
+from support.postgres import relay, sql
 from support.waiting import eventually
 
 pytest_plugins = ["support.postgres"]
@@ -126,39 +122,13 @@ def test_without_the_database_reads_go_on_and_nothing_is_lost(join, postgres, pr
             for gateway in (one, other):
                 with refused(503, "journal"):
                     gateway.client("admin").delete(volume)
+            for _ in range(3):
+                with refused(503, "journal"):
+                    alice.get("/dragoman/operations")
+            assert one.log.count("the journal cannot be read") == 1
             assert other.client("admin").get(volume)["size"] == 1
     eventually(lambda: other.client("alice").list("storage") == [volume])
     assert proxy.changes() == ["CreateVolume"]
-
-
-@contextlib.contextmanager
-def relay(postgres, interfere):
-    """A folder whose socket leads to the server. `interfere(message)` sees what a gateway sends,
-    and if it is true, the server's answer is withheld and the connection is cut."""
-
-    def carry(client):
-        with client, socket.socket(socket.AF_UNIX) as server, selectors.DefaultSelector() as both:
-            server.connect(f"{postgres.folder}/.s.PGSQL.5432")
-            both.register(client, selectors.EVENT_READ, server)
-            both.register(server, selectors.EVENT_READ, client)
-            while message := (ready := both.select()[0][0]).fileobj.recv(1 << 20):
-                is_cut = ready.data is server and interfere(message)
-                ready.data.sendall(message)
-                if is_cut:
-                    server.recv(1)
-                    return
-
-    def accept(listener):
-        with contextlib.suppress(OSError):
-            while True:
-                threading.Thread(target=carry, args=listener.accept()[:1], daemon=True).start()
-
-    with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as listener:
-        listener.bind(f"{folder}/.s.PGSQL.5432")
-        listener.listen()
-        threading.Thread(target=accept, args=[listener], daemon=True).start()
-        yield folder
-        listener.shutdown(socket.SHUT_RDWR)
 
 
 def test_a_commit_whose_answer_is_lost_is_looked_up(join, postgres, database, proxy):

@@ -11,7 +11,7 @@ import pytest
 from clouds.moto import native
 from support.gateway import Gateway
 from support.occi import IP_NETWORK, link, refused, size, ssh_key, user_data
-from support.operations import HEADER, Operations, crash_at, meanwhile, settle_in
+from support.operations import HEADER, Operations, crash_at, meanwhile, settle_in, with_key
 from support.waiting import eventually
 
 
@@ -237,6 +237,22 @@ def test_an_operation_waits_for_its_own_cloud(serve, config, cloud, proxy):
     assert second.reload(config).startswith("reloaded")
     assert operations.settle() == ["abandoned", "done"]
     assert second.client("admin").list("compute") == machines[:1]
+
+
+def test_the_key_of_an_operation_abandoned_without_its_cloud_says_so(serve, config, proxy):
+    def create(gateway):
+        return with_key(gateway.client("alice"), "k").create("storage", size=1)
+
+    first = serve()
+    crash_at(first, proxy, "CreateVolume", lambda: create(first), True)
+    second = serve(providers={"aws": config["providers"]["aws"] | {"region": "eu-west-1"}})
+    operations = operations_at(second)
+    operations.tell(operations.list()[0]["id"], "abandon")
+    assert operations.settle() == ["abandoned"]
+    assert second.reload(config).startswith("reloaded")
+    with refused(409, "abandoned"):
+        create(second)
+    assert proxy.changes() == ["CreateVolume"]
 
 
 def test_recovery_waits_for_a_provider_that_is_down(serve, cloud, proxy):

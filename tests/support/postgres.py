@@ -2,9 +2,12 @@
 
 import contextlib
 import itertools
+import selectors
 import signal
+import socket
 import subprocess
 import tempfile
+import threading
 from pathlib import Path
 
 import pytest
@@ -67,6 +70,36 @@ def running_postgres():
             yield server
         finally:
             server.stop()
+
+
+@contextlib.contextmanager
+def relay(postgres, interfere):
+    """A folder whose socket leads to the server. `interfere(message)` sees what a gateway sends,
+    and if it is true, the server's answer is withheld and the connection is cut."""
+
+    def carry(client):
+        with client, socket.socket(socket.AF_UNIX) as server, selectors.DefaultSelector() as both:
+            server.connect(f"{postgres.folder}/.s.PGSQL.5432")
+            both.register(client, selectors.EVENT_READ, server)
+            both.register(server, selectors.EVENT_READ, client)
+            while message := (ready := both.select()[0][0]).fileobj.recv(1 << 20):
+                is_cut = ready.data is server and interfere(message)
+                ready.data.sendall(message)
+                if is_cut:
+                    server.recv(1)
+                    return
+
+    def accept(listener):
+        with contextlib.suppress(OSError):
+            while True:
+                threading.Thread(target=carry, args=listener.accept()[:1], daemon=True).start()
+
+    with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(f"{folder}/.s.PGSQL.5432")
+        listener.listen()
+        threading.Thread(target=accept, args=[listener], daemon=True).start()
+        yield folder
+        listener.shutdown(socket.SHUT_RDWR)
 
 
 @pytest.fixture(scope="session")
