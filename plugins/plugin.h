@@ -8,7 +8,7 @@
  *   1.0  The first.
  *   1.1  A call has `rest`.
  *   1.2  `rest` has media types, headers, a link and SOAP; a descriptor has `set_up` and
- *        `takes_soap`. */
+ *        `takes_soap`; the host has `trail`. */
 #ifndef DG_PLUGIN_H
 #define DG_PLUGIN_H
 
@@ -84,6 +84,9 @@ typedef struct {
     const char *(*header)(const dg_plugin_reply *reply, const char *name);
     /* One line for the gateway's log. */
     void (*log)(const char *format, ...) __attribute__((format(printf, 1, 2)));
+    /* A header line for each request to what may be another gateway, by which a gateway tells that
+     * it is its own provider. */
+    const char *(*trail)(dg_plugin_scope *scope);
 } dg_plugin_host;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "enact/steward.h"
 #include "front/api.h"
 #include "front/front.h"
+#include "provider/trail.h"
 
 #include <malloc.h>
 
@@ -28,7 +29,11 @@ static void tidy(void *context)
 
 static void route(void *engine, const dg_user *user, dg_exchange *exchange)
 {
-    if (dg_after(exchange->path, DG_API_ROOT))
+    const char *trail = dg_exchange_header(exchange, DG_TRAIL_HEADER);
+    dg_error error;
+    if (trail && !dg_trail_join(exchange->arena, trail, &error))
+        dg_reply_error(exchange, &error);
+    else if (dg_after(exchange->path, DG_API_ROOT))
         dg_api_handle(engine, user, exchange);
     else
         dg_front_handle(engine, user, exchange);

@@ -1,6 +1,7 @@
 #include "provider/host.h"
 
 #include "base/log.h"
+#include "provider/trail.h"
 #include "provider/transfer.h"
 
 static void *alloc(dg_plugin_scope *scope, size_t size)
@@ -31,6 +32,11 @@ static const char *header(const dg_plugin_reply *reply, const char *name)
     return reply->headers ? dg_transfer_header(reply->headers, name) : NULL;
 }
 
+static const char *trail(dg_plugin_scope *scope)
+{
+    return dg_trail_line((dg_arena *)scope);
+}
+
 const dg_plugin_host dg_host = {
     .size = sizeof dg_host,
     .alloc = alloc,
@@ -38,4 +44,5 @@ const dg_plugin_host dg_host = {
     .find = find,
     .header = header,
     .log = dg_log,
+    .trail = trail,
 };
