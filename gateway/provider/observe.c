@@ -188,8 +188,9 @@ static void follow_up(observer *self)
     fetches batches = {0};
     DG_EACH (query, self->postponed) {
         const dg_selector *selector = query->selector;
+        bool takes_values = selector->by || selector->batch != SIZE_MAX;
         DG_EACH_MATCH (cue, self->order.graph, DG_NONE, selector->read->after, DG_NONE)
-            add_value(self, &batches, selector, selector->by ? cue.triple.object : DG_NONE);
+            add_value(self, &batches, selector, takes_values ? cue.triple.object : DG_NONE);
     }
     self->postponed.count = 0;
     if (self->error || !start(self, &batches))

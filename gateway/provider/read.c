@@ -70,10 +70,10 @@ static bool add_selector(const reader *in, dg_entry entry, const char *word, dg_
                               in->error) ||
         !dg_inputs_check(in->signature, &selector.inputs, place, in->error))
         return false;
-    if (scope.variables.count > (by ? 1 : 0))
+    if (scope.variables.count > (by || in->read->after ? 1 : 0))
         return dg_fail_at(in->error, place,
                           by ? "a selector takes at most one variable, for the value"
-                             : "dg:all takes no variable");
+                             : "dg:all takes no variable, or with dg:after one");
     /* Without a variable the reply is a superset, which serves any number of values. */
     if (!scope.variables.count)
         selector.batch = SIZE_MAX;
