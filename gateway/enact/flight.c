@@ -130,8 +130,9 @@ static void on_refused(dg_flight *flight, const dg_error *error)
                                            (operation->touched || operation->acknowledged));
     if (postponed)
         dg_forget_try(operation, &flight->step);
-    if (postponed ||
-        dg_tries_of(operation, &flight->step) < tries_allowed(operation, error->cause)) {
+    dg_cause cause =
+        error->cause == DG_INVALID && dg_repeats_lost_call(flight) ? DG_CONFLICT : error->cause;
+    if (postponed || dg_tries_of(operation, &flight->step) < tries_allowed(operation, cause)) {
         operation->setbacks++;
         return;
     }
@@ -238,7 +239,10 @@ static dg_progress progress_of(const dg_flight *flight, const dg_graph *observed
         return DG_UNDER_WAY;
     if (progress == DG_UNSEEN)
         return creates || dg_is_expected(operation, step->node) ? DG_UNDER_WAY : DG_LOST;
-    return progress == DG_UNDER_WAY && given_up ? DG_REACHED : progress;
+    bool is_moot =
+        given_up || (flight->state == DG_AWAITED && dg_now() > flight->since + USUAL_LAG &&
+                     dg_is_overturned(flight, observed));
+    return progress == DG_UNDER_WAY && is_moot ? DG_REACHED : progress;
 }
 
 bool dg_wave_has_news(const dg_operation *operation, const dg_graph *observed, dg_arena *scratch)

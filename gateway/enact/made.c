@@ -94,6 +94,30 @@ void dg_resolve_doubts(dg_operation *operation)
     operation->doubts.count = kept;
 }
 
+bool dg_is_overturned(const dg_flight *flight, const dg_graph *observed)
+{
+    const dg_operation *operation = flight->operation;
+    dg_terms *terms = dg_graph_terms(observed);
+    DG_EACH (doubt, operation->doubts) {
+        dg_term awaited =
+            dg_triples_object(&flight->step.effects, doubt->subject, doubt->predicate);
+        if (awaited && awaited != doubt->object &&
+            dg_graph_has(observed, dg_import(terms, operation->terms, doubt->subject),
+                         dg_import(terms, operation->terms, doubt->predicate),
+                         dg_import(terms, operation->terms, doubt->object)))
+            return true;
+    }
+    return false;
+}
+
+bool dg_repeats_lost_call(const dg_flight *flight)
+{
+    DG_EACH (effect, flight->step.effects)
+        if (dg_triples_have(&flight->operation->repeated, *effect))
+            return true;
+    return false;
+}
+
 static bool is_out_of_sight(const dg_flight *stray)
 {
     return !dg_is_seen(stray->operation, stray->step.node) &&

@@ -27,6 +27,13 @@ void dg_adopt_strays(dg_operation *operation);
 /* A call whose effect shows, and was not asked for again, has landed and cannot land later. */
 void dg_resolve_doubts(dg_operation *operation);
 
+/* Whether the observation shows, in place of the flight's effect, that of a call that was given up.
+ * That call may then have landed after the flight's, and undone it. */
+bool dg_is_overturned(const dg_flight *flight, const dg_graph *observed);
+
+/* Whether a call that was given up had the same aim, and may be in the flight's way. */
+bool dg_repeats_lost_call(const dg_flight *flight);
+
 /* Whether something of this stray's may still appear. */
 bool dg_stray_may_appear(const dg_flight *stray);
 

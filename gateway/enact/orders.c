@@ -1,5 +1,6 @@
 #include "enact/orders.h"
 
+#include "base/clock.h"
 #include "base/json.h"
 
 #include <stdio.h>
@@ -26,7 +27,8 @@ static order_key key_of(const char *operation, dg_bidding bidding)
 
 void dg_tell(dg_store *store, const char *operation, dg_bidding bidding, const char *by)
 {
-    dg_records_put(store, ORDERS, key_of(operation, bidding).text, json_pack("{ss}", "by", by));
+    dg_records_put(store, ORDERS, key_of(operation, bidding).text,
+                   json_pack("{ss sf}", "by", by, "at", dg_now() + dg_clock_offset()));
     dg_store_commit(store, NULL, NULL);
 }
 
@@ -41,6 +43,34 @@ void dg_forget_bidding(dg_store *store, const char *operation, dg_bidding biddin
 {
     dg_records_insist(store, ORDERS, key_of(operation, bidding).text, NULL);
     dg_store_commit(store, NULL, NULL);
+}
+
+bool dg_any_orders(dg_store *store)
+{
+    return dg_records_count(store, ORDERS);
+}
+
+typedef struct {
+    dg_store *store;
+    const dg_operation_rows *open;
+    double before;
+} sifting;
+
+static void forget_if_vain(void *context, const char *key, json_t *order)
+{
+    const sifting *self = context;
+    if (json_number_value(json_object_get(order, "at")) > self->before)
+        return;
+    DG_EACH (row, *self->open)
+        if (dg_same(row->id, strchr(key, '/') + 1))
+            return;
+    dg_records_insist(self->store, ORDERS, key, NULL);
+}
+
+void dg_forget_vain_orders(dg_store *store, const dg_operation_rows *open, double age)
+{
+    dg_records_each(store, ORDERS, forget_if_vain,
+                    &(sifting){store, open, dg_now() + dg_clock_offset() - age});
 }
 
 /* It is the change that is heard, so each must differ from the last. */

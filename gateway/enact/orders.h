@@ -4,6 +4,7 @@
 #ifndef DG_ENACT_ORDERS_H
 #define DG_ENACT_ORDERS_H
 
+#include "store/operations.h"
 #include "store/records.h"
 
 /* In the order in which they are obeyed. */
@@ -25,6 +26,11 @@ void dg_tell(dg_store *store, const char *operation, dg_bidding bidding, const c
 /* Who has bidden this, or NULL. Valid until it is forgotten. */
 const char *dg_bidder(dg_store *store, const char *operation, dg_bidding bidding);
 void dg_forget_bidding(dg_store *store, const char *operation, dg_bidding bidding);
+
+/* An order may come as its operation ends, and nobody then obeys it. This forgets those of at least
+ * this age that are for none of the open ones. */
+bool dg_any_orders(dg_store *store);
+void dg_forget_vain_orders(dg_store *store, const dg_operation_rows *open, double age);
 
 void dg_tell_all_to_resume(dg_store *store);
 

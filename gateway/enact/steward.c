@@ -84,6 +84,28 @@ static void unpause(dg_operation *operation)
     dg_operation_wake(operation);
 }
 
+static void sift_orders_later(dg_steward *steward)
+{
+    if (dg_any_orders(steward->core->store) && !evtimer_pending(steward->sifter, NULL))
+        dg_timer_set(steward->sifter, steward->core->current->config->lease);
+}
+
+static void on_open_rows(void *context, const dg_operation_rows *open, const dg_error *error)
+{
+    dg_steward *steward = context;
+    if (!error)
+        dg_forget_vain_orders(steward->core->store, open, steward->core->current->config->lease);
+    sift_orders_later(steward);
+}
+
+static void sift_orders(void *context)
+{
+    dg_store *store = ((dg_steward *)context)->core->store;
+    if (dg_any_orders(store))
+        dg_store_find_operations(store, &(dg_operation_filter){.open = true}, on_open_rows,
+                                 context);
+}
+
 /* Orders are obeyed on a turn of their own, never in the middle of the store's or another's work.
  */
 static void hear(void *context, const char *id)
@@ -97,6 +119,7 @@ static void hear(void *context, const char *id)
             steward->heard_arena = dg_arena_new();
         DG_PUSH(steward->heard_arena, steward->heard, dg_copy(steward->heard_arena, id));
         dg_timer_set(steward->obey, 0);
+        sift_orders_later(steward);
     }
 }
 
@@ -216,9 +239,11 @@ void dg_steward_open(dg_core *core, bool paused)
     *steward = (dg_steward){.core = core,
                             .paused = paused,
                             .hearer = {hear, steward},
-                            .obey = dg_timer_new(core->arena, core->loop, obey_heard, steward)};
+                            .obey = dg_timer_new(core->arena, core->loop, obey_heard, steward),
+                            .sifter = dg_timer_new(core->arena, core->loop, sift_orders, steward)};
     dg_arena_defer(core->arena, close_steward, steward);
     dg_listen_for_orders(core->store, &steward->hearer);
+    sift_orders_later(steward);
     dg_steward_adopt(steward);
 }
 

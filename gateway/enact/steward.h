@@ -16,7 +16,7 @@ typedef struct dg_steward {
     dg_hearer hearer;
     dg_arena *heard_arena;
     dg_strings heard; /* ids with orders, for the loop's next turn */
-    struct event *obey;
+    struct event *obey, *sifter;
 } dg_steward;
 
 /* Becomes the core's steward, and adopts. While `paused`, what it adopts keeps its locks and makes

@@ -39,6 +39,9 @@ class Dialect(ABC):
     def native_id(self, name):
         return name
 
+    def inventory(self, adapter):
+        return adapter.inventory()
+
     def census(self, inventory):
         return Counter(self.kind_of(*entry) for entry in inventory.items())
 
@@ -134,6 +137,14 @@ class OpenStack(Dialect):
 
     def kind_of(self, _name, facts):
         return facts[0]
+
+    def inventory(self, adapter):
+        """Nova makes a volume's attachment anew in each resize, also in one that puts it back."""
+        inventory = adapter.inventory()
+        for kind, facts in inventory.values():
+            if kind == "volumes":
+                facts["attachments"] = [(a["server_id"], a["device"]) for a in facts["attachments"]]
+        return inventory
 
     def concealer(self, call, reply):
         kind = next(iter(json.loads(reply.body or "{}")), None)

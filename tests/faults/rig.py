@@ -134,7 +134,7 @@ class Rig(contextlib.ExitStack):
             name: client.create("network", occi.IP_NETWORK, title=name, address=block)
             for name, block in {"lan": "10.1.0.0/24", "wan": "10.2.0.0/24"}.items()
         } | {name: client.create("storage", title=name, size=1) for name in ("disk", "spare")}
-        self.bare = self.inventory = self.adapter.inventory()
+        self.bare = self.inventory = self.dialect.inventory(self.adapter)
         self.facts = None
 
     def machines(self, inventory):

@@ -22,7 +22,6 @@ from faults.trial import Breach, Case, live, lives_for, survey
 from support.postgres import running_postgres
 
 
-
 def say(*words):
     print(*words, file=sys.__stdout__, flush=True)
 

@@ -99,7 +99,7 @@ def judge(rig, name, reply, censuses):
         demand(operation["status"], "failed" if is_early else "undone", "the operation's status")
     if is_early and not is_made:
         check_broken_promise(rig, reply)
-    inventory = rig.adapter.inventory()
+    inventory = rig.dialect.inventory(rig.adapter)
     if is_made:
         check_goal(rig, name, inventory, censuses)
     else:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from clouds.fault_proxy import Reply
 from support.occi import IP_NETWORK, link, refused, ssh_key
 from support.operations import Operations, hold_back, settle_in
 from support.waiting import eventually
@@ -166,3 +167,32 @@ def test_a_delete_that_lands_after_it_failed_is_finished(alice, operations, clou
     deliver()
     assert run_a_round(operations, operations.await_status("watching"))["outcome"] == "done"
     assert (cloud.inventory(), alice.list("compute")) == (before, [])
+
+
+def test_a_late_stop_that_overturns_a_start_is_not_waited_out(admin, cloud, proxy):
+    vm = cloud.launch()
+    deliver = hold_back(proxy, "StopInstances")
+
+    def overturn(call, proceed):
+        reply = proceed(call)
+        deliver()
+        return reply
+
+    proxy.add("StartInstances", overturn, times=1)
+    admin.update(vm, memory=4)
+    assert (cloud.size(vm)[1], cloud.state(vm)) == (4096, "running")
+    assert proxy.changes().count("StartInstances") == 2
+
+
+def test_a_repeat_that_the_lost_call_makes_invalid_is_no_failure(admin, cloud, proxy):
+    vm = cloud.launch()
+
+    def too_late(*_):
+        deliver()
+        return Reply.error("InvalidParameterValue", "It is not running.")
+
+    proxy.add("StopInstances", too_late, times=1)
+    deliver = hold_back(proxy, "StopInstances")
+    admin.act(vm, "stop")
+    assert cloud.state(vm) == "stopped"
+    assert proxy.changes() == ["StopInstances"] * 2

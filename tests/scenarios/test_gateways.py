@@ -225,3 +225,13 @@ def test_a_call_that_awaits_a_connection_is_not_sent_after_the_lease(join, datab
             crowd.open()
     frozen.stop()
     assert proxy.changes()[-1] == "StartInstances"
+
+
+def test_an_order_that_came_too_late_is_forgotten(join, database):
+    join(lease=BRIEF).stop()
+    sql(
+        database,
+        """INSERT INTO records VALUES ('orders', 'answer/ended', 1, 0, '', NULL, '{"by":"a"}')""",
+    )
+    join(lease=BRIEF)
+    eventually(lambda: not sql(database, "SELECT key FROM records WHERE document IS NOT NULL"))
