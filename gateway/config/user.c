@@ -31,23 +31,29 @@ static dg_strings copy_strings(dg_arena *arena, dg_strings strings)
 dg_user *dg_user_copy(dg_arena *arena, const dg_user *user)
 {
     dg_user *copy = DG_NEW(arena, dg_user);
-    *copy = (dg_user){dg_copy(arena, user->name), user->role, copy_strings(arena, user->providers),
-                      copy_strings(arena, user->own_providers), copy_strings(arena, user->groups)};
+    *copy = (dg_user){.name = dg_copy(arena, user->name),
+                      .role = user->role,
+                      .providers = copy_strings(arena, user->providers),
+                      .own_providers = copy_strings(arena, user->own_providers),
+                      .groups = copy_strings(arena, user->groups),
+                      .address = dg_copy(arena, user->address)};
     return copy;
 }
 
 json_t *dg_user_to_json(const dg_user *user)
 {
-    return dg_allocated(json_pack(
-        "{ss ss so so so}", "name", user->name, "role", dg_role_name(user->role), "providers",
-        dg_strings_to_json(&user->providers), "own_providers",
-        dg_strings_to_json(&user->own_providers), "groups", dg_strings_to_json(&user->groups)));
+    return dg_allocated(json_pack("{ss ss so so so ss*}", "name", user->name, "role",
+                                  dg_role_name(user->role), "providers",
+                                  dg_strings_to_json(&user->providers), "own_providers",
+                                  dg_strings_to_json(&user->own_providers), "groups",
+                                  dg_strings_to_json(&user->groups), "address", user->address));
 }
 
 dg_user *dg_user_from_json(dg_arena *arena, const json_t *document)
 {
     dg_user *user = DG_NEW(arena, dg_user);
     user->name = dg_copy(arena, dg_json_string(document, "name"));
+    user->address = dg_copy(arena, dg_json_string(document, "address"));
     bool whole =
         user->name && dg_role_find(dg_json_string(document, "role"), &user->role) &&
         dg_strings_from_json(arena, json_object_get(document, "providers"), &user->providers) &&

@@ -19,6 +19,7 @@ typedef struct {
     dg_strings providers;     /* in the order of the file's providers */
     dg_strings own_providers; /* those among them where the user has an account of their own */
     dg_strings groups;        /* the first shares what the user makes */
+    const char *address;      /* from which they asked for a change; or NULL */
 } dg_user;
 
 const char *dg_role_name(dg_role role);

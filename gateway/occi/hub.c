@@ -155,11 +155,6 @@ const dg_hub *dg_hub_read(dg_arena *arena, dg_error *error)
     return hub;
 }
 
-const char *dg_type_id(dg_arena *arena, const dg_occi_category *category)
-{
-    return dg_concat(arena, category->scheme, category->term, "");
-}
-
 dg_occi_category dg_mixin_named(dg_arena *arena, const char *type_id)
 {
     const char *term = strchr(type_id, '#') + 1;

@@ -70,9 +70,7 @@ typedef struct {
 
 const dg_hub *dg_hub_read(dg_arena *arena, dg_error *error);
 
-/* Scheme and term, joined. */
-const char *dg_type_id(dg_arena *arena, const dg_occi_category *category);
-/* The reverse, for a mixin. The identifier has a #. */
+/* The reverse of dg_type_id, for a mixin. The identifier has a #. */
 dg_occi_category dg_mixin_named(dg_arena *arena, const char *type_id);
 
 /* NULL if there is none. */

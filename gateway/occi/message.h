@@ -62,6 +62,12 @@ typedef struct {
     dg_strings actions, applies; /* type identifiers */
 } dg_occi_category;
 
+/* Scheme and term, joined. */
+static inline const char *dg_type_id(dg_arena *arena, const dg_occi_category *category)
+{
+    return dg_concat(arena, category->scheme, category->term, "");
+}
+
 /* A link to an entity, or with only `target` and `rel` to an action. */
 typedef struct {
     const char *target, *rel, *self;
