@@ -11,6 +11,9 @@ LAYERS = [
     *("provider", "enact", "broker", "apps", "http", "access", "front", "author", "cli"),
 ]
 
+# What the plugin for other OCCI servers shares with the front.
+CODEC = {"base/error.h", "base/json.h", "occi/json.h", "occi/message.h", "occi/text.h"}
+
 
 def sources(folder):
     found = sorted((CHECKOUT / folder).rglob("*.[ch]"))
@@ -33,9 +36,10 @@ def test_a_folder_includes_only_those_before_it():
         assert [header for header in includes(path) if reaches(header, later)] == [], path
 
 
-def test_plugins_include_nothing_from_the_gateway():
+def test_plugins_include_nothing_from_the_gateway_but_occis_codec():
     for path in sources("plugins"):
-        assert [header for header in includes(path) if reaches(header, LAYERS)] == [], path
+        allowed = CODEC if path.parent.name == "occi" else set()
+        assert {each for each in includes(path) if reaches(each, LAYERS)} <= allowed, path
 
 
 def test_the_gateway_names_no_providers_operation():
