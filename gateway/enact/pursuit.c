@@ -5,6 +5,7 @@
 #include "enact/aftermath.h"
 #include "enact/aim.h"
 #include "enact/answer.h"
+#include "enact/discretion.h"
 #include "enact/ending.h"
 #include "enact/expect.h"
 #include "enact/flight.h"
@@ -187,7 +188,8 @@ static void plan_next(dg_operation *operation)
         dg_fail(&error, DG_CONFLICT, "%s: %s", operation->site->account->name, plan.reason);
         dg_give_up(operation, &error);
     } else if (operation->dry_run) {
-        dg_conclude(operation, dg_narrate_plan(&world, &plan));
+        dg_conclude(operation, dg_conceal_others(operation->site, operation->user,
+                                                 dg_narrate_plan(&world, &plan), world.arena));
     } else if (plan.steps.count && dg_is_frozen(operation)) {
         dg_stand_still(operation);
         admit_for_later(operation);

@@ -17,7 +17,8 @@ enum {
 typedef struct {
     dg_api_call *call;
     dg_operation_filter filter;
-    json_t *reply; /* once an order is durable */
+    size_t page_size;
+    json_t *reply; /* the page so far, or what is said once an order is durable */
 } inquiry;
 
 static const dg_site *site_of(const dg_engine *engine, const json_t *document)
@@ -90,26 +91,40 @@ static json_t *document_for(const dg_api_call *call, const dg_operation_row *row
     return document;
 }
 
-static void on_page(void *context, const dg_operation_rows *rows, const dg_error *error)
+static void reply_page(const inquiry *self, const char *next)
 {
-    const inquiry *self = context;
+    dg_api_reply(self->call, 200,
+                 json_pack("{sO ss* sb}", "operations", self->reply, "next", next,
+                           "recovery_paused", self->call->engine->core->steward->paused));
+}
+
+/* Reads on until the page is full, so that its cursor is an operation that the caller may see. */
+static void on_rows(void *context, const dg_operation_rows *rows, const dg_error *error)
+{
+    inquiry *self = context;
     const dg_api_call *call = self->call;
     if (error) {
         dg_reply_error(call->exchange, error);
         return;
     }
-    json_t *shown = json_array();
     DG_EACH (row, *rows) {
         dg_arena *scratch = dg_arena_new();
         json_t *document = document_for(call, row, scratch);
         if (document)
-            json_array_append_new(shown, dg_operation_in_brief(call->engine, row, document));
+            json_array_append_new(self->reply, dg_operation_in_brief(call->engine, row, document));
         dg_arena_free(scratch);
+        if (json_array_size(self->reply) == self->page_size) {
+            reply_page(self, row->id);
+            return;
+        }
     }
-    const char *last = rows->count == self->filter.limit ? rows->items[rows->count - 1].id : NULL;
-    dg_api_reply(call, 200,
-                 json_pack("{so ss* sb}", "operations", shown, "next", last, "recovery_paused",
-                           call->engine->core->steward->paused));
+    if (rows->count < self->filter.limit) {
+        reply_page(self, NULL);
+        return;
+    }
+    self->filter.before = dg_copy(call->exchange->arena, rows->items[rows->count - 1].id);
+    self->filter.limit = LARGEST_PAGE_SIZE;
+    dg_store_find_operations(call->engine->store, &self->filter, on_rows, self);
 }
 
 static bool read_parameter(dg_operation_filter *filter, const dg_pair *parameter)
@@ -150,7 +165,9 @@ static void list(inquiry *self)
         return;
     if (call->user->role != DG_ROLE_ADMIN)
         filter->user = call->user->name;
-    dg_store_find_operations(call->engine->store, filter, on_page, self);
+    self->page_size = filter->limit;
+    self->reply = dg_json_keep(call->exchange->arena, json_array());
+    dg_store_find_operations(call->engine->store, filter, on_rows, self);
 }
 
 static void on_told(void *context, const dg_error *error)
