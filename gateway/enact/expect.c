@@ -63,9 +63,13 @@ bool dg_misses_expected(const dg_operation *operation)
 bool dg_looked_too_soon(const dg_operation *operation)
 {
     dg_view view = dg_users_view(operation);
-    DG_EACH (lock, operation->locks)
-        if (operation->setbacks < DG_LAGGING_LOOKS &&
+    DG_EACH (lock, operation->locks) {
+        /* Any but a create names only its first. The ends of links are locked without being read.
+         */
+        bool is_named = operation->request->intent == DG_CREATE || lock == operation->locks.items;
+        if (is_named && operation->setbacks < DG_LAGGING_LOOKS &&
             dg_view_lags(&view, lock->of.kind, lock->of.id))
             return true;
+    }
     return false;
 }
