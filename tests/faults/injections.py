@@ -1,5 +1,6 @@
 """The faults. Each strikes one call of one change, and then plays its part until that is over."""
 
+import re
 import threading
 import time
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from faults.rig import SETTLE, Layout
 from support.waiting import PATIENCE, eventually
 
+STAMP = re.compile(r"[0-9a-f]{20}-\w+")
 INVISIBLE_FOR = SETTLE / 3
 LEISURE = 1  # how long reads take once the client has its answer, which saves most of a watch's
 
@@ -37,10 +39,11 @@ class Injection:
         if call.is_read:
             time.sleep(LEISURE if self._is_watching else 0)
             return self.let_by(call, proceed)
+        action = STAMP.sub("STAMP", call.action)
         with self._lock:
-            number = sum(action == call.action for action, *_ in self.steps)
-            self.steps.append((call.action, number, self.rig.waves - self._first_wave))
-        if not self.step or (call.action, number) != (self.step.action, self.step.number):
+            number = sum(earlier == action for earlier, *_ in self.steps)
+            self.steps.append((action, number, self.rig.waves - self._first_wave))
+        if not self.step or (action, number) != (self.step.action, self.step.number):
             return self.let_by(call, proceed)
         return self.strike(call, proceed)
 
