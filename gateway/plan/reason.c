@@ -12,6 +12,8 @@ void dg_write_node(dg_buffer *out, const dg_world *world, dg_term term)
         dg_append(out, "?");
     else if (hash && dg_kind_of(terms, term) != DG_RESOURCE)
         dg_appendf(out, "new-%s", hash + 1);
+    else if (hash && !dg_spelling(terms, term)[strspn(dg_spelling(terms, term), "0123456789")])
+        dg_appendf(out, "%s#%s", hash + 1, dg_spelling(terms, term));
     else
         dg_write_term(out, terms, world->domain->prefixes, term);
 }

@@ -4,7 +4,8 @@
 
 #include "plan/step.h"
 
-/* A resource as its id, a node yet to be made as "new-CLASS", anything else as in a rule. */
+/* A resource as its id, or as "CLASS#ID" if that could be taken for an amount; a node yet to be
+ * made as "new-CLASS"; anything else as in a rule. */
 void dg_write_node(dg_buffer *out, const dg_world *world, dg_term term);
 
 /* "(subject property value)", with a secret's value left out. */
