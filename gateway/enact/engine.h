@@ -50,6 +50,7 @@ struct dg_engine {
     dg_store *store;
     DG_VECTOR(dg_site *) sites; /* in the configuration's order */
     struct dg_access *access;   /* who may use it; set by whoever serves it */
+    struct dg_reverse *reverse; /* the API that it serves beside OCCI, or NULL; set likewise */
     size_t holders;
 };
 
