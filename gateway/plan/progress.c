@@ -23,6 +23,17 @@ static bool shows_failure(const dg_world *world, const dg_step *step, const dg_t
     return signs->count && dg_match_clauses(world, NULL, signs, 0, &bindings, 1, NULL).count;
 }
 
+static bool has_job_in(const dg_world *world, const dg_step *step, const dg_terms *from,
+                       const char *state)
+{
+    dg_terms *terms = dg_world_terms(world);
+    DG_EACH (job, step->jobs)
+        if (dg_graph_has(world->observed, dg_import(terms, from, *job), OCCI_STATE,
+                         dg_string(terms, dg_text_of(state))))
+            return true;
+    return false;
+}
+
 dg_progress dg_step_progress(const dg_step *step, const dg_terms *step_terms,
                              const dg_domain *domain, const dg_graph *observed, dg_arena *scratch)
 {
@@ -30,8 +41,14 @@ dg_progress dg_step_progress(const dg_step *step, const dg_terms *step_terms,
     const dg_goal no_goal = {0};
     dg_world world = {.arena = scratch, .domain = domain, .goal = &no_goal, .observed = observed};
     dg_term node = dg_import(dg_world_terms(&world), step_terms, step->node);
-    if (all_hold(&world, &step->effects, step_terms))
+    bool holds = all_hold(&world, &step->effects, step_terms);
+    /* What reads show counts for more than what a job says. */
+    if (holds && dg_step_is_observable(step, domain))
         return DG_REACHED;
+    if (has_job_in(&world, step, step_terms, "error"))
+        return DG_MISCARRIED;
+    if (holds)
+        return has_job_in(&world, step, step_terms, "active") ? DG_UNDER_WAY : DG_REACHED;
     /* A wait is over once the state has moved on, wherever to; the next plan starts from there. */
     if (action->kind == DG_WAITS && !all_hold(&world, &step->reads, step_terms))
         return DG_REACHED;

@@ -9,7 +9,7 @@ typedef enum {
     DG_UNSEEN, /* its node is not in the observation */
     DG_REACHED,
     DG_LOST,       /* its node is gone */
-    DG_MISCARRIED, /* the action's dg:failsWhen holds */
+    DG_MISCARRIED, /* the action's dg:failsWhen holds, or one of its jobs has failed */
 } dg_progress;
 
 /* The step's terms are those of `step_terms`, which need not be the observation's. */

@@ -20,6 +20,7 @@ typedef struct {
     dg_triples effects;             /* its own, which are waited for */
     dg_triples writes;              /* those and its side effects */
     dg_triples replaced;            /* the values that it ends, dg:nothing included */
+    dg_term_list jobs;              /* that the reply to its call named */
     bool comes_last;                /* it follows every step that does not */
     dg_indices after;               /* the earlier steps of its plan that it must follow */
 } dg_step;

@@ -2,24 +2,20 @@
 
 #include "base/findings.h"
 #include "provider/folder.h"
+#include "provider/jobs.h"
 #include "provider/service.h"
 #include "provider/support.h"
 
 static const double DEFAULT_SETTLE = 60;
 
-static const dg_word MAPPING_WORDS[] = {{"title", DG_TAKES_TEXT, DG_REQUIRED},
-                                        {"plugin", DG_TAKES_TEXT, DG_REQUIRED},
-                                        {"description", DG_TAKES_TEXT, DG_REPEATED},
-                                        {"root", DG_TAKES_TEXT, DG_OPTIONAL},
-                                        {"protocol", DG_TAKES_ENTRY, DG_OPTIONAL},
-                                        {"images", DG_TAKES_NAME, DG_REQUIRED},
-                                        {"setting", DG_TAKES_ENTRY, DG_REPEATED},
-                                        {"pageToken", DG_TAKES_TEXT, DG_OPTIONAL},
-                                        {"pageInput", DG_TAKES_TEXT, DG_OPTIONAL},
-                                        {"batch", DG_TAKES_NUMBER, DG_OPTIONAL},
-                                        {"settle", DG_TAKES_NUMBER, DG_OPTIONAL},
-                                        {"include", DG_TAKES_ENTRY, DG_REPEATED},
-                                        {0}};
+static const dg_word MAPPING_WORDS[] = {
+    {"title", DG_TAKES_TEXT, DG_REQUIRED},       {"plugin", DG_TAKES_TEXT, DG_REQUIRED},
+    {"description", DG_TAKES_TEXT, DG_REPEATED}, {"root", DG_TAKES_TEXT, DG_OPTIONAL},
+    {"protocol", DG_TAKES_ENTRY, DG_OPTIONAL},   {"images", DG_TAKES_NAME, DG_REQUIRED},
+    {"setting", DG_TAKES_ENTRY, DG_REPEATED},    {"pageToken", DG_TAKES_TEXT, DG_OPTIONAL},
+    {"pageInput", DG_TAKES_TEXT, DG_OPTIONAL},   {"jobs", DG_TAKES_ENTRY, DG_REPEATED},
+    {"batch", DG_TAKES_NUMBER, DG_OPTIONAL},     {"settle", DG_TAKES_NUMBER, DG_OPTIONAL},
+    {"include", DG_TAKES_ENTRY, DG_REPEATED},    {0}};
 
 static const dg_word SETTING_WORDS[] = {
     {"name", DG_TAKES_TEXT, DG_REQUIRED}, {"property", DG_TAKES_NAME, DG_REQUIRED}, {0}};
@@ -97,10 +93,28 @@ static bool read_manifest(loader *self)
            dg_rates_read(self->arena, document, &mapping->rates, self->error);
 }
 
+/* A misspelt token would cut every list short without a word. */
+static void review_paging(const loader *self)
+{
+    const char *token = self->conventions.page_token;
+    if (!token || dg_has_tolerated())
+        return;
+    DG_EACH (operation, self->mapping->service->operations)
+        if (dg_reply_may_have(operation, token))
+            return;
+    dg_error error;
+    dg_fail_at(&error, dg_entry_place(self->manifest, "pageToken"),
+               "no read's reply has \"%s\"; name the field that leads to the next page", token);
+    dg_tolerate(&error);
+}
+
 static bool read_reads(const loader *self)
 {
-    return dg_selectors_read(self->arena, self->reads, &self->conventions,
-                             &self->mapping->selectors, self->error);
+    if (!dg_selectors_read(self->arena, self->reads, &self->conventions, &self->mapping->selectors,
+                           self->error))
+        return false;
+    review_paging(self);
+    return true;
 }
 
 static const dg_reading *reply_of(const loader *self, const dg_action *action)
@@ -117,7 +131,7 @@ static const dg_reading *reply_of(const loader *self, const dg_action *action)
     if (action->id_path &&
         !dg_reading_capture(reading, action->id_path, action->id_place, self->error))
         return NULL;
-    return reading;
+    return dg_jobs_read(self->manifest, signature, reading, self->error) ? reading : NULL;
 }
 
 static bool read_actions(const loader *self)
@@ -192,8 +206,9 @@ static bool read_files(loader *self)
         self->is_broken)
         return false;
     /* What it would say of a mapping with gaps follows from those. */
-    return dg_find_support(self->arena, self->mapping, self->error) || dg_has_tolerated() ||
-           dg_tolerate(self->error);
+    return (dg_find_support(self->arena, self->mapping, self->error) &&
+            dg_jobs_check(self->manifest, self->mapping, self->error)) ||
+           dg_has_tolerated() || dg_tolerate(self->error);
 }
 
 const dg_mapping *dg_mapping_load(dg_arena *arena, const dg_hub *hub, const char *name,

@@ -7,19 +7,24 @@
 static const dg_word WORDS[] = {{"call", DG_TAKES_TEXT, DG_REPEATED},
                                 {"burst", DG_TAKES_NUMBER, DG_REQUIRED},
                                 {"perSecond", DG_TAKES_NUMBER, DG_REQUIRED},
+                                {"shared", DG_TAKES_BOOLEAN, DG_OPTIONAL},
                                 {0}};
 
 typedef struct {
-    const char *call;
-    const dg_rate *rate; /* NULL if the call is not limited */
-    double tokens;       /* below zero while calls wait */
+    const dg_rate *rate;
+    double tokens; /* below zero while calls wait */
     double counted_at;
 } bucket;
+
+typedef struct {
+    const char *call;
+    bucket *bucket; /* NULL if the call is not limited */
+} lane;
 
 struct dg_buckets {
     dg_arena *arena;
     const dg_rates *rates;
-    DG_VECTOR(bucket) all;
+    DG_VECTOR(lane) lanes;
 };
 
 bool dg_rates_read(dg_arena *arena, const dg_turtle *document, dg_rates *rates, dg_error *error)
@@ -29,7 +34,7 @@ bool dg_rates_read(dg_arena *arena, const dg_turtle *document, dg_rates *rates, 
         if (!dg_entry_check(*entry, WORDS, error))
             return false;
         dg_rate rate = {dg_entry_texts(*entry, "call"), dg_entry_number(*entry, "burst", 0),
-                        dg_entry_number(*entry, "perSecond", 0)};
+                        dg_entry_number(*entry, "perSecond", 0), dg_entry_flag(*entry, "shared")};
         if (rate.per_second <= 0)
             return dg_fail_at(error, dg_entry_place(*entry, "perSecond"),
                               "dg:perSecond must be above 0");
@@ -45,26 +50,34 @@ dg_buckets *dg_buckets_new(dg_arena *arena, const dg_rates *rates)
     return buckets;
 }
 
+static bucket *bucket_of_rate(const dg_buckets *buckets, const dg_rate *rate)
+{
+    DG_EACH (each, buckets->lanes)
+        if (rate->is_shared && each->bucket && each->bucket->rate == rate)
+            return each->bucket;
+    bucket *full = DG_NEW(buckets->arena, bucket);
+    *full = (bucket){rate, rate->burst, dg_now()};
+    return full;
+}
+
 static bucket *bucket_for(dg_buckets *buckets, const char *call)
 {
-    DG_EACH (each, buckets->all)
+    DG_EACH (each, buckets->lanes)
         if (dg_same(each->call, call))
-            return each;
-    bucket added = {.call = call, .counted_at = dg_now()};
+            return each->bucket;
+    bucket *found = NULL;
     DG_EACH (rate, *buckets->rates)
-        if (!added.rate && dg_strings_match(&rate->calls, call)) {
-            added.rate = rate;
-            added.tokens = rate->burst;
-        }
-    DG_PUSH(buckets->arena, buckets->all, added);
-    return &buckets->all.items[buckets->all.count - 1];
+        if (!found && dg_strings_match(&rate->calls, call))
+            found = bucket_of_rate(buckets, rate);
+    DG_PUSH(buckets->arena, buckets->lanes, {call, found});
+    return found;
 }
 
 bool dg_buckets_take(dg_buckets *buckets, const char *call, double patience, double *delay)
 {
     bucket *found = bucket_for(buckets, call);
     *delay = 0;
-    if (!found->rate)
+    if (!found)
         return true;
     double now = dg_now();
     found->tokens = fmin(found->rate->burst,

@@ -1,5 +1,4 @@
-/* Rate limits: a token bucket for each of an account's operations, by its mapping's dg:Rate
- * entries. */
+/* Rate limits: token buckets for an account's operations, by its mapping's dg:Rate entries. */
 #ifndef DG_PROVIDER_RATES_H
 #define DG_PROVIDER_RATES_H
 
@@ -8,6 +7,7 @@
 typedef struct {
     dg_strings calls; /* shell patterns */
     double burst, per_second;
+    bool is_shared; /* its operations have one bucket together, instead of one each */
 } dg_rate;
 
 typedef DG_VECTOR(dg_rate) dg_rates;

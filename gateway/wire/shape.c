@@ -19,6 +19,11 @@ const dg_shape *dg_shape_member(const dg_shape *structure, dg_text name)
     return NULL;
 }
 
+bool dg_reply_may_have(const dg_signature *operation, const char *path)
+{
+    return dg_shape_member(&operation->output, (dg_text){path, strcspn(path, "/[(")});
+}
+
 const dg_shape *dg_shape_taking(const dg_shape *structure, dg_text name)
 {
     const dg_shape *member = dg_shape_member(structure, name);

@@ -93,6 +93,9 @@ typedef struct {
 const dg_signature *dg_service_find(const dg_service *service, const char *operation);
 const dg_shape *dg_shape_member(const dg_shape *structure, dg_text name);
 
+/* Whether the operation's reply has the member that a path starts with. */
+bool dg_reply_may_have(const dg_signature *operation, const char *path);
+
 /* The member of this name, or else the one that takes any. */
 const dg_shape *dg_shape_taking(const dg_shape *structure, dg_text name);
 
