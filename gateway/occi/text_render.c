@@ -10,36 +10,40 @@ enum {
     MAX_EXPONENT = 400 /* beyond any double's */
 };
 
-/* The characters that cannot stand for themselves in some part of a field, and their stand-ins. */
+/* The stand-ins of characters that cannot stand for themselves in some part of a field. A control
+ * character is a space in all. */
 typedef struct {
-    const char *special;
-    const char *stand_ins[4];
+    const char *of['\\' + 1];
 } escapes;
 
-#define CONTROLS                                                                                   \
-    "\x01\x02\x03\x04\x05\x06\x07\x08\t\n\v\f\r\x0E\x0F"                                           \
-    "\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1A\x1B\x1C\x1D\x1E\x1F\x7F"
-
-static const escapes IN_NAME = {CONTROLS, {NULL}};
-static const escapes IN_STRING = {"\"\\" CONTROLS, {"\\\"", "\\\\"}};
+static const escapes IN_NAME = {{NULL}};
+static const escapes IN_STRING = {{['"'] = "\\\"", ['\\'] = "\\\\"}};
 /* jOCCI loses the rest of a category whose title has an escape. */
-static const escapes IN_TITLE = {"\"\\" CONTROLS, {"'", "/"}};
+static const escapes IN_TITLE = {{['"'] = "'", ['\\'] = "/"}};
 /* rOCCI splits a header at every comma, and one such title would cost it the whole model. */
-static const escapes IN_HEADER_TITLE = {"\"\\," CONTROLS, {"'", "/", " -"}};
-static const escapes IN_URI = {"\",> " CONTROLS, {"%22", "%2C", "%3E", "%20"}};
+static const escapes IN_HEADER_TITLE = {{['"'] = "'", ['\\'] = "/", [','] = " -"}};
+static const escapes IN_URI = {{['"'] = "%22", [','] = "%2C", ['>'] = "%3E", [' '] = "%20"}};
+
+/* NULL for a byte that stands for itself. */
+static const char *stand_in_for(unsigned char byte, const escapes *how)
+{
+    if (byte >= DG_COUNT(how->of))
+        return byte == '\x7F' ? " " : NULL;
+    return byte < ' ' ? " " : how->of[byte];
+}
 
 static void append_escaped(dg_buffer *out, const char *text, const escapes *how)
 {
-    for (;; text++) {
-        size_t plain = strcspn(text, how->special);
-        dg_append_text(out, (dg_text){text, plain});
-        text += plain;
-        if (!*text)
-            return;
-        size_t index = (size_t)(strchr(how->special, *text) - how->special);
-        const char *stand_in = index < DG_COUNT(how->stand_ins) ? how->stand_ins[index] : NULL;
-        dg_append(out, stand_in ? stand_in : " ");
+    const char *plain = text;
+    for (; *text; text++) {
+        const char *stand_in = stand_in_for((unsigned char)*text, how);
+        if (!stand_in)
+            continue;
+        dg_append_text(out, (dg_text){plain, (size_t)(text - plain)});
+        dg_append(out, stand_in);
+        plain = text + 1;
     }
+    dg_append_text(out, (dg_text){plain, (size_t)(text - plain)});
 }
 
 /* `opening` runs up to the first quote. Nothing is written for a NULL value. */
