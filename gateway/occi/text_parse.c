@@ -22,6 +22,11 @@ static bool scan_parameter(dg_scanner *scanner, dg_occi_attribute *parameter)
     parameter->type = quoted ? DG_OCCI_STRING : DG_OCCI_NUMBER;
     parameter->value = quoted ? dg_scan_quoted(scanner, parameter->name)
                               : dg_scan_bare(scanner, ";,\"", "a value");
+    /* What follows is the rest of the value, which may be a secret, so it is not quoted. */
+    if (quoted && parameter->value && !strchr(";,", dg_scan_peek(scanner)))
+        return dg_fail(scanner->error, DG_INVALID,
+                       "the value of %s goes on after its closing quote; inside it, write \\\"",
+                       parameter->name);
     return parameter->value;
 }
 

@@ -54,7 +54,7 @@ TEST(bad_requests_are_refused_with_their_cause)
         {"X-OCCI-Attribute: a=.", "not a decimal number"},
         {"X-OCCI-Attribute: a=1,5", "'=' after 5"},
         {"X-OCCI-Attribute: a=", "expected a value at the end"},
-        {"X-OCCI-Attribute: a=\"x\"y\"", "expected a separator at 'y\"'"},
+        {"X-OCCI-Attribute: a=\"x\"y\"", "the value of a goes on after its closing quote"},
         {"Category: compute", "scheme=\"...\" for category compute"},
         {"Category: c; scheme=\"s\"; scheme=\"t\"", "scheme is given twice"},
         {"Category: c; scheme=\"s\"; class=sort", "kind, mixin or action"},
