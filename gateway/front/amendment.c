@@ -1,6 +1,6 @@
 #include "front/amendment.h"
 
-#include "base/audit.h"
+#include "config/audit.h"
 #include "config/reader.h"
 
 typedef struct {
@@ -12,8 +12,9 @@ typedef struct {
 static void audit(const dg_amendment *self, const char *status, const dg_error *error)
 {
     const dg_api_call *call = self->call;
-    dg_audit(call->user->name, self->action, self->target,
-             error ? dg_concat(call->exchange->arena, status, ": ", error->message) : status);
+    dg_audit_change(call->user, self->action, self->target,
+                    error ? dg_concat(call->exchange->arena, status, ": ", error->message)
+                          : status);
 }
 
 dg_amendment *dg_amendment_begin(const dg_api_call *call, const char *action, const char *target)

@@ -1,7 +1,7 @@
 #include "front/visit.h"
 
-#include "base/audit.h"
 #include "base/log.h"
+#include "config/audit.h"
 #include "enact/ids.h"
 #include "enact/lookup.h"
 
@@ -80,14 +80,15 @@ void dg_visit_reply_plan(const dg_visit *visit, const char *plan)
 
 void dg_visit_audit(const dg_visit *visit, const char *action, const char *target)
 {
-    dg_audit(visit->user->name, action, target, "done");
+    dg_audit_change(visit->user, action, target, "done");
 }
 
 void dg_visit_forbid(const dg_visit *visit, const dg_error *error)
 {
     dg_exchange *exchange = visit->exchange;
     if (!visit->dry_run)
-        dg_audit(visit->user->name, visit->action ? visit->action : exchange->method,
-                 exchange->path, dg_concat(exchange->arena, "refused: ", error->message, ""));
+        dg_audit_change(visit->user, visit->action ? visit->action : exchange->method,
+                        exchange->path,
+                        dg_concat(exchange->arena, "refused: ", error->message, ""));
     dg_reply_error(exchange, error);
 }
