@@ -1,8 +1,8 @@
 #include "front/routes.h"
 
-#include "base/table.h"
 #include "enact/ids.h"
 #include "enact/lookup.h"
+#include "front/path_claims.h"
 #include "front/repeats.h"
 #include "front/target.h"
 
@@ -12,47 +12,19 @@ typedef struct {
     dg_handle holder;
 } inquiry;
 
-/* A new entity is at /KIND/ID too, wherever it is put, because clients rebuild that from its id. */
-typedef struct {
-    const char *keys[2];
-    const char *idempotency_key;
-} claim;
-
-/* The paths at which entities are being made. An entity has its path by the time of the answer. */
-static dg_table claimed;
-
-static void release(void *context)
-{
-    const claim *self = context;
-    for (size_t i = 0; i < DG_COUNT(self->keys); i++)
-        dg_table_remove(&claimed, self->keys[i]);
-    if (!claimed.count)
-        dg_table_clear(&claimed, NULL);
-}
-
+/* Another request may have made it while the path was being claimed. */
 static void create(dg_visit *visit, const char *usual_path)
 {
     dg_exchange *exchange = visit->exchange;
-    claim *self = DG_NEW(exchange->arena, claim);
-    self->keys[0] = dg_concat(exchange->arena, visit->user->name, " ", exchange->path);
-    self->keys[1] = dg_concat(exchange->arena, visit->user->name, " ", usual_path);
-    self->idempotency_key = visit->key;
-    const claim *earlier = dg_table_get(&claimed, self->keys[0]);
-    earlier = earlier ? earlier : dg_table_get(&claimed, self->keys[1]);
-    /* A repeat with the same key joins the first's operation. */
-    if (earlier && !(visit->key && dg_same(visit->key, earlier->idempotency_key))) {
-        dg_reply_text(exchange, 409, "%s is being made by another request", usual_path);
-        return;
-    }
-    if (!earlier && !visit->dry_run) {
-        for (size_t i = 0; i < DG_COUNT(self->keys); i++)
-            dg_table_put(&claimed, self->keys[i], self);
-        dg_arena_defer(exchange->arena, release, self);
-    }
-    dg_serve_create(visit, exchange->path);
+    visit->target = dg_target_at(visit, exchange->path);
+    if (visit->target.chosen ||
+        dg_marked_at(visit->engine, visit->user, usual_path, exchange->arena).kind)
+        dg_serve_put(visit);
+    else
+        dg_serve_create(visit, exchange->path);
 }
 
-static void claim_path(dg_visit *visit, bool holder_is_gone);
+static void take_path(dg_visit *visit, bool holder_is_gone);
 
 /* What was removed behind the gateway's back, or is no longer the user's, gives up its path. */
 static void on_holder(void *context, const dg_view *view, const dg_error *error)
@@ -69,7 +41,7 @@ static void on_holder(void *context, const dg_view *view, const dg_error *error)
         if (!visit->dry_run)
             dg_marks_put(view->site, visit->user, &(dg_marks){.of = self->holder});
         visit->target = dg_target_at(visit, exchange->path);
-        claim_path(visit, visit->dry_run);
+        take_path(visit, visit->dry_run);
     } else if (visit->target.chosen) {
         dg_drop_repeated_attributes(visit, view, holder);
         dg_serve_change(visit, DG_REPLACE);
@@ -99,7 +71,7 @@ static bool check_path(const dg_visit *visit, dg_error *error)
     return dg_path_check(path, error);
 }
 
-static void claim_path(dg_visit *visit, bool holder_is_gone)
+static void take_path(dg_visit *visit, bool holder_is_gone)
 {
     dg_exchange *exchange = visit->exchange;
     dg_error error;
@@ -115,8 +87,10 @@ static void claim_path(dg_visit *visit, bool holder_is_gone)
     dg_handle holder = dg_marked_at(visit->engine, visit->user, usual_path, exchange->arena);
     if (holder.kind && !holder_is_gone)
         look_for_holder(visit, holder);
+    else if (visit->dry_run)
+        dg_serve_create(visit, exchange->path);
     else
-        create(visit, usual_path);
+        dg_claim_paths(visit, usual_path, create);
 }
 
 void dg_serve_put(dg_visit *visit)
@@ -127,5 +101,5 @@ void dg_serve_put(dg_visit *visit)
     else if (target->id && dg_visit_site_of(visit, target->id))
         dg_serve_change(visit, DG_REPLACE);
     else
-        claim_path(visit, false);
+        take_path(visit, false);
 }

@@ -130,3 +130,33 @@ def test_two_puts_at_once_make_one_entity(alice, proxy):
         gate.open()
         assert first.result().status == 201
     assert proxy.changes() == ["CreateVolume"]
+
+
+@pytest.mark.cloud("ec2")
+def test_two_gateways_make_one_entity(join, proxy):
+    one, other = (join().client("alice") for _ in range(2))
+    gate = proxy.gate("CreateVolume")
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(one.put, "/data", "storage", size=1)
+        gate.await_call()
+        for path, kind in ("/data", "network"), ("/elsewhere/data", "storage"):
+            with refused(409, "being made"):
+                other.put(path, kind)
+        gate.open()
+        assert first.result().status == 201
+    assert other.put("/data", "storage", size=1).status == 200
+    assert proxy.changes() == ["CreateVolume"]
+
+
+@pytest.mark.cloud("ec2")
+def test_a_path_that_a_dead_gateway_was_taking_is_free(serve, proxy):
+    gateway = serve()
+    alice = gateway.client("alice")
+    alice.get("/-/")
+    gate = proxy.gate("Describe.*", times=1)
+    with ThreadPoolExecutor() as pool:
+        pool.submit(alice.put, "/data", "storage", size=1, origin="/snapshot/aws_snap-0")
+        gate.await_call()
+        gateway.crash()
+        gate.open()
+    assert serve().client("alice").put("/data", "storage", size=1).status == 201

@@ -1,0 +1,67 @@
+#include "front/path_claims.h"
+
+/* No operation has this id, so the claims of a gateway that has died go with it. */
+static const char NO_OPERATION[] = "path";
+
+typedef struct {
+    dg_visit *visit;
+    const char *usual_path;
+    void (*claimed)(dg_visit *visit, const char *usual_path);
+    size_t unsettled;
+    dg_error refusal;
+} claimant;
+
+typedef struct {
+    claimant *whole;
+    dg_store *store;
+    const char *key;
+} claim;
+
+static void release(void *context)
+{
+    const claim *self = context;
+    dg_store_put_claim(self->store, self->key, NULL);
+    dg_store_commit(self->store, NULL, NULL);
+}
+
+static void on_settled(void *context, const char *rivals_key, const dg_error *error)
+{
+    claim *self = context;
+    claimant *whole = self->whole;
+    dg_visit *visit = whole->visit;
+    if (error)
+        whole->refusal = *error;
+    else if (!rivals_key)
+        dg_arena_defer(visit->exchange->arena, release, self);
+    else if (!dg_same(rivals_key, visit->key))
+        dg_fail(&whole->refusal, DG_CONFLICT, "%s is being made by another request",
+                whole->usual_path);
+    if (--whole->unsettled)
+        return;
+    if (whole->refusal.cause)
+        dg_reply_error(visit->exchange, &whole->refusal);
+    else
+        whole->claimed(visit, whole->usual_path);
+}
+
+static void stake(claimant *whole, const char *path)
+{
+    const dg_visit *visit = whole->visit;
+    dg_arena *arena = visit->exchange->arena;
+    claim *self = DG_NEW(arena, claim);
+    *self = (claim){whole, visit->engine->store, dg_concat(arena, visit->user->name, " ", path)};
+    whole->unsettled++;
+    dg_store_claim(self->store, self->key, NO_OPERATION, visit->key ? visit->key : "", on_settled,
+                   self);
+}
+
+/* Both claims go into one transaction, so two rivals never win one each. */
+void dg_claim_paths(dg_visit *visit, const char *usual_path,
+                    void (*claimed)(dg_visit *visit, const char *usual_path))
+{
+    claimant *self = DG_NEW(visit->exchange->arena, claimant);
+    *self = (claimant){.visit = visit, .usual_path = usual_path, .claimed = claimed};
+    stake(self, usual_path);
+    if (!dg_same(usual_path, visit->exchange->path))
+        stake(self, visit->exchange->path);
+}
