@@ -1,14 +1,18 @@
 #include "enact/marks.h"
 
+#include "base/clock.h"
 #include "base/json_strings.h"
 #include "base/log.h"
 #include "enact/ids.h"
 #include "store/records.h"
 
-/* "ACCOUNT /KIND/ID": {account, kind, id, users: {USER: {path, tags, digests}}} */
+/* "ACCOUNT /KIND/ID": {account, kind, id, missed, users: {USER: {path, tags, digests}}} */
 static const char MARKS[] = "marks";
 /* "USER PATH": {kind, id} */
 static const char PATHS[] = "paths";
+
+/* A provider's list may leave something out for a while, and a configuration may be mistaken. */
+static const double LONGEST_ABSENCE = 7 * 24 * 3600;
 
 bool dg_handles_have(const dg_handles *handles, dg_handle handle)
 {
@@ -172,4 +176,46 @@ void dg_marks_drop(const dg_site *site, dg_handle entity)
     for (void *each = json_object_iter(users); each; each = json_object_iter_next(users, each))
         put(scratch, site, json_object_iter_key(each), &(dg_marks){.of = entity});
     dg_arena_free(scratch);
+}
+
+typedef struct {
+    const dg_site *site;
+    const dg_category *kind;
+    dg_presence *is_there;
+    const void *context;
+    dg_arena *arena;
+} review;
+
+/* With 0 for an entity that is there after all. */
+static void note_missed(dg_store *store, const char *key, json_t *record, double date)
+{
+    json_t *changed = json_copy(record);
+    json_object_set_new(changed, "missed", json_integer((json_int_t)date));
+    dg_records_insist(store, MARKS, key, changed);
+}
+
+static void review_one(void *context, const char *key, json_t *record)
+{
+    const review *self = context;
+    dg_store *store = self->site->engine->store;
+    if (!dg_same(dg_json_string(record, "kind"), self->kind->rendered.term) ||
+        !dg_same(dg_json_string(record, "account"), self->site->account->key))
+        return;
+    dg_handle entity = handle_in(self->site->engine, record, self->arena);
+    json_int_t missed = json_integer_value(json_object_get(record, "missed"));
+    bool is_there = self->is_there(self->context, entity);
+    if (is_there == (missed != 0))
+        note_missed(store, key, record, is_there ? 0 : dg_date());
+    else if (!is_there && dg_date() > (double)missed + LONGEST_ABSENCE)
+        dg_marks_drop(self->site, entity);
+    else
+        return;
+    dg_store_commit(store, NULL, NULL);
+}
+
+void dg_marks_review(const dg_site *site, const dg_category *kind, dg_presence *is_there,
+                     const void *context, dg_arena *arena)
+{
+    dg_records_each(site->engine->store, MARKS, review_one,
+                    &(review){site, kind, is_there, context, arena});
 }

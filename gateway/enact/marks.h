@@ -45,4 +45,11 @@ void dg_marks_place(const dg_site *site, const dg_user *user, dg_handle entity, 
 /* Drops everybody's marks on an entity that has gone. */
 void dg_marks_drop(const dg_site *site, dg_handle entity);
 
+typedef bool dg_presence(const void *context, dg_handle entity);
+
+/* For whoever has read a provider's whole list of a kind. Notes which marked entities it lacks, and
+ * drops the marks of those that went a week ago, behind the gateway's back. This one commits. */
+void dg_marks_review(const dg_site *site, const dg_category *kind, dg_presence *is_there,
+                     const void *context, dg_arena *arena);
+
 #endif

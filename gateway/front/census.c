@@ -18,6 +18,7 @@ typedef struct {
     const dg_site *site;
     dg_handles only;
     dg_triples templates; /* what members must have; with no subject */
+    dg_categories listed; /* the kinds that are read whole */
     const char *lacks;    /* a template of the filter's */
     dg_view view;
     dg_members members;
@@ -62,6 +63,14 @@ static bool narrow(const part *self, const dg_category *kind, dg_terms *terms, d
     return false;
 }
 
+static void ask_for_all(part *self, const dg_category *kind, dg_terms *terms, dg_queries *queries)
+{
+    dg_arena *arena = self->whole->visit->exchange->arena;
+    dg_view_queries(self->site, kind, NULL, terms, arena, queries);
+    if (!dg_categories_have(&self->listed, kind))
+        DG_PUSH(arena, self->listed, kind);
+}
+
 static void ask(void *context, const dg_catalog *catalog, dg_terms *terms, dg_queries *queries)
 {
     part *self = context;
@@ -71,12 +80,13 @@ static void ask(void *context, const dg_catalog *catalog, dg_terms *terms, dg_qu
     if (self->lacks)
         return;
     DG_EACH (each, self->only)
-        dg_view_queries(self->site, each->kind,
-                        self->only.count > MOST_READ_BY_ID ? NULL : each->id, terms, arena,
-                        queries);
+        if (self->only.count > MOST_READ_BY_ID)
+            ask_for_all(self, each->kind, terms, queries);
+        else
+            dg_view_queries(self->site, each->kind, each->id, terms, arena, queries);
     DG_EACH (kind, filter->kinds)
         if (!filter->closed && !narrow(self, *kind, terms, queries))
-            dg_view_queries(self->site, *kind, NULL, terms, arena, queries);
+            ask_for_all(self, *kind, terms, queries);
 }
 
 static void consider(part *self, dg_entity entity)
@@ -121,6 +131,14 @@ static void conclude(const census *self)
         self->done(self->context, &members);
 }
 
+static bool is_there(const void *view, dg_handle entity)
+{
+    dg_view everybodys = *(const dg_view *)view;
+    everybodys.user = NULL;
+    everybodys.sees_deleting = true;
+    return dg_view_find(&everybodys, entity.kind, entity.id).node;
+}
+
 static void on_observed(void *context, const dg_view *view, const dg_error *error)
 {
     part *self = context;
@@ -130,6 +148,8 @@ static void on_observed(void *context, const dg_view *view, const dg_error *erro
     } else {
         self->view = dg_view_in_users_words(*view);
         gather(self);
+        DG_EACH (kind, self->listed)
+            dg_marks_review(self->site, *kind, is_there, view, view->arena);
     }
     if (!--whole->unfinished)
         conclude(whole);

@@ -1,9 +1,12 @@
 """Users define mixins of their own, and tag entities with them."""
 
+import contextlib
 import json
+import sqlite3
 
 import pytest
 
+from support.gateway import Gateway, write_configuration
 from support.occi import (
     INFRASTRUCTURE,
     TAG_SCHEME,
@@ -159,3 +162,30 @@ def test_tags_outlast_a_crash(serve):
     disk = alice.create("storage", tag("red"), size=1)
     gateway.crash()
     assert serve().client("alice").members(red) == [disk]
+
+
+@pytest.mark.cloud("ec2")
+def test_marks_on_what_was_deleted_outside_last_a_week(dragoman, config, cloud, tmp_path):
+    clock = tmp_path / "clock"
+    command = [dragoman, "serve", "-c", write_configuration(tmp_path, config)]
+
+    def marks_after(days):
+        clock.write_text(str(2e9 + days * 24 * 3600))
+        alice.list("storage")
+        alice.define(f"day{days}")  # its commit comes after the list's
+        with contextlib.closing(sqlite3.connect(tmp_path / "state/journal.sqlite3")) as journal:
+            query = "SELECT key FROM records WHERE shelf IN ('marks', 'paths')"
+            return " ".join(key for [key] in journal.execute(query))
+
+    with Gateway(command, tmp_path, {"DRAGOMAN_CLOCK_FILE": str(clock)}) as gateway:
+        alice = gateway.client("alice")
+        red = alice.define("red")
+        alice.put("/gone", "storage", tag("red"), size=1)
+        [volume] = cloud.ec2.describe_volumes()["Volumes"]
+        alice.put("/kept", "storage", tag("red"), size=1)
+        cloud.ec2.delete_volume(VolumeId=volume["VolumeId"])
+        traces = volume["VolumeId"], "/gone"
+        for days, stored in (0, True), (6, True), (8, False):
+            marks = marks_after(days)
+            assert [each in marks for each in traces] == [stored] * 2
+        assert alice.members(red) == ["/storage/kept"]
