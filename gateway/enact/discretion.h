@@ -6,7 +6,7 @@
 #include "enact/engine.h"
 
 /* The text with "(another's)" for each provider's id of a resource that has an owner and is not the
- * user's. A bare number stays, since it cannot be told from an amount. */
+ * user's. A number is an id only after the name of its class, as in "Vm#12" or "image [5]". */
 const char *dg_conceal_others(const dg_site *site, const dg_user *user, const char *text,
                               dg_arena *arena);
 

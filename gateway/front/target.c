@@ -104,13 +104,25 @@ dg_handle dg_handle_at(const dg_visit *visit, const char *location)
     const dg_site *site = target.id ? dg_visit_site_of(visit, target.id) : NULL;
     if (!site)
         return (dg_handle){0};
-    const char *id = dg_overlay_draft(site->overlay, target.kind, target.id).row.id;
+    /* Errors repeat the id, and another's alias would tell that the entity exists. */
+    const dg_note *note = dg_overlay_find(site->overlay, target.kind, target.id);
+    bool is_known = note && dg_user_owns(visit->user, site->account->config, note->row.owner);
+    const char *id = is_known ? note->row.id : target.id;
     return (dg_handle){target.kind, dg_copy(visit->exchange->arena, id)};
 }
 
 bool dg_listed_handles(const dg_visit *visit, dg_handles *handles, dg_error *error)
 {
-    DG_EACH (location, visit->message.locations) {
+    const dg_occi_message *message = &visit->message;
+    if (message->members.count > message->locations.count)
+        return dg_fail(error, DG_INVALID, "each entity in the list needs its kind and id");
+    /* Such a request takes in the whole collection, which is never what an empty list means. */
+    if (visit->exchange->body.size && !dg_visit_reads(visit) && !dg_visit_is(visit, "PUT") &&
+        !message->locations.count && !message->categories.count && !message->attributes.count)
+        return dg_fail(error, DG_INVALID,
+                       "the body names nothing, and nothing was changed; a request for the whole "
+                       "collection has no body");
+    DG_EACH (location, message->locations) {
         dg_handle handle = dg_handle_at(visit, *location);
         if (!handle.kind)
             return dg_fail(error, DG_MISSING, "there is no entity at %s", dg_path_of(*location));

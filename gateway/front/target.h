@@ -12,7 +12,8 @@ dg_target dg_target_at(const dg_visit *visit, const char *path);
 /* The entity that a URL or path names, whether or not it exists; or none. */
 dg_handle dg_handle_at(const dg_visit *visit, const char *location);
 
-/* Those of the request's locations, each once. Fails on one that can be no entity of the user's. */
+/* Those of the request's locations, each once. Fails on one that can be no entity of the user's,
+ * and on a change whose body is an empty list. */
 bool dg_listed_handles(const dg_visit *visit, dg_handles *handles, dg_error *error);
 
 /* The path with one slash at its end. */

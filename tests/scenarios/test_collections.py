@@ -225,3 +225,18 @@ def test_an_error_does_not_name_anothers_resource(alice, admin):
         with pytest.raises(Refusal, match=r"409: .*\(another's\)") as refusal:
             alice.delete(path)
         assert secret not in refusal.value.reply.text
+
+
+def test_a_list_that_names_nothing_is_not_the_whole_collection(alice):
+    red = alice.define("red")
+    disk = alice.create("storage", tag("red"), size=1)
+    for media, body in (
+        (JSON, b"{}"),
+        (JSON, b'{"resources": []}'),
+        (JSON, b'{"resources": [{"id": "a"}, {"id": "b"}]}'),
+        ("text/uri-list", b"\n"),
+    ):
+        for method, path in ("DELETE", "/storage/"), ("DELETE", red), ("POST", "/?action=offline"):
+            with refused(400):
+                alice.request(method, path, body=body, headers={"Content-Type": media})
+    assert alice.members(red) == [disk]
