@@ -51,8 +51,7 @@ static void serve(session *self, dg_text text)
         event_base_loop(engine->loop, EVLOOP_ONCE);
 }
 
-/* Each part is a request, in which @@ stands for the path of what was made last. */
-void fuzz_front(dg_arena *arena, dg_text input)
+dg_engine *fuzz_engine(dg_arena *arena)
 {
     dg_error error;
     dg_config *config = dg_config_read(arena, fuzz_write("a.yaml", dg_text_of(CONFIG)), &error);
@@ -63,8 +62,13 @@ void fuzz_front(dg_arena *arena, dg_text input)
     engine->access = dg_access_open(engine->arena, config, engine->loop, engine->store, &error);
     fuzz_require(engine->access, error.message);
     dg_steward_open(engine->core, false);
+    return engine;
+}
 
-    session self = {.arena = arena, .engine = engine, .made = "/"};
+/* Each part is a request, in which @@ stands for the path of what was made last. */
+void fuzz_front(dg_arena *arena, dg_text input)
+{
+    session self = {.arena = arena, .engine = fuzz_engine(arena), .made = "/"};
     for (int i = 0; i < MAX_REQUESTS && input.size; i++)
         serve(&self, fuzz_take(arena, &input, FUZZ_PARTS));
 }

@@ -15,7 +15,7 @@ static const struct {
     {"values", fuzz_values}, {"config", fuzz_config},   {"rules", fuzz_rules},
     {"rdf", fuzz_rdf},       {"mapping", fuzz_mapping}, {"example", fuzz_example},
     {"front", fuzz_front},   {"import", fuzz_import},   {"reply", fuzz_reply},
-    {"plugin", fuzz_plugin},
+    {"plugin", fuzz_plugin}, {"journal", fuzz_journal}, {"peer", fuzz_peer},
 };
 
 static const char *folder;

@@ -4,17 +4,18 @@
 #ifndef DG_TESTS_FUZZ_H
 #define DG_TESTS_FUZZ_H
 
-#include "occi/hub.h"
+#include "enact/engine.h"
 
 /* `input` is followed by a NUL. `arena` is freed after each input. */
 typedef void fuzz_target(dg_arena *arena, dg_text input);
 
 fuzz_target fuzz_http, fuzz_token, fuzz_occi, fuzz_values; /* clients.c */
 fuzz_target fuzz_config, fuzz_rules, fuzz_rdf, fuzz_mapping, fuzz_example,
-    fuzz_import;         /* files.c */
-fuzz_target fuzz_front;  /* front.c */
-fuzz_target fuzz_reply;  /* replies.c */
-fuzz_target fuzz_plugin; /* plugins.c */
+    fuzz_import;                    /* files.c */
+fuzz_target fuzz_front;             /* front.c */
+fuzz_target fuzz_journal;           /* journal.c */
+fuzz_target fuzz_reply;             /* replies.c */
+fuzz_target fuzz_plugin, fuzz_peer; /* plugins.c */
 
 /* Moves to a folder of its own, which is removed at exit. */
 void fuzz_start(void);
@@ -25,6 +26,9 @@ void fuzz_run(const char *name, dg_text input);
 /* For what targets load once. */
 dg_arena *fuzz_lasting_arena(void);
 const dg_hub *fuzz_hub(void);
+
+/* A fresh gateway with one sandbox, `a`, and its state in memory. */
+dg_engine *fuzz_engine(dg_arena *arena);
 
 /* Reports a broken promise as a crash. */
 void fuzz_require(bool kept, const char *promise);

@@ -2,6 +2,7 @@
  * the input holds the replies. */
 #include "fuzz.h"
 
+#include "config/reader.h"
 #include "provider/host.h"
 #include "provider/loader.h"
 
@@ -56,19 +57,26 @@ static void converse(dg_arena *arena, const dg_plugin_descriptor *plugin, void *
     }
 }
 
+static const dg_plugin_descriptor *load(dg_arena *arena, const char *name)
+{
+    dg_error error;
+    const dg_plugin *plugin = dg_plugin_named(arena, name, (dg_place){__FILE__, __LINE__}, &error);
+    fuzz_require(plugin, error.message);
+    return dg_plugin_entries(plugin);
+}
+
+static dg_plugin_host quiet_host(void)
+{
+    dg_plugin_host host = dg_host;
+    host.header = header_of;
+    host.log = log_nothing;
+    return host;
+}
+
 static const dg_plugin_descriptor *plugin_named(dg_arena *arena, const char *name)
 {
-    static const char *const NAMES[] = {"ec2", "opennebula", "openstack", "rest", "soap"};
-    for (size_t i = 0; i < DG_COUNT(NAMES); i++) {
-        if (!dg_same(NAMES[i], name))
-            continue;
-        dg_error error;
-        const dg_plugin *plugin =
-            dg_plugin_named(arena, name, (dg_place){__FILE__, __LINE__}, &error);
-        fuzz_require(plugin, error.message);
-        return dg_plugin_entries(plugin);
-    }
-    return NULL;
+    static const char *const NAMES[] = {"ec2", "opennebula", "openstack", "rest", "soap", NULL};
+    return dg_is_among(name, NAMES) ? load(arena, name) : NULL;
 }
 
 static bool accepts_protocol(dg_arena *arena, const dg_plugin_descriptor *plugin,
@@ -101,13 +109,43 @@ void fuzz_plugin(dg_arena *arena, dg_text input)
     setenv("OS_CLIENT_CONFIG_FILE", "own", true);
     setenv("OS_CLIENT_SECURE_FILE", fuzz_write("empty", dg_text_of("")), true);
 
-    dg_plugin_host host = dg_host;
-    host.header = header_of;
-    host.log = log_nothing;
+    dg_plugin_host host = quiet_host();
     void *account = plugin->open(&host, dg_scope_of(arena), settings, &(dg_plugin_refusal){0});
     if (!account)
         return;
     converse(arena, plugin, account, &call, input);
     if (plugin->close)
         plugin->close(account);
+}
+
+/* Another OCCI server's replies: to a request for its model, then to a list, a read and a create.
+ */
+void fuzz_peer(dg_arena *arena, dg_text input)
+{
+    static const dg_plugin_pair ENDPOINT = {"endpoint", "http://127.0.0.1:1/occi/"};
+    static const dg_plugin_pair PLACE[] = {{"collection", "compute"}, {"id", "1"}};
+    static const dg_plugin_call CALLS[] = {
+        {.rest = {.method = "GET", .target = "/-/"}},
+        {.inputs = {PLACE, 1}, .rest = {.method = "GET", .target = "/compute/"}},
+        {.inputs = {PLACE, 2}, .rest = {.method = "GET", .target = "/compute/1"}},
+        {.inputs = {PLACE, 1}, .rest = {.method = "POST", .target = "/compute/"}},
+    };
+    const dg_plugin_descriptor *plugin = load(arena, "occi");
+    dg_plugin_host host = quiet_host();
+    dg_plugin_scope *scope = dg_scope_of(arena);
+    void *account =
+        plugin->open(&host, scope, (dg_plugin_pairs){&ENDPOINT, 1}, &(dg_plugin_refusal){0});
+    fuzz_require(account, "a peer needs only an endpoint");
+    for (const dg_plugin_call *call = CALLS; call < CALLS + DG_COUNT(CALLS) && input.size; call++) {
+        dg_plugin_step step = {0};
+        plugin->begin(account, scope, call, &step);
+        dg_plugin_reply reply = take_reply(arena, &input);
+        if (step.move != DG_PLUGIN_SEND)
+            continue;
+        fuzz_require(dg_after(step.request.url, ENDPOINT.value) &&
+                         !strstr(step.request.url, "/../"),
+                     "no request leaves the endpoint");
+        plugin->decode(account, scope, call, &reply, &(dg_plugin_step){0});
+    }
+    plugin->close(account);
 }
