@@ -2,6 +2,7 @@
 
 #include "reply.h"
 
+#include <arpa/inet.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +60,41 @@ bool sandbox_parse_count(const char *text, unsigned long least, unsigned long mo
     return *text && !text[strspn(text, "0123456789")] && *count >= least && *count <= most;
 }
 
+bool sandbox_parse_address(const char *text, uint32_t *address)
+{
+    struct in_addr parsed = {0};
+    bool valid = inet_pton(AF_INET, text, &parsed) == 1;
+    *address = ntohl(parsed.s_addr);
+    return valid;
+}
+
+bool sandbox_number(const sandbox_call *call, const char *input, unsigned long least,
+                    unsigned long most, unsigned long *number)
+{
+    const char *text = sandbox_input(call, input);
+    return sandbox_parse_count(text, least, most, number) ||
+           sandbox_refuse(call, BAD_VALUE, "%s must be a whole number from %lu to %lu, not %s",
+                          input, least, most, text);
+}
+
+bool sandbox_block(const sandbox_call *call, const char *input, unsigned shortest, unsigned longest,
+                   sandbox_range *range)
+{
+    const char *text = sandbox_input(call, input);
+    char *length = call->cloud->host->format(call->scope, "%s", text);
+    const char *start = strsep(&length, "/");
+    unsigned long prefix;
+    if (!length || !sandbox_parse_address(start, &range->base) ||
+        !sandbox_parse_count(length, shortest, longest, &prefix) ||
+        range->base & (uint64_t)UINT32_MAX >> prefix)
+        return sandbox_refuse(
+            call, BAD_VALUE,
+            "the range must be like 10.1.0.0/24, from /%u to /%u with no host bits set, not %s",
+            shortest, longest, text);
+    range->prefix = (unsigned)prefix;
+    return true;
+}
+
 sandbox_thing *sandbox_named(const sandbox_call *call, const char *input, sandbox_kind kind)
 {
     const char *id = sandbox_input(call, input);
@@ -104,4 +140,12 @@ sandbox_thing *sandbox_create(const sandbox_call *call, sandbox_kind kind)
     sandbox_set_text(&thing->token, sandbox_input(call, "Token"));
     sandbox_write_text(call->reply, "id", thing->id);
     return thing;
+}
+
+bool sandbox_erase(const sandbox_call *call, sandbox_thing *thing)
+{
+    if (!thing)
+        return false;
+    sandbox_remove(call->cloud, thing);
+    return true;
 }

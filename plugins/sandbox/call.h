@@ -38,6 +38,15 @@ bool sandbox_in_list(const char *name, const char *list);
 bool sandbox_parse_count(const char *text, unsigned long least, unsigned long most,
                          unsigned long *count);
 
+/* Sets no fault. */
+bool sandbox_parse_address(const char *text, uint32_t *address);
+
+/* Each of these reads a required input. */
+bool sandbox_number(const sandbox_call *call, const char *input, unsigned long least,
+                    unsigned long most, unsigned long *number);
+bool sandbox_block(const sandbox_call *call, const char *input, unsigned shortest, unsigned longest,
+                   sandbox_range *range);
+
 /* The thing whose id is in a required input. */
 sandbox_thing *sandbox_named(const sandbox_call *call, const char *input, sandbox_kind kind);
 
@@ -49,5 +58,8 @@ bool sandbox_check_text(const sandbox_call *call, const char *input);
 
 /* Adds a thing with the call's Label and Token, and answers with its id. */
 sandbox_thing *sandbox_create(const sandbox_call *call, sandbox_kind kind);
+
+/* Destroys the thing, or passes on the failure to get one. */
+bool sandbox_erase(const sandbox_call *call, sandbox_thing *thing);
 
 #endif

@@ -13,7 +13,9 @@ enum {
 
 static const struct {
     const char *name, *prefix;
-} KIND[KINDS] = {{"server", "srv"}, {"disk", "dsk"}, {"segment", "seg"}, {"port", "prt"}};
+} KIND[KINDS] = {{"server", "srv"}, {"disk", "dsk"},     {"segment", "seg"},
+                 {"port", "prt"},   {"address", "adr"},  {"firewall", "fwl"},
+                 {"rule", "rul"},   {"snapshot", "snp"}, {"image", "img"}};
 
 const char *sandbox_kind_name(sandbox_kind kind)
 {
@@ -68,6 +70,7 @@ void sandbox_remove(sandbox_cloud *cloud, sandbox_thing *thing)
     free(thing->label);
     free(thing->token);
     free(thing->ssh_key);
+    free(thing->origin);
     free(thing);
 }
 

@@ -11,8 +11,10 @@
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 enum {
+    MAX_MEBIBYTES = 16 * 1024 * 1024,
     DISK_SLOTS = 25, /* vdb to vdz */
-    PORT_SLOTS = 8
+    PORT_SLOTS = 8,
+    ASSIGNMENT_SLOTS = 8
 };
 
 typedef enum {
@@ -20,6 +22,11 @@ typedef enum {
     DISK,
     SEGMENT,
     PORT,
+    ADDRESS,
+    FIREWALL,
+    RULE,
+    SNAPSHOT,
+    IMAGE,
     KINDS
 } sandbox_kind;
 
@@ -37,33 +44,53 @@ typedef enum {
 
 typedef struct sandbox_thing sandbox_thing;
 
+typedef struct {
+    uint32_t base;
+    unsigned prefix;
+} sandbox_range;
+
+typedef struct {
+    sandbox_thing *thing; /* an address or a firewall; NULL in a free slot */
+    bool own;
+} sandbox_assignment;
+
 struct sandbox_thing {
     sandbox_thing *next; /* of its kind, oldest first */
     sandbox_kind kind;
     uint32_t serial;
     char id[sizeof "srv-1a2b3c"];
     char *label, *token, *ssh_key; /* on the heap, or NULL */
+    char *origin; /* likewise: the name of what it was made from, which may have gone */
     union {
         struct {
             sandbox_state state;
             double since;
-            const char *plan, *system;
+            const char *plan;
+            unsigned long root_mebibytes;
             sandbox_thing *disks[DISK_SLOTS], *ports[PORT_SLOTS];
+            sandbox_assignment assignments[ASSIGNMENT_SLOTS];
         } server;
         struct {
             unsigned long mebibytes;
             sandbox_thing *server; /* NULL if unplugged */
             unsigned slot;
-        } disk;
-        struct {
-            uint32_t base;
-            unsigned prefix;
-        } segment;
+        } disk; /* or a snapshot */
+        sandbox_range segment;
         struct {
             sandbox_thing *server, *segment;
             uint32_t address;
             unsigned index;
         } port;
+        struct {
+            uint32_t ip;
+            sandbox_thing *server; /* NULL if unassigned */
+        } address;
+        struct {
+            sandbox_thing *firewall;
+            const char *protocol;
+            unsigned long from_port, to_port;
+            sandbox_range peers;
+        } rule;
     };
 };
 
@@ -74,7 +101,7 @@ typedef struct sandbox_cloud {
     const dg_plugin_host *host;
     double delay, now;
     unsigned long capacity;
-    uint32_t serials, id_offset;
+    uint32_t serials, id_offset, addresses_given;
     sandbox_thing *things[KINDS];
 } sandbox_cloud;
 

@@ -1,28 +1,44 @@
-/* Disks, and plugging them into servers. */
+/* Disks and their snapshots, and plugging disks into servers. */
 #include "operations.h"
 #include "reply.h"
 
 #include <string.h>
 
-enum {
-    MAX_MEBIBYTES = 16 * 1024 * 1024
-};
-
 static bool chosen_size(const sandbox_call *call, unsigned long least, unsigned long *mebibytes)
 {
-    const char *text = sandbox_input(call, "SizeMiB");
-    return sandbox_parse_count(text, least, MAX_MEBIBYTES, mebibytes) ||
-           sandbox_refuse(call, BAD_VALUE, "the size must be from %lu to %d whole MiB, not %s",
-                          least, MAX_MEBIBYTES, text);
+    return sandbox_number(call, "SizeMiB", least, MAX_MEBIBYTES, mebibytes);
+}
+
+static bool add(const sandbox_call *call, sandbox_kind kind, unsigned long mebibytes,
+                const sandbox_thing *origin)
+{
+    sandbox_thing *thing = sandbox_create(call, kind);
+    if (!thing)
+        return false;
+    thing->disk.mebibytes = mebibytes;
+    sandbox_set_text(&thing->origin, origin ? origin->id : NULL);
+    return true;
 }
 
 static bool make(const sandbox_call *call)
 {
     unsigned long mebibytes;
-    sandbox_thing *thing = chosen_size(call, 1, &mebibytes) ? sandbox_create(call, DISK) : NULL;
-    if (thing)
-        thing->disk.mebibytes = mebibytes;
-    return thing;
+    if (!sandbox_input(call, "Snapshot"))
+        return chosen_size(call, 1, &mebibytes) && add(call, DISK, mebibytes, NULL);
+    const sandbox_thing *snapshot = sandbox_named(call, "Snapshot", SNAPSHOT);
+    return snapshot && chosen_size(call, snapshot->disk.mebibytes, &mebibytes) &&
+           add(call, DISK, mebibytes, snapshot);
+}
+
+static bool take_snapshot(const sandbox_call *call)
+{
+    const sandbox_thing *disk = sandbox_named(call, "Disk", DISK);
+    return disk && add(call, SNAPSHOT, disk->disk.mebibytes, disk);
+}
+
+static bool erase_snapshot(const sandbox_call *call)
+{
+    return sandbox_erase(call, sandbox_named(call, "Id", SNAPSHOT));
 }
 
 static bool grow(const sandbox_call *call)
@@ -98,18 +114,16 @@ static bool unplug(const sandbox_call *call)
 
 static bool erase(const sandbox_call *call)
 {
-    sandbox_thing *thing = unplugged_disk(call);
-    if (!thing)
-        return false;
-    sandbox_remove(call->cloud, thing);
-    return true;
+    return sandbox_erase(call, unplugged_disk(call));
 }
 
 const sandbox_operation sandbox_disk_operations[] = {
-    {"MakeDisk", make, .required = {"SizeMiB"}, .optional = {"Label", "Token"}},
+    {"MakeDisk", make, .required = {"SizeMiB"}, .optional = {"Snapshot", "Label", "Token"}},
     {"GrowDisk", grow, .required = {"Id", "SizeMiB"}},
     {"PlugDisk", plug, .required = {"Id", "Server"}, .optional = {"Slot"}},
     {"UnplugDisk", unplug, .required = {"Id"}},
     {"EraseDisk", erase, .required = {"Id"}},
+    {"TakeSnapshot", take_snapshot, .required = {"Disk"}, .optional = {"Label", "Token"}},
+    {"EraseSnapshot", erase_snapshot, .required = {"Id"}},
     {0},
 };

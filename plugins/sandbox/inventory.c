@@ -28,6 +28,14 @@ static bool is_on_segment(const sandbox_thing *server, const char *id)
     return false;
 }
 
+static bool has_firewall(const sandbox_thing *server, const char *id)
+{
+    for (size_t i = 0; i < ASSIGNMENT_SLOTS; i++)
+        if (server->server.assignments[i].thing && has_id(server->server.assignments[i].thing, id))
+            return true;
+    return false;
+}
+
 static bool passes(const sandbox_call *call, const sandbox_thing *thing, const char *filter,
                    matcher *matches)
 {
@@ -53,13 +61,14 @@ static bool list(const sandbox_call *call, sandbox_kind kind)
     EACH_THING (thing, call->cloud, kind) {
         if (thing->serial < first || !passes(call, thing, "Id", has_id) ||
             !passes(call, thing, "Token", has_token) ||
-            !passes(call, thing, "Segment", is_on_segment))
+            !passes(call, thing, "Segment", is_on_segment) ||
+            !passes(call, thing, "Firewall", has_firewall))
             continue;
         if (count++ == PAGE_LENGTH) {
             sandbox_write(call->reply, "<cursor>%u</cursor>", thing->serial);
             break;
         }
-        sandbox_write_thing(call->reply, thing);
+        sandbox_write_thing(call->reply, call->cloud, thing);
     }
     return true;
 }
@@ -84,6 +93,31 @@ static bool list_ports(const sandbox_call *call)
     return list(call, PORT);
 }
 
+static bool list_addresses(const sandbox_call *call)
+{
+    return list(call, ADDRESS);
+}
+
+static bool list_firewalls(const sandbox_call *call)
+{
+    return list(call, FIREWALL);
+}
+
+static bool list_rules(const sandbox_call *call)
+{
+    return list(call, RULE);
+}
+
+static bool list_snapshots(const sandbox_call *call)
+{
+    return list(call, SNAPSHOT);
+}
+
+static bool list_images(const sandbox_call *call)
+{
+    return list(call, IMAGE);
+}
+
 static bool relabel(const sandbox_call *call)
 {
     const char *id = sandbox_input(call, "Id");
@@ -99,10 +133,16 @@ static bool relabel(const sandbox_call *call)
 }
 
 const sandbox_operation sandbox_inventory_operations[] = {
-    {"ListServers", list_servers, .optional = {"Cursor"}, .lists = {"Id", "Token", "Segment"}},
+    {"ListServers", list_servers, .optional = {"Cursor"},
+     .lists = {"Id", "Token", "Segment", "Firewall"}},
     {"ListDisks", list_disks, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
     {"ListSegments", list_segments, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
     {"ListPorts", list_ports, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
+    {"ListAddresses", list_addresses, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
+    {"ListFirewalls", list_firewalls, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
+    {"ListRules", list_rules, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
+    {"ListSnapshots", list_snapshots, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
+    {"ListImages", list_images, .optional = {"Cursor"}, .lists = {"Id", "Token"}},
     {"Relabel", relabel, .required = {"Id"}, .optional = {"Label"}},
     {0},
 };

@@ -1,21 +1,10 @@
 /* Segments, and the ports that join servers to them. */
 #include "operations.h"
 
-#include <arpa/inet.h>
-#include <string.h>
-
 enum {
     SHORTEST_PREFIX = 8,
     LONGEST_PREFIX = 30
 };
-
-static bool parse_address(const char *text, uint32_t *address)
-{
-    struct in_addr parsed = {0};
-    bool valid = inet_pton(AF_INET, text, &parsed) == 1;
-    *address = ntohl(parsed.s_addr);
-    return valid;
-}
 
 /* Also the offset of the range's broadcast address. */
 static uint32_t host_mask(unsigned long prefix)
@@ -25,24 +14,13 @@ static uint32_t host_mask(unsigned long prefix)
 
 static bool make_segment(const sandbox_call *call)
 {
-    const char *range = sandbox_input(call, "Range");
-    char *length = call->cloud->host->format(call->scope, "%s", range);
-    const char *start = strsep(&length, "/");
-    uint32_t base;
-    unsigned long prefix;
-    if (!length || !parse_address(start, &base) ||
-        !sandbox_parse_count(length, SHORTEST_PREFIX, LONGEST_PREFIX, &prefix) ||
-        base & host_mask(prefix))
-        return sandbox_refuse(
-            call, BAD_VALUE,
-            "the range must be like 10.1.0.0/24, from /%d to /%d with no host bits set, not %s",
-            SHORTEST_PREFIX, LONGEST_PREFIX, range);
-    sandbox_thing *thing = sandbox_create(call, SEGMENT);
-    if (!thing)
+    sandbox_range range;
+    if (!sandbox_block(call, "Range", SHORTEST_PREFIX, LONGEST_PREFIX, &range))
         return false;
-    thing->segment.base = base;
-    thing->segment.prefix = (unsigned)prefix;
-    return true;
+    sandbox_thing *thing = sandbox_create(call, SEGMENT);
+    if (thing)
+        thing->segment = range;
+    return thing;
 }
 
 static bool erase_segment(const sandbox_call *call)
@@ -79,7 +57,7 @@ static bool chosen_address(const sandbox_call *call, const sandbox_thing *segmen
     const char *given = sandbox_input(call, "Address");
     if (!given)
         return lowest_free_address(call, segment, address);
-    if (!parse_address(given, address) || *address == segment->segment.base ||
+    if (!sandbox_parse_address(given, address) || *address == segment->segment.base ||
         *address - segment->segment.base >= host_mask(segment->segment.prefix))
         return sandbox_refuse(call, BAD_VALUE, "%s is not a host address in the range of %s", given,
                               segment->id);

@@ -5,7 +5,7 @@
 #include "call.h"
 
 enum {
-    MAX_INPUT_NAMES = 4
+    MAX_INPUT_NAMES = 5
 };
 
 /* Its inputs are checked against these names before it runs. */
@@ -18,6 +18,7 @@ typedef struct {
 extern const sandbox_operation sandbox_server_operations[];
 extern const sandbox_operation sandbox_disk_operations[];
 extern const sandbox_operation sandbox_network_operations[];
+extern const sandbox_operation sandbox_exposure_operations[];
 extern const sandbox_operation sandbox_inventory_operations[];
 
 #endif

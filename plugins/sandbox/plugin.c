@@ -80,7 +80,7 @@ static const sandbox_operation *find_operation(const char *name)
 {
     static const sandbox_operation *const TABLES[] = {
         sandbox_inventory_operations, sandbox_server_operations, sandbox_disk_operations,
-        sandbox_network_operations};
+        sandbox_network_operations, sandbox_exposure_operations};
     for (size_t i = 0; i < COUNT(TABLES); i++)
         for (const sandbox_operation *each = TABLES[i]; each->name; each++)
             if (!strcmp(each->name, name))

@@ -41,11 +41,21 @@ void sandbox_write_slot(FILE *reply, unsigned slot)
     sandbox_write(reply, "<slot>vd%c</slot>", 'b' + slot);
 }
 
+static void write_assignment(FILE *reply, sandbox_assignment assignment)
+{
+    const sandbox_thing *thing = assignment.thing;
+    sandbox_write(reply, "<%s><id>%s</id><own>%s</own>", sandbox_kind_name(thing->kind), thing->id,
+                  assignment.own ? "true" : "false");
+    if (thing->kind == ADDRESS)
+        sandbox_write(reply, "<ip>%u.%u.%u.%u</ip>", OCTETS(thing->address.ip));
+    sandbox_write(reply, "</%s>", sandbox_kind_name(thing->kind));
+}
+
 static void write_server(FILE *reply, const sandbox_thing *thing)
 {
     sandbox_write_text(reply, "state", sandbox_state_name(thing->server.state));
     sandbox_write_text(reply, "plan", thing->server.plan);
-    sandbox_write_text(reply, "system", thing->server.system);
+    sandbox_write(reply, "<rootMiB>%lu</rootMiB>", thing->server.root_mebibytes);
     sandbox_write_text(reply, "sshKey", thing->ssh_key);
     for (unsigned slot = 0; slot < DISK_SLOTS; slot++) {
         if (!thing->server.disks[slot])
@@ -54,9 +64,9 @@ static void write_server(FILE *reply, const sandbox_thing *thing)
         sandbox_write_slot(reply, slot);
         sandbox_write(reply, "</disk>");
     }
-    for (unsigned index = 0; index < PORT_SLOTS; index++)
-        if (thing->server.ports[index])
-            sandbox_write_thing(reply, thing->server.ports[index]);
+    for (size_t i = 0; i < ASSIGNMENT_SLOTS; i++)
+        if (thing->server.assignments[i].thing)
+            write_assignment(reply, thing->server.assignments[i]);
 }
 
 static void write_disk(FILE *reply, const sandbox_thing *thing)
@@ -84,14 +94,48 @@ static void write_port(FILE *reply, const sandbox_thing *thing)
     sandbox_write(reply, "<index>%u</index>", thing->port.index);
 }
 
-void sandbox_write_thing(FILE *reply, const sandbox_thing *thing)
+static void write_address(FILE *reply, const sandbox_thing *thing)
+{
+    sandbox_write(reply, "<ip>%u.%u.%u.%u</ip>", OCTETS(thing->address.ip));
+    if (thing->address.server)
+        sandbox_write(reply, "<assigned><server>%s</server></assigned>", thing->address.server->id);
+}
+
+static void write_rule(FILE *reply, const sandbox_thing *thing)
+{
+    sandbox_write_text(reply, "firewall", thing->rule.firewall->id);
+    sandbox_write_text(reply, "protocol", thing->rule.protocol);
+    sandbox_write(reply, "<fromPort>%lu</fromPort><toPort>%lu</toPort>", thing->rule.from_port,
+                  thing->rule.to_port);
+    sandbox_write(reply, "<peers>%u.%u.%u.%u/%u</peers>", OCTETS(thing->rule.peers.base),
+                  thing->rule.peers.prefix);
+}
+
+static void write_parts(FILE *reply, const sandbox_cloud *cloud, const sandbox_thing *thing)
+{
+    if (thing->kind == SERVER)
+        for (unsigned index = 0; index < PORT_SLOTS; index++)
+            if (thing->server.ports[index])
+                sandbox_write_thing(reply, cloud, thing->server.ports[index]);
+    if (thing->kind == FIREWALL)
+        EACH_THING (rule, cloud, RULE)
+            if (rule->rule.firewall == thing)
+                sandbox_write_thing(reply, cloud, rule);
+}
+
+void sandbox_write_thing(FILE *reply, const sandbox_cloud *cloud, const sandbox_thing *thing)
 {
     static void (*const WRITERS[KINDS])(FILE *, const sandbox_thing *) = {
-        write_server, write_disk, write_segment, write_port};
+        [SERVER] = write_server, [DISK] = write_disk,       [SEGMENT] = write_segment,
+        [PORT] = write_port,     [ADDRESS] = write_address, [RULE] = write_rule,
+        [SNAPSHOT] = write_disk};
     sandbox_write(reply, "<%s>", sandbox_kind_name(thing->kind));
     sandbox_write_text(reply, "id", thing->id);
     sandbox_write_text(reply, "label", thing->label);
     sandbox_write_text(reply, "token", thing->token);
-    WRITERS[thing->kind](reply, thing);
+    sandbox_write_text(reply, thing->kind == SERVER ? "system" : "origin", thing->origin);
+    if (WRITERS[thing->kind])
+        WRITERS[thing->kind](reply, thing);
+    write_parts(reply, cloud, thing);
     sandbox_write(reply, "</%s>", sandbox_kind_name(thing->kind));
 }

@@ -16,6 +16,6 @@ bool sandbox_can_write(const char *text);
 void sandbox_write_text(FILE *reply, const char *name, const char *text);
 
 void sandbox_write_slot(FILE *reply, unsigned slot);
-void sandbox_write_thing(FILE *reply, const sandbox_thing *thing);
+void sandbox_write_thing(FILE *reply, const sandbox_cloud *cloud, const sandbox_thing *thing);
 
 #endif

@@ -1,8 +1,13 @@
-/* Servers, and the plans and systems that they are made of. */
+/* Servers, and the plans, systems and images that they are made of. */
 #include "operations.h"
 #include "reply.h"
 
 #include <string.h>
+
+enum {
+    LEAST_ROOT_MEBIBYTES = 1024,
+    USUAL_ROOT_MEBIBYTES = 8192
+};
 
 /* A table of these ends with a zeroed one. */
 typedef struct {
@@ -43,7 +48,13 @@ static bool list_plans(const sandbox_call *call)
 
 static bool list_systems(const sandbox_call *call)
 {
-    return list(call, "system", SYSTEMS);
+    list(call, "system", SYSTEMS);
+    EACH_THING (image, call->cloud, IMAGE) {
+        sandbox_write(call->reply, "<system><name>%s</name>", image->id);
+        sandbox_write_text(call->reply, "title", image->label ? image->label : image->id);
+        sandbox_write(call->reply, "</system>");
+    }
+    return true;
 }
 
 static const char *chosen(const sandbox_call *call, const char *input, const offer *offers)
@@ -54,6 +65,19 @@ static const char *chosen(const sandbox_call *call, const char *input, const off
             return each->name;
     sandbox_refuse(call, BAD_VALUE, "the %s %s is not on offer", input, name);
     return NULL;
+}
+
+static const char *chosen_system(const sandbox_call *call)
+{
+    const sandbox_thing *image = sandbox_find(call->cloud, IMAGE, sandbox_input(call, "System"));
+    return image ? image->id : chosen(call, "System", SYSTEMS);
+}
+
+static bool chosen_root(const sandbox_call *call, unsigned long *mebibytes)
+{
+    *mebibytes = USUAL_ROOT_MEBIBYTES;
+    return !sandbox_input(call, "RootMiB") ||
+           sandbox_number(call, "RootMiB", LEAST_ROOT_MEBIBYTES, MAX_MEBIBYTES, mebibytes);
 }
 
 static sandbox_thing *server_in(const sandbox_call *call, unsigned states)
@@ -75,14 +99,16 @@ static bool enter(const sandbox_call *call, sandbox_thing *thing, sandbox_state 
 static bool build(const sandbox_call *call)
 {
     const char *plan = chosen(call, "Plan", PLANS);
-    const char *system = plan ? chosen(call, "System", SYSTEMS) : NULL;
-    if (!system || !sandbox_check_text(call, "SshKey"))
+    const char *system = plan ? chosen_system(call) : NULL;
+    unsigned long root;
+    if (!system || !chosen_root(call, &root) || !sandbox_check_text(call, "SshKey"))
         return false;
     sandbox_thing *thing = sandbox_create(call, SERVER);
     if (!thing)
         return false;
     thing->server.plan = plan;
-    thing->server.system = system;
+    thing->server.root_mebibytes = root;
+    sandbox_set_text(&thing->origin, system);
     sandbox_set_text(&thing->ssh_key, sandbox_input(call, "SshKey"));
     return enter(call, thing, BUILDING);
 }
@@ -116,6 +142,29 @@ static bool change_plan(const sandbox_call *call)
     return plan;
 }
 
+static bool read_console(const sandbox_call *call)
+{
+    const sandbox_thing *thing = sandbox_named(call, "Id", SERVER);
+    if (thing)
+        sandbox_write(call->reply, "<text>Imagine %s booting on %s.\n</text>", thing->origin,
+                      thing->id);
+    return thing;
+}
+
+static bool save(const sandbox_call *call)
+{
+    const sandbox_thing *server = server_in(call, ON | OFF);
+    sandbox_thing *image = server ? sandbox_create(call, IMAGE) : NULL;
+    if (image)
+        sandbox_set_text(&image->origin, server->id);
+    return image;
+}
+
+static bool erase_image(const sandbox_call *call)
+{
+    return sandbox_erase(call, sandbox_named(call, "Id", IMAGE));
+}
+
 static bool check_empty(const sandbox_call *call, sandbox_thing *const *slots, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -124,23 +173,36 @@ static bool check_empty(const sandbox_call *call, sandbox_thing *const *slots, s
     return true;
 }
 
+static bool check_unassigned(const sandbox_call *call, const sandbox_thing *server)
+{
+    for (size_t i = 0; i < ASSIGNMENT_SLOTS; i++)
+        if (server->server.assignments[i].thing)
+            return sandbox_refuse(call, IN_USE, "%s is still assigned",
+                                  server->server.assignments[i].thing->id);
+    return true;
+}
+
 static bool erase(const sandbox_call *call)
 {
     sandbox_thing *thing = server_in(call, OFF);
     return thing && check_empty(call, thing->server.disks, DISK_SLOTS) &&
-           check_empty(call, thing->server.ports, PORT_SLOTS) && enter(call, thing, ERASING);
+           check_empty(call, thing->server.ports, PORT_SLOTS) && check_unassigned(call, thing) &&
+           enter(call, thing, ERASING);
 }
 
 const sandbox_operation sandbox_server_operations[] = {
     {"ListPlans", .run = list_plans},
     {"ListSystems", .run = list_systems},
     {"BuildServer", build, .required = {"Plan", "System"},
-     .optional = {"SshKey", "UserData", "Label", "Token"}},
+     .optional = {"RootMiB", "SshKey", "UserData", "Label", "Token"}},
     {"BootServer", boot, .required = {"Id"}},
     {"HaltServer", halt, .required = {"Id"}},
     {"PauseServer", suspend, .required = {"Id"}},
     {"RebootServer", reboot, .required = {"Id"}},
     {"ChangePlan", change_plan, .required = {"Id", "Plan"}},
+    {"ReadConsole", read_console, .required = {"Id"}},
+    {"SaveServer", save, .required = {"Id"}, .optional = {"Label", "Token"}},
+    {"EraseImage", erase_image, .required = {"Id"}},
     {"EraseServer", erase, .required = {"Id"}},
     {0},
 };

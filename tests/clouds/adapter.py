@@ -1,5 +1,6 @@
 """What tests need to know of a cloud, in words that are the same for every cloud."""
 
+import json
 from abc import ABC, abstractmethod
 
 ANYWHERE = "0.0.0.0/0"
@@ -11,6 +12,14 @@ def rule(protocol, low=None, high=None, source=ANYWHERE):
         return f"{protocol} {source}"
     low, high = low or 1, high or 65535
     return f"{protocol} {low if low == high else f'{low}-{high}'} {source}"
+
+
+def rules_from_json(text):
+    def written(protocol, range, port="", **_):
+        ports = [int(number) for number in port.split("-") if number] or [None]
+        return rule(protocol, ports[0], ports[-1], range)
+
+    return [written(**each) for each in json.loads(text)]
 
 
 class Adapter(ABC):

@@ -113,7 +113,7 @@ def test_what_is_reached_is_found_by_planning(cli, box):
     assert "    restart: HaltServer, RebootServer\n" in cli("check", box, "--plans").stdout
     edit(actions, "oneOf(?state, 'on', 'paused')", "oneOf(?state, 'paused'), noValue(?x box:id)")
     reach = cli("check", box).stdout
-    assert "compute: list, create, delete, start, suspend\n    no plan to stop: " in reach
+    assert "compute: list, create, delete, start, suspend, save\n    no plan to stop: " in reach
     assert "no plan to restart: " in reach
 
 

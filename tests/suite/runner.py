@@ -7,7 +7,7 @@ import json
 from collections import Counter
 from urllib.parse import urlsplit
 
-from clouds.adapter import rule
+from clouds.adapter import rules_from_json
 from support import occi
 from support.occi import kind_of, native, refused
 
@@ -38,14 +38,6 @@ def rules_as_json(rules):
         return {"type": "inbound", "protocol": protocol, "range": source} | ports
 
     return json.dumps([fields(*each.split()) for each in rules])
-
-
-def rules_from_json(text):
-    def written(protocol, range, port="", **_):
-        ports = [int(number) for number in port.split("-") if number] or [None]
-        return rule(protocol, ports[0], ports[-1], range)
-
-    return [written(**each) for each in json.loads(text)]
 
 
 class Runner:

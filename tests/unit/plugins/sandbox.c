@@ -170,6 +170,48 @@ TEST(hands_out_addresses)
     EXPECT("done", "EraseSegment", "Id=%s", segment);
 }
 
+TEST(assigns_addresses_and_firewalls)
+{
+    open_account("delay=0");
+    const char *server = new_server(), *other = new_server();
+    const char *address = create("MakeAddress", ""), *firewall = create("MakeFirewall", "");
+    EXPECT("done", "Assign", "Id=%s;Server=%s;Own=true", address, server);
+    EXPECT("InUse", "Assign", "Id=%s;Server=%s", address, other);
+    EXPECT("InUse", "Assign", "Id=%s;Server=%s", create("MakeAddress", ""), server);
+    assert_string_equal(of_server(server, "address[own=true]/ip"), "198.18.0.1");
+    EXPECT("InUse", "EraseAddress", "Id=%s", address);
+    EXPECT("done", "HaltServer", "Id=%s", server);
+    EXPECT("InUse", "EraseServer", "Id=%s", server);
+
+    const char *rule = dg_format(arena, "Firewall=%s;Protocol=tcp;FromPort=22", firewall);
+    EXPECT("BadValue", "AddRule", "%s;ToPort=21;Peers=0.0.0.0/0", rule);
+    EXPECT("BadValue", "AddRule", "%s;ToPort=22;Peers=10.0.0.1/8", rule);
+    EXPECT("done", "AddRule", "%s;ToPort=22;Peers=10.0.0.1/32", rule);
+    EXPECT("done", "Assign", "Id=%s;Server=%s", firewall, other);
+    EXPECT("InUse", "EraseFirewall", "Id=%s", firewall);
+    EXPECT("WrongState", "Unassign", "Id=%s;Server=%s", firewall, server);
+    EXPECT("done", "Unassign", "Id=%s;Server=%s", firewall, other);
+    EXPECT("done", "EraseFirewall", "Id=%s", firewall);
+    EXPECT("done", "ListRules", "%s", "");
+    assert_string_equal(at("rule/id"), "none");
+}
+
+TEST(copies_outlive_their_origins)
+{
+    open_account("delay=0");
+    const char *disk = create("MakeDisk", "SizeMiB=10");
+    const char *snapshot = create("TakeSnapshot", dg_format(arena, "Disk=%s", disk));
+    EXPECT("done", "EraseDisk", "Id=%s", disk);
+    EXPECT("BadValue", "MakeDisk", "SizeMiB=9;Snapshot=%s", snapshot);
+    EXPECT("done", "MakeDisk", "SizeMiB=10;Snapshot=%s", snapshot);
+
+    const char *image = create("SaveServer", dg_format(arena, "Id=%s", new_server()));
+    const char *clone = create("BuildServer", dg_format(arena, "Plan=tiny;System=%s", image));
+    EXPECT("done", "EraseImage", "Id=%s", image);
+    assert_string_equal(of_server(clone, "system"), image);
+    EXPECT("BadValue", "BuildServer", "Plan=tiny;System=%s", image);
+}
+
 TEST(pages_and_filters)
 {
     open_account("");
@@ -226,6 +268,8 @@ int main(void)
         IN_SCRATCH(takes_its_time),
         IN_SCRATCH(plugs_and_grows_disks),
         IN_SCRATCH(hands_out_addresses),
+        IN_SCRATCH(assigns_addresses_and_firewalls),
+        IN_SCRATCH(copies_outlive_their_origins),
         IN_SCRATCH(pages_and_filters),
         IN_SCRATCH(keeps_labels_exact),
         IN_SCRATCH(refuses_what_is_not_on_offer),
