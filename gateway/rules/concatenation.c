@@ -80,11 +80,29 @@ static XXH128_hash_t fold(XXH128_hash_t digest, const dg_terms *terms, dg_term t
     return value->qualifier ? fold(digest, terms, value->qualifier) : digest;
 }
 
-bool dg_run_skolem(const dg_invocation *call)
+static XXH128_hash_t digest_of_inputs(const dg_invocation *call)
 {
     XXH128_hash_t digest = {0};
     for (size_t i = 1; i < call->clause->operands.count; i++)
         digest = fold(digest, call->terms, dg_argument(call, i));
+    return digest;
+}
+
+bool dg_run_id(const dg_invocation *call)
+{
+    XXH128_hash_t digest = digest_of_inputs(call);
+    char id[SHORT_TEXT];
+    int size = snprintf(id, sizeof id, "%s0%016" PRIx64, dg_argument_value(call, 2)->text.data,
+                        digest.low64);
+    dg_value node = {
+        .kind = DG_RESOURCE, .qualifier = dg_argument(call, 1), .text = dg_text_of(id)};
+    return size < SHORT_TEXT && dg_argument_value(call, 1)->kind == DG_IRI &&
+           dg_give(call, 0, dg_intern(call->terms, &node));
+}
+
+bool dg_run_skolem(const dg_invocation *call)
+{
+    XXH128_hash_t digest = digest_of_inputs(call);
     char label[LABEL_SIZE];
     (void)snprintf(label, sizeof label, "s%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64);
     dg_value node = {.kind = DG_BLANK, .text = dg_text_of(label)};

@@ -14,6 +14,9 @@ bool dg_run_remainder(const dg_invocation *call);
 /* Gives a blank node whose label depends only on the values of the other operands. */
 bool dg_run_skolem(const dg_invocation *call);
 
+/* makeId(resource, class, prefix, part, ...), whose id depends only on those values */
+bool dg_run_id(const dg_invocation *call);
+
 bool dg_run_base64(const dg_invocation *call);
 /* integer(text, number) */
 bool dg_run_integer(const dg_invocation *call);

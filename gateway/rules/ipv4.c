@@ -73,6 +73,14 @@ bool dg_run_ipv4_size(const dg_invocation *call)
            dg_give(call, 1, dg_integer(call->terms, found.size));
 }
 
+bool dg_run_ipv4_within(const dg_invocation *call)
+{
+    block inner, outer;
+    return read_block(dg_argument_value(call, 0), &inner) &&
+           read_block(dg_argument_value(call, 1), &outer) && inner.size <= outer.size &&
+           (inner.first & mask_of(outer.prefix_length)) == outer.first;
+}
+
 bool dg_run_ipv4_mask(const dg_invocation *call)
 {
     if (dg_argument(call, 0)) {

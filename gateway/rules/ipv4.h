@@ -12,6 +12,8 @@ bool dg_run_ipv4_block(const dg_invocation *call);
 bool dg_run_ipv4_host(const dg_invocation *call);
 /* ipv4Size(block, number of addresses) */
 bool dg_run_ipv4_size(const dg_invocation *call);
+/* ipv4Within(inner block, outer block) */
+bool dg_run_ipv4_within(const dg_invocation *call);
 /* ipv4Mask(prefix length, dotted mask), either from the other */
 bool dg_run_ipv4_mask(const dg_invocation *call);
 

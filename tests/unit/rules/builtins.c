@@ -94,11 +94,21 @@ TEST(ipv4_blocks_have_sizes_and_masks)
 {
     gives("ipv4Size('10.0.0.0/23', ?x)", "512");
     gives("ipv4Size('10.0.0.1/23', ?x)", "");
+    gives("oneOf(?x, '10.0.1.0/24', '10.0.2.0/24', '10.0.0.0/8'), ipv4Within(?x, '10.0.0.0/23')",
+          "'10.0.1.0/24'");
     gives("ipv4Mask(0, ?x)", "'0.0.0.0'");
     gives("ipv4Mask(20, ?x)", "'255.255.240.0'");
     gives("ipv4Mask(33, ?x)", "");
     gives("ipv4Mask(?x, '255.255.255.255')", "32");
     gives("ipv4Mask(?x, '255.0.255.0')", "");
+}
+
+TEST(made_ids_follow_from_their_values)
+{
+    gives(
+        "makeId(?a, rdf:A, 'a-', 1), makeId(?a, rdf:A, 'a-', 1), regex(?a, '(a-)[0-9a-f]{17}', ?x)",
+        "'a-'");
+    gives("oneOf(?x, 1, 2), makeId(?a, rdf:A, 'a-', 1), makeId(?a, rdf:A, 'a-', ?x)", "1");
 }
 
 TEST(base64_is_decoded_only_to_text)
@@ -157,6 +167,7 @@ int main(void)
         IN_SCRATCH(types_are_told_apart),
         IN_SCRATCH(ipv4_blocks_are_strict),
         IN_SCRATCH(ipv4_blocks_have_sizes_and_masks),
+        IN_SCRATCH(made_ids_follow_from_their_values),
         IN_SCRATCH(base64_is_decoded_only_to_text),
         IN_SCRATCH(integers_and_lists_are_read_from_text),
         IN_SCRATCH(equivalences_invert_their_built_ins),
