@@ -1,7 +1,7 @@
 #include "enact/ending.h"
 
-#include "base/audit.h"
 #include "base/log.h"
+#include "config/audit.h"
 #include "enact/aftermath.h"
 #include "enact/answer.h"
 #include "enact/history.h"
@@ -49,11 +49,12 @@ static void audit(const dg_operation *operation)
     const char *id =
         operation->entity_id || request->intent == DG_CREATE ? operation->entity_id : request->id;
     bool failed = operation->failure.cause;
-    dg_audit(operation->user->name,
-             request->action ? request->action->rendered.term : DG_INTENT_NAMES[request->intent],
-             dg_concat(operation->arena, request->entity.kind->rendered.location, id ? id : "", ""),
-             dg_concat(operation->arena, operation->outcome, failed ? ": " : "",
-                       failed ? operation->failure.message : ""));
+    dg_audit_change(
+        operation->user,
+        request->action ? request->action->rendered.term : DG_INTENT_NAMES[request->intent],
+        dg_concat(operation->arena, request->entity.kind->rendered.location, id ? id : "", ""),
+        dg_concat(operation->arena, operation->outcome, failed ? ": " : "",
+                  failed ? operation->failure.message : ""));
 }
 
 static const char *outcome_of(const dg_operation *operation, bool unsettled)

@@ -1,7 +1,7 @@
 /* /dragoman/operations: the journal, and what an administrator may tell an operation. */
 #include "front/api.h"
 
-#include "base/audit.h"
+#include "config/audit.h"
 #include "enact/discretion.h"
 #include "enact/resume.h"
 #include "enact/steward.h"
@@ -174,8 +174,9 @@ static void on_told(void *context, const dg_error *error)
 {
     const inquiry *self = context;
     const dg_api_call *call = self->call;
-    dg_audit(call->user->name, call->path.items[call->path.count - 1], call->exchange->path,
-             error ? dg_concat(call->exchange->arena, "failed: ", error->message, "") : "done");
+    dg_audit_change(call->user, call->path.items[call->path.count - 1], call->exchange->path,
+                    error ? dg_concat(call->exchange->arena, "failed: ", error->message, "")
+                          : "done");
     if (error)
         dg_reply_error(call->exchange, error);
     else

@@ -1,7 +1,7 @@
 /* /dragoman/providers: the caller's providers, which an administrator may freeze and thaw. */
 #include "front/api.h"
 
-#include "base/audit.h"
+#include "config/audit.h"
 #include "enact/orders.h"
 
 enum {
@@ -27,8 +27,9 @@ static void list(const dg_api_call *call)
 static void on_committed(void *context, const dg_error *error)
 {
     const dg_api_call *call = context;
-    dg_audit(call->user->name, call->path.items[1], call->exchange->path,
-             error ? dg_concat(call->exchange->arena, "failed: ", error->message, "") : "done");
+    dg_audit_change(call->user, call->path.items[1], call->exchange->path,
+                    error ? dg_concat(call->exchange->arena, "failed: ", error->message, "")
+                          : "done");
     if (error)
         dg_reply_error(call->exchange, error);
     else
