@@ -38,9 +38,11 @@ include gateway/store/files.am
 include gateway/config/files.am
 include gateway/provider/files.am
 include gateway/enact/files.am
+include gateway/broker/files.am
 include gateway/http/files.am
 include gateway/access/files.am
 include gateway/front/files.am
+include gateway/reverse/files.am
 include gateway/author/files.am
 include gateway/cli/files.am
 include plugins/web/files.am

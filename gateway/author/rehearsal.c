@@ -3,6 +3,7 @@
 #include "author/stand_in.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "broker/broker.h"
 #include "config/reader.h"
 #include "front/front.h"
 
@@ -70,7 +71,7 @@ static bool set_stage(rehearsal *self, const char *folder, dg_place place, dg_er
     dg_arena *arena = self->stand_in.arena;
     self->engine = dg_engine_open(arena, config_for(arena, folder, self->stand_in.example, place),
                                   DG_STORE_SERVE, error);
-    if (!self->engine)
+    if (!self->engine || !dg_broker_open(self->engine, error))
         return false;
     dg_account *account = self->engine->sites.items[0]->account;
     self->stand_in.mapping = account->mapping;

@@ -9,13 +9,14 @@ typedef struct {
     dg_offer offer;
     const char *reason; /* why it is rejected, or comes after the one before; NULL for the best */
     dg_cause cause;     /* of a rejection */
-} dg_verdict;
+    bool tentative; /* the rejection is a forecast of what dg_admit or its mapping will say */
+} dg_standing;
 
-typedef DG_VECTOR(dg_verdict) dg_verdicts;
+typedef DG_VECTOR(dg_standing) dg_standings;
 
 typedef struct {
-    dg_verdicts ranked; /* best first */
-    dg_verdicts rejected;
+    dg_standings ranked; /* best first */
+    dg_standings rejected;
 } dg_ranking;
 
 typedef struct {
@@ -26,12 +27,18 @@ typedef struct {
     /* How many offers of each provider to rank, and to give as rejected. A provider that is
      * rejected as a whole is given once, without a size. */
     size_t depth;
+    bool terse; /* gives only the reasons that would explain a refusal */
     /* `error` is for rules that fail; a ranking may be empty without one. */
     void (*done)(void *context, const dg_ranking *ranking, const dg_error *error);
     void *context;
 } dg_inquiry;
 
-/* Waits only for catalogs that have never been loaded. `done` may run before this returns. */
+/* Waits for a catalog that is being loaded, but no longer than reply_within if another provider can
+ * serve. `done` may run before this returns. */
 void dg_rank_offers(const dg_inquiry *inquiry);
+
+/* The provider that a create is tied to, by its mixin or by what it refers to; or NULL. */
+const char *dg_pinned_provider(dg_arena *arena, const dg_engine *engine, const dg_user *user,
+                               const dg_request *request);
 
 #endif

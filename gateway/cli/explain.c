@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "broker/broker.h"
 #include "base/findings.h"
 #include "cli/options.h"
 #include "front/front.h"
@@ -59,7 +60,7 @@ static bool explain(dg_arena *arena, const char *config_path, const char *reques
 {
     const dg_config *config = dg_config_read(arena, config_path, error);
     dg_engine *engine = config ? dg_engine_open(arena, config, DG_STORE_INSPECT, error) : NULL;
-    if (!engine || (rule && !check_rule(engine, rule, error)))
+    if (!engine || !dg_broker_open(engine, error) || (rule && !check_rule(engine, rule, error)))
         return false;
     dg_exchange *exchange = dg_exchange_read(request_path, error);
     if (!exchange)

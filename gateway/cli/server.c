@@ -1,5 +1,6 @@
 #include "cli/server.h"
 
+#include "broker/broker.h"
 #include "access/access.h"
 #include "base/clock.h"
 #include "enact/steward.h"
@@ -67,7 +68,7 @@ bool dg_server_equip(dg_engine *engine, dg_error *error)
 {
     engine->access =
         dg_access_open(engine->arena, engine->config, engine->loop, engine->store, error);
-    return engine->access;
+    return engine->access && dg_broker_open(engine, error);
 }
 
 static void free_listener(void *listener)

@@ -2,18 +2,34 @@
 
 #include "base/file.h"
 #include "config/address.h"
-#include "config/reader.h"
+#include "config/read_limits.h"
 
 static const double SHORTEST_LEASE = 0.5;
 static const dg_config DEFAULTS = {.listen = "127.0.0.1:8787",
                                    .lease = 15,
                                    .reply_within = 5,
                                    .finish_within = 1800,
-                                   .reconcile_for = 3600};
+                                   .reconcile_for = 3600,
+                                   .market.currency = "USD",
+                                   .reservations = DG_RESERVATION_DEFAULTS};
 
-static const char *const TOP_KEYS[] = {"listen",       DG_LISTENER_KEYS, "state",         "lease",
-                                       "reply_within", "finish_within",  "reconcile_for", "users",
-                                       "keystone",     "oidc",           "providers",     NULL};
+static const char *const TOP_KEYS[] = {"listen",
+                                       DG_LISTENER_KEYS,
+                                       "state",
+                                       "lease",
+                                       "reply_within",
+                                       "finish_within",
+                                       "reconcile_for",
+                                       "users",
+                                       "keystone",
+                                       "oidc",
+                                       "providers",
+                                       "currency",
+                                       "exchange",
+                                       "policies",
+                                       "quotas",
+                                       "reservations",
+                                       NULL};
 
 static bool read_listen(dg_config_reader *self, const dg_yaml *node)
 {
@@ -59,9 +75,10 @@ static bool read_root(dg_config_reader *self, const dg_yaml *root)
                            &config->finish_within) &&
            dg_read_seconds(self, root, "reconcile_for", DG_SHORTEST_TIMEOUT,
                            &config->reconcile_for) &&
-           dg_require(self, root, "providers") &&
+           dg_read_market(self, root) && dg_require(self, root, "providers") &&
            dg_read_entries(self, dg_yaml_get(root, "providers"), dg_read_provider) &&
-           read_people(self, root);
+           dg_read_quotas(self, root, &config->quotas) &&
+           dg_read_reservations(self, root, &config->reservations) && read_people(self, root);
 }
 
 static void clear_table(void *table)
@@ -87,6 +104,7 @@ dg_config *dg_config_read(dg_arena *arena, const char *path, dg_error *error)
     bool valid = read_root(&self, root);
     dg_table_clear(&self.token_holders, NULL);
     dg_table_clear(&self.certificate_holders, NULL);
+    dg_table_clear(&self.key_holders, NULL);
     dg_table_clear(&self.setting_names, NULL);
     return valid ? index_users(arena, self.config) : NULL;
 }
@@ -107,7 +125,8 @@ dg_config *dg_config_demo(dg_arena *arena)
         dg_add_provider(arena, config, &provider);
     }
     dg_user user = {.name = "demo", .role = DG_ROLE_ADMIN, .providers = config->shared_providers};
-    DG_PUSH(arena, config->users, (dg_user_config){.user = user});
+    DG_PUSH(arena, config->users,
+            (dg_user_config){.user = user, .access_key = "demo", .secret_key = "demo"});
     return index_users(arena, config);
 }
 

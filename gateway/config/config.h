@@ -11,6 +11,8 @@
 typedef struct {
     dg_user user;
     const char *token, *password_hash, *certificate;
+    const char *access_key, *secret_key; /* both or neither; they sign calls to /ec2/ */
+    dg_policy_uses policies;
 } dg_user_config;
 
 /* Rights, each for whoever a source knows by that name. */
@@ -54,6 +56,9 @@ typedef struct {
     DG_VECTOR(dg_provider_config) providers;
     DG_VECTOR(dg_provider_config) accounts; /* those to open: the shared ones, then users' own */
     dg_strings shared_providers;
+    dg_market_config market;
+    dg_quotas quotas;
+    dg_reservation_config reservations;
 } dg_config;
 
 /* Relative paths in the file are taken from its folder. */

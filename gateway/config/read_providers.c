@@ -1,6 +1,7 @@
 #include "config/reader.h"
 
 #include "base/file.h"
+#include "config/read_limits.h"
 
 enum {
     MAX_PROVIDERS = 256
@@ -10,8 +11,9 @@ const dg_provider_config DG_PROVIDER_DEFAULTS = {
     .shared = true, .rate_limits = true, .call_timeout = 30};
 
 static const char *const PROVIDER_KEYS[] = {
-    "mapping", "images", "allowed_images", "allowed_sizes", "rate_limits", "call_timeout", "ca",
-    "shared",  NULL};
+    "mapping", "images",   "allowed_images", "allowed_sizes", "rate_limits", "call_timeout",
+    "ca",      "shared",   "prices",         "rates",         "currency",    "billed",
+    "burst",   "software", "regions",        "cap",           "upkeep",      NULL};
 
 /* The settings that say whose account it is. An account has its own, or its provider's. */
 static const char *const SIGN_IN_KEYS[] = {"credentials", "profile", "cloud", NULL};
@@ -45,7 +47,7 @@ static bool read_images(dg_config_reader *self, const dg_yaml *node, dg_settings
 static bool read_setting(dg_config_reader *self, const dg_yaml *node, const char *name,
                          dg_settings *settings)
 {
-    if (node->type == DG_YAML_MAP && !dg_value_is_reference(node)) {
+    if (dg_has_entries(node)) {
         DG_EACH (entry, node->children) {
             const char *joined = dg_format(self->arena, "%s.%s", name, entry->key);
             if (!read_setting(self, entry, joined, settings))
@@ -73,6 +75,18 @@ static bool read_settings(dg_config_reader *self, const dg_yaml *map, dg_setting
     return true;
 }
 
+static bool read_regions(dg_config_reader *self, const dg_yaml *list, dg_strings *regions)
+{
+    if (!dg_read_list(self, list, "us-east-1", regions))
+        return false;
+    DG_EACH (region, *regions)
+        DG_EACH (other, self->config->providers)
+            if (dg_strings_have(&other->regions, *region))
+                return dg_fail_at(self->error, list->place, "%s is among the regions of %s already",
+                                  *region, other->name);
+    return true;
+}
+
 static bool read_options(dg_config_reader *self, const dg_yaml *node, dg_provider_config *provider)
 {
     return read_images(self, dg_yaml_get(node, "images"), &provider->images) &&
@@ -80,11 +94,14 @@ static bool read_options(dg_config_reader *self, const dg_yaml *node, dg_provide
                         &provider->allowed_images) &&
            dg_read_list(self, dg_yaml_get(node, "allowed_sizes"), "t3-*",
                         &provider->allowed_sizes) &&
+           read_regions(self, dg_yaml_get(node, "regions"), &provider->regions) &&
            dg_read_flag(self, node, "shared", &provider->shared) &&
            dg_read_flag(self, node, "rate_limits", &provider->rate_limits) &&
            dg_read_seconds(self, node, "call_timeout", DG_SHORTEST_TIMEOUT,
                            &provider->call_timeout) &&
-           dg_read_path(self, node, "ca", &provider->ca);
+           dg_read_path(self, node, "ca", &provider->ca) && dg_read_sale(self, node, provider) &&
+           dg_read_capacity(self, node, &provider->cap) &&
+           dg_read_upkeep(self, node, &provider->upkeep);
 }
 
 void dg_add_provider(dg_arena *arena, dg_config *config, const dg_provider_config *provider)

@@ -3,8 +3,9 @@
 #include <crypt.h>
 #include <ctype.h>
 
-static const char *const USER_KEYS[] = {"token",     "password_hash", "certificate", "role",
-                                        "providers", "groups",        "accounts",    NULL};
+static const char *const USER_KEYS[] = {"token",      "password_hash", "certificate", "role",
+                                        "providers",  "groups",        "accounts",    "policies",
+                                        "access_key", "secret_key",    NULL};
 
 static bool read_role(dg_config_reader *self, const dg_yaml *node, dg_role *role)
 {
@@ -76,6 +77,19 @@ static bool read_certificate(dg_config_reader *self, const dg_yaml *map, const c
                        self->error->message));
 }
 
+static bool read_key_pair(dg_config_reader *self, const dg_yaml *map, dg_user_config *entry)
+{
+    if (!read_unique(self, map, "access_key", &self->key_holders, &entry->access_key) ||
+        !dg_read_text(self, map, "secret_key", &entry->secret_key))
+        return false;
+    for (const char *each = entry->access_key; each && *each; each++)
+        if (!isalnum((unsigned char)*each) && !strchr("_-", *each))
+            return dg_fail_at(self->error, dg_yaml_get(map, "access_key")->place,
+                              "access_key may have only letters, digits, _ and -");
+    return !entry->access_key == !entry->secret_key ||
+           dg_fail_at(self->error, map->place, "%s needs both access_key and secret_key", map->key);
+}
+
 /* libxcrypt itself takes a hash that is cut short, and nearly any text for a DES hash. */
 static bool is_strong_hash(const char *hash)
 {
@@ -119,11 +133,11 @@ bool dg_read_user(dg_config_reader *self, const dg_yaml *node)
     if (!dg_check_name(self, node->key, node->place, &DG_USER_NAME) ||
         !dg_check_keys(self, node, USER_KEYS) || !read_token(self, node, &entry.token) ||
         !read_password_hash(self, node, &entry.password_hash) ||
-        !read_certificate(self, node, &entry.certificate) ||
+        !read_certificate(self, node, &entry.certificate) || !read_key_pair(self, node, &entry) ||
         !read_accounts(self, dg_yaml_get(node, "accounts"), &entry.user) ||
-        !dg_read_rights(self, node, &entry.user))
+        !dg_read_policies(self, node, &entry.policies) || !dg_read_rights(self, node, &entry.user))
         return false;
-    if (!entry.token && !entry.password_hash && !entry.certificate)
+    if (!entry.token && !entry.password_hash && !entry.certificate && !entry.access_key)
         return dg_fail_at(self->error, node->place,
                           "%s needs a token, a password_hash or a certificate", node->key);
     DG_PUSH(self->arena, self->config->users, entry);

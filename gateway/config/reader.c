@@ -14,6 +14,11 @@ bool dg_check_map(dg_config_reader *self, const dg_yaml *node)
            dg_fail_at(self->error, node->place, "%s must hold 'key: value' entries", node->key);
 }
 
+bool dg_has_entries(const dg_yaml *node)
+{
+    return node->type == DG_YAML_MAP && !dg_value_is_reference(node);
+}
+
 bool dg_is_among(const char *key, const char *const *keys)
 {
     while (*keys && !dg_same(*keys, key))

@@ -14,13 +14,15 @@ typedef struct {
     dg_arena *arena;
     dg_config *config;
     dg_error *error;
-    dg_table token_holders, certificate_holders;
+    dg_table token_holders, certificate_holders, key_holders;
     dg_table setting_names; /* of the provider or account in hand */
 } dg_config_reader;
 
 bool dg_check_name(dg_config_reader *self, const char *name, dg_place place, const dg_naming *rule);
 /* A key with nothing under it counts as an empty map. */
 bool dg_check_map(dg_config_reader *self, const dg_yaml *node);
+/* Whether it is a map, and not one that stands for a single value. */
+bool dg_has_entries(const dg_yaml *node);
 bool dg_is_among(const char *key, const char *const *keys);
 bool dg_check_keys(dg_config_reader *self, const dg_yaml *map, const char *const *keys);
 const dg_yaml *dg_require(dg_config_reader *self, const dg_yaml *map, const char *key);
@@ -43,6 +45,11 @@ extern const dg_provider_config DG_PROVIDER_DEFAULTS;
 void dg_add_provider(dg_arena *arena, dg_config *config, const dg_provider_config *provider);
 bool dg_read_provider(dg_config_reader *self, const dg_yaml *node);
 bool dg_read_account(dg_config_reader *self, const dg_yaml *node, const char *user);
+
+/* read_market.c */
+bool dg_read_policies(dg_config_reader *self, const dg_yaml *map, dg_policy_uses *policies);
+bool dg_read_market(dg_config_reader *self, const dg_yaml *root);
+bool dg_read_sale(dg_config_reader *self, const dg_yaml *node, dg_provider_config *provider);
 
 /* read_users.c */
 bool dg_read_user(dg_config_reader *self, const dg_yaml *node);

@@ -90,6 +90,15 @@ static bool want(dg_operation *operation, dg_triple fact, dg_error *error)
     return dg_fail(error, DG_CONFLICT, "the request calls for both %s", dg_buffer_string(&both));
 }
 
+/* Two providers may be one cloud, so an operation that has moved uses no stamp again. */
+static size_t first_stamp(const dg_operation *operation)
+{
+    enum {
+        STAMPS_PER_PROVIDER = 1000
+    };
+    return STAMPS_PER_PROVIDER * operation->former_providers.count;
+}
+
 /* Entities were given their stamps for the rules to use; auxiliaries get theirs here. */
 static void stamp_newcomers(dg_operation *operation, const dg_asked *asked,
                             const dg_triples *wanted)
@@ -98,8 +107,8 @@ static void stamp_newcomers(dg_operation *operation, const dg_asked *asked,
         if (fact->predicate != RDF_TYPE)
             continue;
         dg_term stamp = dg_triples_object(&asked->facts, fact->subject, DG_STAMP);
-        const char *spare =
-            dg_format(operation->sight_arena, "%s-a%td", operation->id, fact - wanted->items);
+        const char *spare = dg_format(operation->sight_arena, "%s-a%zu", operation->id,
+                                      first_stamp(operation) + (size_t)(fact - wanted->items));
         DG_PUSH(operation->arena, operation->goal.wanted,
                 {fact->subject, DG_STAMP,
                  stamp ? stamp : dg_string(operation->terms, dg_text_of(spare))});
@@ -110,7 +119,7 @@ static bool aim_at_change(dg_operation *operation, const dg_view *view, dg_entit
                           dg_error *error)
 {
     const dg_account *account = operation->site->account;
-    dg_asked asked = {0};
+    dg_asked asked = {.newcomers = first_stamp(operation)};
     dg_lowering lowering;
     if (!dg_annotate_request(operation, view, entity, &asked, error) ||
         !dg_map_down(operation->mapping, graph_without(operation, &asked.facts), &asked.facts,

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "enact/journal.h"
 #include "enact/notes.h"
+#include "enact/oversight.h"
 #include "enact/repeat.h"
 
 static const double PAUSE_AFTER_FAILED_COMMIT = 0.5;
@@ -18,7 +19,7 @@ void dg_answer_clients(dg_operation *operation, const dg_error *error, const cha
 {
     size_t count = operation->clients.count;
     dg_answer answer = {.error = error,
-                        .traceless = dg_left_no_trace(operation),
+                        .traceless = dg_left_no_trace(operation) && !dg_may_have_run(operation),
                         .plan = plan,
                         .operation = operation->accepted ? operation->id : NULL};
     dg_view view;
@@ -66,7 +67,8 @@ static void on_acknowledged(void *context, const dg_error *error)
         dg_after_delay(operation->arena, operation->site->engine->loop, PAUSE_AFTER_FAILED_COMMIT,
                        try_again, operation);
     } else if (operation->acknowledged) {
-        dg_answer_clients(operation, NULL, NULL);
+        if (operation->sight) /* otherwise it has just moved, and answers after its next look */
+            dg_answer_clients(operation, NULL, NULL);
     } else if (operation->failure.cause && !operation->leaving) {
         dg_fail(&failure, operation->failure.cause, "%s; operation %s is still undoing its work",
                 operation->failure.message, operation->id);

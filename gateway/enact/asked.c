@@ -276,6 +276,32 @@ static bool add_action(const annotator *self, dg_entity entity, const dg_categor
     return true;
 }
 
+static void withdraw_claims(const annotator *self, dg_term node, const dg_term_list *decided)
+{
+    size_t kept = 0;
+    DG_EACH (each, self->asked->claims) {
+        dg_term property = each->fact.predicate;
+        bool is_met = dg_terms_have(decided, property) ||
+                      dg_after(dg_spelling(self->operation->terms, property), DG_ALLOCATION);
+        if (each->fact.subject != node || !is_met)
+            self->asked->claims.items[kept++] = *each;
+    }
+    self->asked->claims.count = kept;
+}
+
+/* What the broker has matched, and what the size that it chose decides, is no longer the mapping's
+ * to honour. */
+static bool add_choice(annotator *self, dg_entity entity)
+{
+    self->overridden.count = 0;
+    DG_EACH (template, self->operation->choice.templates)
+        if (!add_template(self, entity, *template))
+            return false;
+    withdraw_claims(self, entity.node, &self->overridden);
+    self->overridden.count = 0;
+    return true;
+}
+
 bool dg_annotate_request(const dg_operation *operation, const dg_view *view, dg_entity entity,
                          dg_asked *asked, dg_error *error)
 {
@@ -290,7 +316,8 @@ bool dg_annotate_request(const dg_operation *operation, const dg_view *view, dg_
     if (request->intent == DG_CREATE)
         add_newcomer(&self, entity.kind->node, entity.kind->id, entity.node);
     if ((request->action && !add_action(&self, entity, request->action)) ||
-        !add_mixins_and_values(&self, entity))
+        !add_mixins_and_values(&self, entity) ||
+        (request->intent == DG_CREATE && !add_choice(&self, entity)))
         return false;
     for (size_t i = 0; i < request->links.count; i++) {
         const dg_draft *link = &request->links.items[i];

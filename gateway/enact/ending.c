@@ -8,6 +8,7 @@
 #include "enact/liens.h"
 #include "enact/locks.h"
 #include "enact/notes.h"
+#include "enact/oversight.h"
 #include "enact/repeat.h"
 #include "enact/saved.h"
 #include "enact/steward.h"
@@ -55,6 +56,14 @@ static void audit(const dg_operation *operation)
         dg_concat(operation->arena, request->entity.kind->rendered.location, id ? id : "", ""),
         dg_concat(operation->arena, operation->outcome, failed ? ": " : "",
                   failed ? operation->failure.message : ""));
+}
+
+static void report(const dg_operation *operation)
+{
+    const dg_overseer *overseer = operation->site->engine->overseer;
+    audit(operation);
+    if (overseer)
+        overseer->settle(operation);
 }
 
 static const char *outcome_of(const dg_operation *operation, bool unsettled)
@@ -126,7 +135,7 @@ void dg_conclude(dg_operation *operation, const char *plan)
     operation->outcome =
         operation->accepted ? outcome_of(operation, operation->remains.size) : "refused";
     if (!operation->dry_run)
-        audit(operation);
+        report(operation);
     dg_resolve_claim(operation);
     if (!operation->accepted) {
         release(operation, failure, plan);
@@ -169,7 +178,7 @@ void dg_abandon(dg_operation *operation)
     if (!had_outcome) {
         dg_fail(failure, DG_CONFLICT, "%s%soperation %s was abandoned half-way",
                 failure->cause ? failure->message : "", failure->cause ? "; " : "", operation->id);
-        audit(operation);
+        report(operation);
         dg_note_abandoned(operation);
         dg_resolve_claim(operation);
     }

@@ -51,6 +51,8 @@ struct dg_engine {
     DG_VECTOR(dg_site *) sites; /* in the configuration's order */
     struct dg_access *access;   /* who may use it; set by whoever serves it */
     struct dg_reverse *reverse; /* the API that it serves beside OCCI, or NULL; set likewise */
+    struct dg_market *market; /* its offers and policies; set by the broker, with the next */
+    const struct dg_overseer *overseer;
     size_t holders;
 };
 

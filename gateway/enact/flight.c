@@ -255,6 +255,19 @@ bool dg_wave_has_news(const dg_operation *operation, const dg_graph *observed, d
     return false;
 }
 
+/* A mapping may class a late failure like a refusal, with the action's name for its code. */
+static dg_cause cause_of_miscarriage(const dg_flight *flight, const char *why)
+{
+    dg_operation *operation = flight->operation;
+    dg_cause cause =
+        dg_fault_meaning_of(&operation->mapping->faults, flight->step.action->name, why, 0)->cause;
+    if (!dg_means_no_room(cause))
+        return DG_UPSTREAM;
+    if (flight->step.node == operation->subject && !operation->failure.cause)
+        operation->found_no_room = true;
+    return cause;
+}
+
 static void miscarry(dg_flight *flight, dg_cause cause, const char *how)
 {
     const dg_operation *operation = flight->operation;
@@ -264,6 +277,8 @@ static void miscarry(dg_flight *flight, dg_cause cause, const char *how)
     dg_term why = dg_graph_object(operation->sight, flight->step.node, OCCI_MESSAGE);
     DG_EACH (lock, flight->step.locks)
         why = why ? why : dg_graph_object(operation->sight, *lock, OCCI_MESSAGE);
+    if (cause == DG_UPSTREAM && why)
+        cause = cause_of_miscarriage(flight, dg_spelling(operation->terms, why));
     dg_error error;
     dg_fail(&error, cause, "%s: %s %s%s%s; waited until %s", operation->site->account->name,
             flight->step.action->name, how, why ? ": " : "", dg_spelling(operation->terms, why),

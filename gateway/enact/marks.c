@@ -4,6 +4,7 @@
 #include "base/json_strings.h"
 #include "base/log.h"
 #include "enact/ids.h"
+#include "enact/whereabouts.h"
 #include "store/records.h"
 
 /* "ACCOUNT /KIND/ID": {account, kind, id, missed, users: {USER: {path, tags, digests}}} */
@@ -74,8 +75,7 @@ static void collect(void *context, const char *key, json_t *record)
     if (!entry_in(record, self->user->name))
         return;
     dg_handle entity = handle_in(self->engine, record, self->arena);
-    const dg_site *site =
-        entity.kind ? dg_engine_site(self->engine, self->user, dg_id_provider(entity.id)) : NULL;
+    const dg_site *site = entity.kind ? dg_site_of(self->engine, self->user, entity.id) : NULL;
     if (site && dg_same(site->account->key, dg_json_string(record, "account")))
         DG_PUSH(self->arena, self->found, dg_marks_on(site, self->user, entity, self->arena));
 }
@@ -95,8 +95,7 @@ dg_handle dg_marked_at(const dg_engine *engine, const dg_user *user, const char 
     const char *key = dg_concat(arena, user->name, " ", path);
     dg_handle entity = handle_in(engine, dg_records_get(engine->store, PATHS, key), arena);
     /* The user may since have lost the account, or have another one under its name. */
-    const dg_site *site =
-        entity.kind ? dg_engine_site(engine, user, dg_id_provider(entity.id)) : NULL;
+    const dg_site *site = entity.kind ? dg_site_of(engine, user, entity.id) : NULL;
     return site && dg_marks_on(site, user, entity, arena).path ? entity : (dg_handle){0};
 }
 
@@ -164,6 +163,19 @@ void dg_marks_place(const dg_site *site, const dg_user *user, dg_handle entity, 
     dg_marks marks = dg_marks_on(site, user, entity, scratch);
     marks.path = path;
     put(scratch, site, user->name, &marks);
+    dg_arena_free(scratch);
+}
+
+void dg_marks_move(const dg_site *from, const dg_site *to, dg_handle entity)
+{
+    dg_arena *scratch = dg_arena_new();
+    dg_store *store = from->engine->store;
+    json_t *record = json_copy(dg_records_get(store, MARKS, key_of(scratch, from, entity)));
+    if (record) {
+        json_object_set_new(record, "account", json_string(to->account->key));
+        dg_records_insist(store, MARKS, key_of(scratch, to, entity), record);
+        dg_records_insist(store, MARKS, key_of(scratch, from, entity), NULL);
+    }
     dg_arena_free(scratch);
 }
 

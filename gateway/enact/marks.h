@@ -42,6 +42,9 @@ void dg_marks_put(const dg_site *site, const dg_user *user, const dg_marks *mark
 /* Gives a new entity the path that its user chose. Accepts NULL for none. */
 void dg_marks_place(const dg_site *site, const dg_user *user, dg_handle entity, const char *path);
 
+/* Takes everybody's marks along with an entity that goes to another site. */
+void dg_marks_move(const dg_site *from, const dg_site *to, dg_handle entity);
+
 /* Drops everybody's marks on an entity that has gone. */
 void dg_marks_drop(const dg_site *site, dg_handle entity);
 

@@ -4,6 +4,7 @@
 #include "enact/answer.h"
 #include "enact/ending.h"
 #include "enact/loop.h"
+#include "enact/oversight.h"
 #include "enact/repeat.h"
 #include "enact/steward.h"
 
@@ -104,6 +105,7 @@ static void begin(dg_arena *arena, const dg_order *order, const char *id, const 
     operation->user = dg_user_copy(arena, order->user);
     operation->request = order->request;
     operation->dry_run = order->dry_run;
+    operation->choice = order->choice;
     operation->claim = claim;
     operation->twin_key = twin_key;
     operation->deadline = dg_now() + engine->config->finish_within;
@@ -114,7 +116,10 @@ static void begin(dg_arena *arena, const dg_order *order, const char *id, const 
     }
     dg_list_twin(operation);
     dg_after_delay(arena, engine->loop, engine->config->reply_within, on_reply_due, operation);
-    dg_loop_resume(operation);
+    if (engine->overseer)
+        engine->overseer->admit(operation, order);
+    else
+        dg_loop_resume(operation);
 }
 
 void dg_operation_start(dg_arena *arena, const dg_order *order)

@@ -9,12 +9,19 @@
 /* Valid during the callback. */
 typedef struct {
     const dg_error *error; /* NULL on success, and then the rest holds */
-    bool traceless;        /* with an error: all is as it was */
+    bool traceless;        /* with an error: all is as it was, and no machine has run */
     const char *plan;      /* of a dry run */
     const dg_view *view;
     dg_entity entity;      /* as it is now; dressed, unless it has no node */
     const char *operation; /* its id; NULL if the journal has nothing of it */
+    const dg_site *site;   /* set by the broker: where it went; NULL if nowhere */
 } dg_answer;
+
+/* What the broker has decided for a create. */
+typedef struct {
+    dg_strings templates; /* type identifiers of a size and an image, where it has picked them */
+    bool movable;         /* another provider may do, if this one has no room */
+} dg_choice;
 
 typedef struct {
     dg_site *site;
@@ -25,6 +32,7 @@ typedef struct {
     void (*answer)(void *context, const dg_answer *answer);
     void *context;
     const char *key; /* if set, orders with this key and an equal request share one operation */
+    dg_choice choice;
 } dg_order;
 
 /* Takes over `arena`, which holds the request. `answer` may run before this returns. */

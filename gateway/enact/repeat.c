@@ -5,7 +5,9 @@
 #include "enact/answer.h"
 #include "enact/lookup.h"
 #include "enact/orders.h"
+#include "enact/oversight.h"
 #include "enact/steward.h"
+#include "enact/whereabouts.h"
 
 static const double CLAIM_CHECK_INTERVAL = 0.1;
 /* Beyond reply_within: enough for a lease to end, and for another gateway to take over. */
@@ -58,7 +60,10 @@ static void give_result(claimant *self)
     const dg_order *order = &self->order;
     const char *failure = dg_json_string(self->first, "failure");
     const char *provider = dg_json_string(self->first, "provider");
-    const dg_site *site = dg_engine_site(order->site->engine, order->user, dg_text_of(provider));
+    const char *entity = dg_json_string(self->first, "entity");
+    const dg_engine *engine = order->site->engine;
+    const dg_site *site = entity ? dg_site_of(engine, order->user, entity)
+                                 : dg_engine_site(engine, order->user, dg_text_of(provider));
     dg_error error;
     if (!site) {
         dg_fail(&error, DG_MISSING, "there is no provider %s", provider);
@@ -69,7 +74,7 @@ static void give_result(claimant *self)
                                 .site = site,
                                 .user = order->user,
                                 .kind = order->request->entity.kind,
-                                .id = dg_json_string(self->first, "entity"),
+                                .id = entity,
                                 .done = on_looked_up,
                                 .context = self});
         return;
@@ -162,8 +167,8 @@ static const char *result_of(const dg_operation *operation)
     bool failed = operation->failure.cause && !operation->acknowledged;
     json_t *result = json_pack(
         "{ss sb sb ss ss* ss* si}", "operation", operation->id, "journalled", operation->accepted,
-        "traceless", failed && dg_left_no_trace(operation), "provider",
-        operation->site->account->name, "entity", operation->entity_id, "failure",
+        "traceless", failed && dg_left_no_trace(operation) && !dg_may_have_run(operation),
+        "provider", operation->site->account->name, "entity", operation->entity_id, "failure",
         failed ? operation->failure.message : NULL, "cause", operation->failure.cause);
     return dg_json_spell(operation->arena, dg_json_keep(operation->arena, result), JSON_COMPACT);
 }
@@ -217,8 +222,8 @@ static dg_table *twins_of(const dg_site *site)
 bool dg_join_twin(const dg_order *order, const char *twin_key)
 {
     dg_operation *twin = twin_key ? dg_table_get(twins_of(order->site), twin_key) : NULL;
-    if (!twin || twin->failure.cause || twin->superseded || twin->deposed ||
-        !dg_user_uses(order->user, twin->site->account->config))
+    if (!twin || (twin->failure.cause && !dg_is_to_move(twin)) || twin->superseded ||
+        twin->deposed || !dg_user_uses(order->user, twin->site->account->config))
         return false;
     DG_PUSH(twin->arena, twin->clients, {order->answer, order->context});
     if (!twin->sight && (twin->stalled || twin->leaving))

@@ -49,12 +49,17 @@ static void value_fields(const dg_sheet *sheet, void *item)
     dg_sheet_category(sheet, "end", &value->end);
 }
 
+static bool may_aim_again(const dg_operation *operation)
+{
+    return operation->phase == DG_AIMING || (operation->choice.movable && !operation->outcome);
+}
+
 /* Once the goal is made, values serve only to describe a new entity. */
 static void transcribe_values(const dg_sheet *sheet, dg_draft *draft, const dg_category *action)
 {
     DG_VECTOR(saved_value) values = {0};
     DG_EACH (given, draft->values)
-        if (!given->attribute->secret || sheet->operation->phase == DG_AIMING)
+        if (!given->attribute->secret || may_aim_again(sheet->operation))
             DG_PUSH(sheet->scratch, values, {{given->attribute->name, given->text}, given->end});
     DG_SHEET_LIST(sheet, "values", values, value_fields);
     for (size_t i = 0; sheet->reading && !sheet->error->cause && i < values.count; i++) {
@@ -76,9 +81,9 @@ static void link_fields(const dg_sheet *sheet, void *link)
     transcribe_values(sheet, link, NULL);
 }
 
-static void template_fields(const dg_sheet *sheet, void *template)
+static void id_fields(const dg_sheet *sheet, void *id)
 {
-    dg_sheet_text(sheet, "id", template);
+    dg_sheet_text(sheet, "id", id);
 }
 
 static void flag_fields(const dg_sheet *sheet, void *flag)
@@ -88,16 +93,19 @@ static void flag_fields(const dg_sheet *sheet, void *flag)
 
 static void transcribe_request(const dg_sheet *sheet, dg_request *request)
 {
-    const dg_operation *operation = sheet->operation;
+    dg_operation *operation = sheet->operation;
+    dg_sheet_flag(sheet, "movable", &operation->choice.movable);
     dg_sheet_text(sheet, "id", &request->id);
     dg_sheet_text(sheet, "path", &request->path);
     if (!operation->outcome)
         transcribe_values(sheet, &request->entity, request->action);
-    if (operation->phase != DG_AIMING)
+    if (!may_aim_again(operation))
         return;
+    DG_SHEET_LIST(sheet, "chosen", operation->choice.templates, id_fields);
+    DG_SHEET_LIST(sheet, "former_providers", operation->former_providers, id_fields);
     dg_sheet_text(sheet, "provider", &request->provider);
     DG_SHEET_LIST(sheet, "links", request->links, link_fields);
-    DG_SHEET_LIST(sheet, "templates", request->templates, template_fields);
+    DG_SHEET_LIST(sheet, "templates", request->templates, id_fields);
     DG_SHEET_LIST(sheet, "flags", request->flags, flag_fields);
 }
 
@@ -138,6 +146,7 @@ void dg_transcribe_work(const dg_sheet *sheet, dg_request *request)
     dg_sheet_flag(sheet, "holds_locks", &operation->holds_locks);
     dg_sheet_flag(sheet, "found_message", &operation->found_message);
     dg_sheet_flag(sheet, "spares_auxiliaries", &operation->spares_auxiliaries);
+    dg_sheet_flag(sheet, "found_no_room", &operation->found_no_room);
     dg_sheet_flag(sheet, "touched", &operation->touched);
     DG_SHEET_LIST(sheet, "doomed", operation->doomed, name_fields);
     if (sheet->reading || operation->former_locks.count)

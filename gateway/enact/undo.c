@@ -8,6 +8,7 @@
 #include "enact/ledger.h"
 #include "enact/loop.h"
 #include "enact/made.h"
+#include "enact/oversight.h"
 #include "plan/reason.h"
 
 static dg_term_list spared_by(const dg_operation *operation)
@@ -18,7 +19,8 @@ static dg_term_list spared_by(const dg_operation *operation)
     bool unseen = !operation->request->entity.kind->source &&
                   dg_is_resource(operation, operation->subject) &&
                   !dg_is_seen(operation, operation->subject);
-    if (!operation->acknowledged || operation->superseded || !(shown || unseen))
+    if (!operation->acknowledged || operation->superseded || !(shown || unseen) ||
+        dg_is_to_move(operation))
         return spared;
     DG_PUSH(operation->arena, spared, operation->subject);
     dg_add_auxiliaries_of(operation, operation->subject, &spared);
@@ -118,7 +120,7 @@ void dg_retreat(dg_operation *operation)
         dg_report_strays(operation);
     }
     if (operation->phase == DG_UNDOING || !(operation->touched || operation->before.count)) {
-        dg_conclude(operation, NULL);
+        dg_conclude_or_move(operation);
         return;
     }
     begin_undo(operation);

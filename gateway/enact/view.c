@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "enact/discretion.h"
 #include "enact/ids.h"
+#include "enact/whereabouts.h"
 #include "occi/value.h"
 #include "provider/templates.h"
 
@@ -138,7 +139,7 @@ static dg_entity entity_at(const dg_view *view, const dg_category *kind, dg_term
 static dg_entity stand_in(const dg_view *view, const dg_category *kind, const dg_note *note)
 {
     if (!note || !dg_note_stands_in(note) || !may_see(view, note) ||
-        !dg_text_is(dg_id_provider(note->row.id), view->site->account->name))
+        !dg_text_is(dg_provider_in_note(note), view->site->account->name))
         return (dg_entity){.kind = kind};
     return (dg_entity){kind, dg_blank(dg_graph_terms(view->graph)),
                        dg_copy(view->arena, note->row.id)};

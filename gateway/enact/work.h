@@ -102,6 +102,8 @@ struct dg_operation {
     const char *claim;     /* of its Idempotency-Key, until that has its result */
     const char *twin_key;  /* by which a repeated create finds it, or NULL */
     struct json_t *unread; /* after a resumption, its journalled graphs, until it has a catalog */
+    dg_choice choice;
+    dg_strings former_providers; /* that had no room for it */
     const dg_catalog *catalog;
     dg_terms *terms;
 
@@ -118,6 +120,7 @@ struct dg_operation {
     bool leaving;       /* it only awaits its last commit */
     bool found_message; /* its entity had one when it arrived */
     bool spares_auxiliaries; /* by its newest plan */
+    bool found_no_room;      /* its provider took its entity on, and then could not place it */
     bool touched;            /* some call was or may have been carried out */
 
     /* Who waits for it. */

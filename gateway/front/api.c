@@ -10,6 +10,7 @@ static const struct {
     {"providers", dg_serve_providers},
     {"users", dg_serve_users},
     {"owners", dg_serve_owners},
+    {"offers", dg_serve_offers},
 };
 
 static dg_strings segments_of(dg_arena *arena, const char *path)

@@ -58,7 +58,7 @@ static void record(batch *self, dg_handle entity, const dg_answer *answer)
     if (error) {
         self->cause = self->failed++ ? self->cause : error->cause;
         dg_appendf(&self->failures, "%s%s: %s", self->failures.size ? "; " : "", path,
-                   dg_failure_told(visit, site, error));
+                   error->message);
     } else if (answer->plan) {
         dg_appendf(&self->plans, "Plan for %s:\n%s", path, answer->plan);
     } else {

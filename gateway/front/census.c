@@ -161,7 +161,7 @@ static void add_part(census *self, const dg_site *site)
     const dg_filter *filter = self->filter;
     part added = {.whole = self, .site = site};
     DG_EACH (each, filter->only)
-        if (dg_text_is(dg_id_provider(each->id), site->account->name) &&
+        if (dg_visit_site_of(self->visit, each->id) == site &&
             dg_categories_have(&filter->kinds, each->kind))
             DG_PUSH(arena, added.only, *each);
     if (filter->closed ? added.only.count : filter->kinds.count)

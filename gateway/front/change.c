@@ -1,5 +1,6 @@
 #include "front/routes.h"
 
+#include "broker/ranking.h"
 #include "enact/ids.h"
 #include "front/order.h"
 #include "front/present.h"
@@ -13,9 +14,6 @@ typedef struct {
     dg_visit *visit;
     dg_wish wish;
     dg_strings tags; /* those that the request names */
-    dg_sites candidates;
-    size_t tried;
-    dg_error refusal; /* all the candidates' so far */
 } change;
 
 /* A full update leaves the entity with just the tags that it names. */
@@ -87,72 +85,43 @@ static void reply_done(const change *self, const dg_answer *answer)
         dg_present_entity(visit, &view, entity);
 }
 
-static void try_next(change *self);
-
 static void on_answer(void *context, const dg_answer *answer)
 {
-    change *self = context;
+    const change *self = context;
     dg_exchange *exchange = self->visit->exchange;
-    dg_error *refusal = &self->refusal;
-    const dg_site *site = self->candidates.items[self->tried - 1];
     if (answer->operation)
         dg_reply_header(exchange, DG_OPERATION_HEADER, dg_copy(exchange->arena, answer->operation));
-    if (!answer->error) {
-        if (answer->plan)
-            dg_visit_reply_plan(self->visit, dg_format(exchange->arena, "Plan for %s:\n%s",
-                                                       site->account->name, answer->plan));
-        else
-            reply_done(self, answer);
-        return;
-    }
-    /* That a provider lacks the template says less than any other refusal. */
-    bool telling = !refusal->cause || refusal->cause == DG_MISSING || !answer->traceless;
-    dg_fail(refusal, telling ? answer->error->cause : refusal->cause, "%s%s%s", refusal->message,
-            refusal->cause ? "; " : "", dg_failure_told(self->visit, site, answer->error));
-    if (answer->traceless && self->tried < self->candidates.count)
-        try_next(self);
+    if (answer->error)
+        dg_reply_error(exchange, answer->error);
+    else if (answer->plan)
+        dg_visit_reply_plan(self->visit, dg_format(exchange->arena, "Plan for %s:\n%s",
+                                                   answer->site->account->name, answer->plan));
     else
-        dg_reply_error(exchange, refusal);
+        reply_done(self, answer);
 }
 
-static void try_next(change *self)
-{
-    dg_place_order(self->visit, self->candidates.items[self->tried++], &self->wish, on_answer,
-                   self);
-}
-
-/* A create goes where its mixin says, or where what it refers to is. */
-static const char *provider_of(dg_arena *arena, const dg_request *request)
-{
-    const dg_draft *draft = request->links.count ? request->links.items : &request->entity;
-    DG_EACH (given, draft->values)
-        if (given->end && !request->provider)
-            return dg_copy_text(arena, dg_id_provider(given->text));
-    return request->provider;
-}
-
-static bool choose_candidates(change *self, const dg_request *request)
+static void order_create(change *self, const dg_request *request)
 {
     const dg_visit *visit = self->visit;
-    dg_arena *arena = visit->exchange->arena;
-    if (self->wish.intent == DG_CREATE) {
-        const char *provider = provider_of(arena, request);
-        if (!provider || request->provider || dg_strings_have(&visit->user->providers, provider))
-            return dg_visit_sites(visit, provider, &self->candidates);
+    const char *provider =
+        dg_pinned_provider(visit->exchange->arena, visit->engine, visit->user, request);
+    if (provider && !request->provider && !dg_strings_have(&visit->user->providers, provider))
         dg_reply_text(visit->exchange, 400,
                       "the request refers to a provider or an entity %s, and there is none",
                       provider);
-        return false;
-    }
+    else if (dg_visit_sites(visit, provider, &(dg_sites){0}))
+        dg_place_order(visit, NULL, &self->wish, on_answer, self);
+}
+
+static void order_change(change *self, const dg_request *request)
+{
+    const dg_visit *visit = self->visit;
     dg_site *site = dg_visit_site(visit);
-    if (site && request->provider && !dg_same(request->provider, site->account->name)) {
+    if (site && request->provider && !dg_same(request->provider, site->account->name))
         dg_reply_text(visit->exchange, 400, "%s cannot move to the provider %s", visit->target.id,
                       request->provider);
-        return false;
-    }
-    if (site)
-        DG_PUSH(arena, self->candidates, site);
-    return site;
+    else if (site)
+        dg_place_order(visit, site, &self->wish, on_answer, self);
 }
 
 /* Takes the user's own mixins out of the message, since no provider knows them. */
@@ -246,8 +215,10 @@ static void serve(dg_visit *visit, dg_wish wish)
     const dg_request *request = read_request(self, &error);
     if (!request)
         dg_reply_error(visit->exchange, &error);
-    else if (choose_candidates(self, request))
-        try_next(self);
+    else if (wish.intent == DG_CREATE)
+        order_create(self, request);
+    else
+        order_change(self, request);
 }
 
 void dg_serve_change(dg_visit *visit, dg_intent intent)

@@ -1,6 +1,6 @@
 #include "front/order.h"
 
-#include "enact/discretion.h"
+#include "broker/broker.h"
 
 dg_request *dg_request_for(const dg_visit *visit, const dg_wish *wish, dg_arena *arena,
                            dg_error *error)
@@ -22,19 +22,11 @@ void dg_place_order(const dg_visit *visit, dg_site *site, const dg_wish *wish,
 {
     dg_arena *arena = dg_arena_new();
     dg_error unused;
-    dg_operation_start(arena, &(dg_order){.site = site,
+    dg_broker_order(visit->engine, arena, &(dg_order){.site = site,
                                           .user = visit->user,
                                           .request = dg_request_for(visit, wish, arena, &unused),
                                           .dry_run = visit->dry_run,
                                           .answer = answer,
                                           .context = context,
                                           .key = visit->key});
-}
-
-/* What is missing was named by the user, and must read the same whether or not it is another's. */
-const char *dg_failure_told(const dg_visit *visit, const dg_site *site, const dg_error *error)
-{
-    return error->cause == DG_MISSING
-               ? error->message
-               : dg_conceal_others(site, visit->user, error->message, visit->exchange->arena);
 }

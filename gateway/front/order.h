@@ -18,12 +18,9 @@ typedef struct {
 dg_request *dg_request_for(const dg_visit *visit, const dg_wish *wish, dg_arena *arena,
                            dg_error *error);
 
-/* Starts an operation, for a wish that is known to make a request. `answer` may run before this
- * returns. */
+/* Hands the broker a wish that is known to make a request; a create needs no site. `answer` may run
+ * before this returns. */
 void dg_place_order(const dg_visit *visit, dg_site *site, const dg_wish *wish,
                     void (*answer)(void *context, const dg_answer *answer), void *context);
-
-/* The message of an answer's error, fit for the user. */
-const char *dg_failure_told(const dg_visit *visit, const dg_site *site, const dg_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "config/names.h"
 #include "enact/ids.h"
 #include "enact/lookup.h"
+#include "enact/whereabouts.h"
 #include "front/amendment.h"
 
 static const char *owner_of(const dg_site *site, dg_entity entity)
@@ -188,7 +189,7 @@ static bool read_target(assignment *self, dg_error *error)
     const dg_api_call *call = self->amendment->call;
     self->kind = dg_hub_kind(call->engine->hub, dg_text_of(call->path.items[0]));
     self->id = call->path.items[1];
-    self->site = dg_engine_site(call->engine, call->user, dg_id_provider(self->id));
+    self->site = dg_site_of(call->engine, call->user, self->id);
     if (!has_owners(self->kind) || !self->site)
         return fail_missing(self, error);
     return !self->site->account->config->user ||

@@ -4,6 +4,7 @@
 #include "config/audit.h"
 #include "enact/ids.h"
 #include "enact/lookup.h"
+#include "enact/whereabouts.h"
 
 bool dg_visit_sites(const dg_visit *visit, const char *named, dg_sites *sites)
 {
@@ -20,7 +21,7 @@ bool dg_visit_sites(const dg_visit *visit, const char *named, dg_sites *sites)
 
 dg_site *dg_visit_site_of(const dg_visit *visit, const char *id)
 {
-    return strchr(id, '_') ? dg_engine_site(visit->engine, visit->user, dg_id_provider(id)) : NULL;
+    return strchr(id, '_') ? dg_site_of(visit->engine, visit->user, id) : NULL;
 }
 
 dg_site *dg_visit_site(const dg_visit *visit)

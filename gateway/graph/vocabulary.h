@@ -8,6 +8,7 @@
 #define DG_XSD "http://www.w3.org/2001/XMLSchema#"
 #define DG_NAMESPACE "urn:dragoman:mapping#"
 #define DG_HUB "urn:dragoman:occi#"
+#define DG_ALLOCATION "urn:dragoman:allocation#"
 
 #define DG_VOCABULARY(X)                                                                           \
     X(RDF_TYPE, DG_RDF "type")                                                                     \

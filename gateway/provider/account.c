@@ -8,7 +8,7 @@ static bool is_claimed(const dg_mapping *mapping, const char *name)
     DG_EACH (setting, mapping->settings)
         if (dg_same(setting->name, name))
             return true;
-    return dg_plugin_claims(mapping->plugin, name);
+    return dg_same(name, DG_REGION_SETTING) || dg_plugin_claims(mapping->plugin, name);
 }
 
 /* A sum, so that the order of the settings does not matter. */

@@ -5,6 +5,8 @@
 #include "provider/observe.h"
 #include "provider/templates.h"
 
+#include <sys/queue.h>
+
 static const double LIFETIME = 600;
 static const double PAUSE_AFTER_FAILURE = 30;
 
@@ -18,7 +20,8 @@ typedef struct {
 } snapshot;
 
 typedef struct waiter {
-    struct waiter *next;
+    LIST_ENTRY(waiter) peers;
+    bool listed;
     dg_arena *holder;
     dg_catalog_user *user;
     void *context;
@@ -27,8 +30,8 @@ typedef struct waiter {
 struct dg_catalogs {
     snapshot *current, *loading;
     double renew_at;
-    unsigned loads_due; /* before `current` may be used again */
-    waiter *waiters, **last_waiter;
+    unsigned loads_due;                 /* before `current` may be used again */
+    LIST_HEAD(waiters, waiter) waiters; /* newest first */
 };
 
 static void release(void *object)
@@ -40,9 +43,19 @@ static void release(void *object)
     dg_arena_free(held->arena);
 }
 
+static void unlist(void *object)
+{
+    waiter *self = object;
+    if (self->listed)
+        LIST_REMOVE(self, peers);
+    self->listed = false;
+}
+
 static void release_all(void *object)
 {
     dg_catalogs *catalogs = object;
+    while (!LIST_EMPTY(&catalogs->waiters))
+        unlist(LIST_FIRST(&catalogs->waiters));
     release(catalogs->current);
     release(catalogs->loading);
 }
@@ -50,7 +63,6 @@ static void release_all(void *object)
 dg_catalogs *dg_catalogs_new(dg_arena *arena)
 {
     dg_catalogs *catalogs = DG_NEW(arena, dg_catalogs);
-    catalogs->last_waiter = &catalogs->waiters;
     dg_arena_defer(arena, release_all, catalogs);
     return catalogs;
 }
@@ -74,6 +86,7 @@ static void install(dg_catalogs *catalogs, snapshot *loaded)
                                                 catalog->templates.count * sizeof(dg_template));
     dg_arena_free(loaded->draft_arena);
     loaded->draft_arena = NULL;
+    catalog->edition = catalogs->current ? catalogs->current->catalog.edition + 1 : 1;
     release(catalogs->current);
     catalogs->current = loaded;
 }
@@ -81,12 +94,14 @@ static void install(dg_catalogs *catalogs, snapshot *loaded)
 /* An old catalog is better than none. */
 static void serve_waiters(dg_catalogs *catalogs, const dg_error *error)
 {
-    waiter *waiters = catalogs->waiters;
-    catalogs->waiters = NULL;
-    catalogs->last_waiter = &catalogs->waiters;
-    while (waiters) {
-        waiter next = *waiters;
-        waiters = next.next;
+    struct waiters due = LIST_HEAD_INITIALIZER(due);
+    for (waiter *newest; (newest = LIST_FIRST(&catalogs->waiters));) {
+        LIST_REMOVE(newest, peers);
+        LIST_INSERT_HEAD(&due, newest, peers);
+    }
+    while (!LIST_EMPTY(&due)) {
+        waiter next = *LIST_FIRST(&due);
+        unlist(LIST_FIRST(&due));
         if (catalogs->current)
             hand_over(catalogs->current, next);
         else
@@ -161,7 +176,7 @@ void dg_catalogs_renew(dg_catalogs *catalogs, const dg_account *account)
 void dg_catalogs_get(dg_catalogs *catalogs, const dg_account *account, dg_arena *holder,
                      dg_catalog_user *user, void *context)
 {
-    waiter asking = {NULL, holder, user, context};
+    waiter asking = {.listed = true, .holder = holder, .user = user, .context = context};
     if (!catalogs->current || dg_now() >= catalogs->renew_at)
         dg_catalogs_renew(catalogs, account);
     if (catalogs->current && !catalogs->loads_due) {
@@ -170,8 +185,8 @@ void dg_catalogs_get(dg_catalogs *catalogs, const dg_account *account, dg_arena 
     }
     waiter *queued = DG_NEW(holder, waiter);
     *queued = asking;
-    *catalogs->last_waiter = queued;
-    catalogs->last_waiter = &queued->next;
+    LIST_INSERT_HEAD(&catalogs->waiters, queued, peers);
+    dg_arena_defer(holder, unlist, queued);
 }
 
 void dg_catalogs_outdate(dg_catalogs *catalogs, const dg_account *account)

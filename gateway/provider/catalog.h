@@ -16,6 +16,7 @@ typedef struct {
     const dg_terms *terms;
     const dg_graph *graph;
     DG_VECTOR(dg_template) templates;
+    unsigned edition; /* counts its account's catalogs, from 1 */
 } dg_catalog;
 
 /* Keeps an account's newest catalog, and renews it in the background when an old one is used. */
@@ -27,7 +28,8 @@ dg_catalogs *dg_catalogs_new(dg_arena *arena);
 /* `catalog` is NULL if and only if there is an error. */
 typedef void dg_catalog_user(void *context, const dg_catalog *catalog, const dg_error *error);
 
-/* Calls `user` with the catalog, at once if there is one. The catalog lasts as long as `holder`. */
+/* Calls `user` with the catalog, at once if there is one. The catalog lasts as long as `holder`,
+ * and freeing that ends the wait. */
 void dg_catalogs_get(dg_catalogs *catalogs, const dg_account *account, dg_arena *holder,
                      dg_catalog_user *user, void *context);
 

@@ -24,4 +24,10 @@ bool dg_fault_classes_read(dg_arena *arena, const dg_turtle *document, dg_fault_
 const dg_fault_meaning *dg_fault_meaning_of(const dg_fault_classes *classes, const char *code,
                                             const char *message, int status);
 
+/* Whether a refusal with this cause might not be met at another provider. */
+static inline bool dg_means_no_room(dg_cause cause)
+{
+    return cause == DG_UNAVAILABLE || cause == DG_QUOTA;
+}
+
 #endif

@@ -3,6 +3,7 @@
 #include "fuzz.h"
 
 #include "access/access.h"
+#include "broker/broker.h"
 #include "enact/steward.h"
 #include "front/api.h"
 #include "front/front.h"
@@ -58,7 +59,7 @@ dg_engine *fuzz_engine(dg_arena *arena)
     fuzz_require(config, error.message);
     config->state = NULL;
     dg_engine *engine = dg_engine_open(arena, config, DG_STORE_SERVE, &error);
-    fuzz_require(engine, error.message);
+    fuzz_require(engine && dg_broker_open(engine, &error), error.message);
     engine->access = dg_access_open(engine->arena, config, engine->loop, engine->store, &error);
     fuzz_require(engine->access, error.message);
     dg_steward_open(engine->core, false);

@@ -144,6 +144,7 @@ def test_a_waiting_repeat_does_not_do_what_the_first_was_refused(alice, proxy, c
 
 
 def test_a_repeat_follows_the_first_to_the_next_provider(config, serve, proxy):
+    config["providers"]["aws"]["billed"] = False
     config["providers"]["spare"] = {"mapping": "sandbox"}
     proxy.refuse("CreateVolume", "VolumeLimitExceeded", times=1)
     gate = proxy.gate("CreateVolume")

@@ -1,0 +1,118 @@
+/* The broker's side of enact/oversight.h. */
+#include "broker/broker.h"
+
+#include "broker/admission.h"
+#include "broker/market.h"
+#include "broker/placement.h"
+#include "enact/history.h"
+#include "enact/oversight.h"
+
+static void on_decided(void *operation, const dg_error *refusal)
+{
+    dg_take_verdict(operation, refusal);
+}
+
+static dg_application application_of(const dg_operation *operation, const dg_offer *offer)
+{
+    return (dg_application){.arena = operation->arena,
+                            .site = offer ? offer->site : operation->site,
+                            .user = operation->user,
+                            .request = operation->request,
+                            .offer = offer,
+                            .operation = operation->dry_run ? NULL : operation->id};
+}
+
+static void admit(dg_operation *operation, const dg_order *order)
+{
+    dg_application application = application_of(operation, dg_offer_in_hand(order->context));
+    dg_admit(&application, on_decided, operation);
+}
+
+static void settle(const dg_operation *operation)
+{
+    const dg_error *failure = operation->failure.cause ? &operation->failure : NULL;
+    bool is_shown = operation->sight && dg_subject_is_shown(operation);
+    bool left_nothing =
+        operation->request->intent == DG_CREATE && failure && !is_shown && !operation->remains.size;
+    dg_settle(&(dg_settlement){.site = operation->site,
+                               .user = operation->user,
+                               .request = operation->request,
+                               .operation = operation->id,
+                               .entity = left_nothing ? NULL : operation->entity_id,
+                               .failure = failure,
+                               .catalog = operation->sight ? operation->catalog : NULL,
+                               .graph = operation->sight,
+                               .node = is_shown ? operation->subject : DG_NONE});
+}
+
+/* The search for a place for an operation that has found no room. */
+typedef struct {
+    dg_operation *operation;
+    const dg_ranking *ranking;
+    size_t next;
+    const dg_offer *offer;
+} removal;
+
+static void apply_for_next(removal *self);
+
+static void on_move_decided(void *context, const dg_error *refusal)
+{
+    removal *self = context;
+    dg_operation *operation = self->operation;
+    if (refusal) {
+        dg_history_remark(operation, "%s", refusal->message);
+        apply_for_next(self);
+    } else if (!dg_relocate(operation, self->offer->site,
+                            dg_templates_for(operation->arena, self->offer))) {
+        dg_stay(operation);
+    }
+}
+
+static void apply_for_next(removal *self)
+{
+    dg_operation *operation = self->operation;
+    while (self->ranking && self->next < self->ranking->ranked.count) {
+        self->offer = &self->ranking->ranked.items[self->next++].offer;
+        if (dg_can_move_to(operation, self->offer->site)) {
+            dg_application application = application_of(operation, self->offer);
+            dg_admit(&application, on_move_decided, self);
+            return;
+        }
+    }
+    dg_stay(operation);
+}
+
+static void on_ranked(void *context, const dg_ranking *ranking, const dg_error *error)
+{
+    removal *self = context;
+    if (error)
+        dg_history_remark(self->operation, "%s", error->message);
+    self->ranking = ranking;
+    apply_for_next(self);
+}
+
+/* What it held at the provider that had no room must not count against it at the next. */
+static void rehouse(dg_operation *operation)
+{
+    dg_engine *engine = operation->site->engine->core->current;
+    removal *self = DG_NEW(operation->arena, removal);
+    self->operation = operation;
+    settle(operation);
+    dg_engine_hold(engine, operation->arena);
+    dg_rank_offers(&(dg_inquiry){.arena = operation->arena,
+                                 .engine = engine,
+                                 .user = operation->user,
+                                 .request = operation->request,
+                                 .depth = 1,
+                                 .terse = true,
+                                 .done = on_ranked,
+                                 .context = self});
+}
+
+bool dg_broker_open(dg_engine *engine, dg_error *error)
+{
+    static const dg_overseer OVERSEER = {admit, settle, rehouse};
+    engine->overseer = &OVERSEER;
+    engine->market = dg_market_open(engine, error);
+    return engine->market;
+}

@@ -1,0 +1,232 @@
+#include "broker/placement.h"
+
+#include "base/audit.h"
+#include "base/json.h"
+#include "broker/broker.h"
+#include "broker/report.h"
+#include "enact/discretion.h"
+#include "provider/templates.h"
+
+/* It lies in the order's arena, which each of its operations holds for the request's sake. */
+typedef struct {
+    dg_arena *arena;
+    size_t holders;
+    dg_order order;
+    const dg_ranking *ranking;
+    DG_VECTOR(const dg_offer *) untried; /* the best last */
+    const dg_offer *offer;
+    dg_error refusal;     /* all so far */
+    dg_strings tried;   /* providers */
+    size_t lacked_room; /* how many offers they had no room for */
+} placement;
+
+const dg_offer *dg_offer_in_hand(const void *context)
+{
+    return ((const placement *)context)->offer;
+}
+
+dg_strings dg_templates_for(dg_arena *arena, const dg_offer *offer)
+{
+    const dg_hub *hub = offer->site->engine->hub;
+    dg_strings templates = {0};
+    if (offer->image)
+        DG_PUSH(arena, templates, dg_copy(arena, offer->image));
+    DG_EACH (base, hub->categories)
+        if (offer->imposed && (*base)->node == OCCI_SIZE_TEMPLATE) {
+            dg_occi_category name = dg_template_name(arena, offer->site->account, *base, offer->size);
+            DG_PUSH(arena, templates, dg_type_id(arena, &name));
+        }
+    return templates;
+}
+
+static void release(void *context)
+{
+    placement *self = context;
+    if (!--self->holders)
+        dg_arena_free(self->arena);
+}
+
+static void finish(placement *self, const dg_answer *answer)
+{
+    self->order.answer(self->order.context, answer);
+    release(self);
+}
+
+/* That a provider lacks the template says less than any other refusal. */
+static void add_refusal(placement *self, dg_cause cause, const char *message, bool is_final)
+{
+    dg_error *refusal = &self->refusal;
+    bool is_telling = !refusal->cause || refusal->cause == DG_MISSING || is_final;
+    if (!strstr(refusal->message, message))
+        dg_fail(refusal, refusal->cause, "%s%s%s", refusal->message,
+                refusal->cause ? "; " : "", message);
+    if (is_telling)
+        refusal->cause = cause;
+}
+
+static bool is_last_of_its_site(const dg_standings *standings, const dg_standing *standing)
+{
+    return standing == &standings->items[standings->count - 1] ||
+           standing[1].offer.site != standing->offer.site;
+}
+
+/* When every offer has failed, the other providers' rejections complete the story. */
+static void add_rejections(placement *self)
+{
+    const dg_standings *rejected = &self->ranking->rejected;
+    bool is_full = self->lacked_room > 1 && self->refusal.cause == DG_QUOTA;
+    DG_EACH (standing, *rejected) {
+        const dg_site *site = standing->offer.site;
+        if (!is_last_of_its_site(rejected, standing) ||
+            dg_strings_have(&self->tried, site->account->name))
+            continue;
+        add_refusal(self, standing->cause, dg_rejection_in_words(self->arena, standing), false);
+        is_full = is_full || (standing->tentative && standing->cause == DG_UNAVAILABLE);
+    }
+    if (is_full)
+        self->refusal.cause = DG_UNAVAILABLE;
+}
+
+static const char *plan_with_ranking(const placement *self, const char *plan)
+{
+    dg_buffer text = {.arena = self->arena};
+    dg_appendf(&text, "%s\nOffers:\n", plan);
+    dg_write_ranking(&text, dg_json_keep(self->arena, dg_ranking_to_json(self->ranking)));
+    return dg_buffer_string(&text);
+}
+
+static void pass_over(placement *self, const dg_site *site)
+{
+    size_t kept = 0;
+    DG_EACH (offer, self->untried)
+        if ((*offer)->site != site)
+            self->untried.items[kept++] = *offer;
+    self->untried.count = kept;
+}
+
+static void try_next(placement *self);
+
+/* What is missing was named by the user, and must read the same whether or not it is another's. */
+static void on_refused(placement *self, dg_answer answer)
+{
+    const dg_error *error = answer.error;
+    dg_cause cause = error->cause;
+    add_refusal(self, cause,
+                cause == DG_MISSING
+                    ? error->message
+                    : dg_conceal_others(answer.site, self->order.user, error->message, self->arena),
+                !answer.traceless || (cause == DG_UNAVAILABLE && answer.operation));
+    self->lacked_room += answer.operation && dg_means_no_room(cause);
+    /* Another size is worth a try only if the provider was reached, and minded this one. */
+    bool size_may_matter = cause == DG_INVALID || (answer.operation && dg_means_no_room(cause));
+    if (self->offer && !(self->offer->imposed && size_may_matter))
+        pass_over(self, answer.site);
+    if (answer.traceless && self->untried.count) {
+        try_next(self);
+        return;
+    }
+    if (answer.traceless && self->ranking)
+        add_rejections(self);
+    answer.error = &self->refusal;
+    finish(self, &answer);
+}
+
+static void on_answer(void *context, const dg_answer *given)
+{
+    placement *self = context;
+    dg_answer answer = *given;
+    answer.site = self->order.site;
+    if (answer.error) {
+        on_refused(self, answer);
+        return;
+    }
+    if (answer.plan && self->ranking && self->order.request->entity.kind->boots)
+        answer.plan = plan_with_ranking(self, answer.plan);
+    finish(self, &answer);
+}
+
+static void start(placement *self, dg_arena *arena, dg_choice choice)
+{
+    dg_order order = self->order;
+    order.answer = on_answer;
+    order.context = self;
+    order.choice = choice;
+    self->holders++;
+    dg_arena_defer(arena, release, self);
+    dg_operation_start(arena, &order);
+}
+
+static void try_next(placement *self)
+{
+    dg_arena *arena = dg_arena_new();
+    self->offer = self->untried.items[--self->untried.count];
+    self->order.site = self->offer->site;
+    DG_PUSH(self->arena, self->tried, self->offer->site->account->name);
+    dg_choice choice = {.templates = dg_templates_for(arena, self->offer)};
+    DG_EACH (other, self->untried)
+        if ((*other)->site != self->offer->site)
+            choice.movable = self->order.request->entity.kind->boots;
+    start(self, arena, choice);
+}
+
+static void refuse(placement *self)
+{
+    const dg_order *order = &self->order;
+    if (!self->refusal.cause)
+        dg_fail(&self->refusal, DG_MISSING, "there is no such provider for this user");
+    if (!order->dry_run)
+        dg_audit(order->user->name, "create", order->request->entity.kind->rendered.location,
+                 dg_concat(self->arena, "refused: ", self->refusal.message, ""));
+    finish(self, &(dg_answer){.error = &self->refusal, .traceless = true});
+}
+
+/* A forecast may be wrong, and a repeat needs no room: so one that is only tentatively rejected is
+ * tried if there is no other. */
+static void line_up(placement *self)
+{
+    const dg_ranking *ranking = self->ranking;
+    const dg_standing *tentative = NULL;
+    DG_EACH (standing, ranking->rejected)
+        tentative = !tentative && standing->tentative ? standing : tentative;
+    if (tentative && !ranking->ranked.count)
+        DG_PUSH(self->arena, self->untried, &tentative->offer);
+    for (size_t i = ranking->ranked.count; i-- > 0;)
+        DG_PUSH(self->arena, self->untried, &ranking->ranked.items[i].offer);
+}
+
+static void on_ranked(void *context, const dg_ranking *ranking, const dg_error *error)
+{
+    placement *self = context;
+    self->ranking = ranking;
+    if (error)
+        self->refusal = *error;
+    else
+        line_up(self);
+    if (self->untried.count) {
+        try_next(self);
+        return;
+    }
+    if (ranking)
+        add_rejections(self);
+    refuse(self);
+}
+
+void dg_broker_order(dg_engine *engine, dg_arena *arena, const dg_order *order)
+{
+    placement *self = DG_NEW(arena, placement);
+    *self = (placement){.arena = arena, .holders = 1, .order = *order};
+    dg_engine_hold(engine, arena);
+    if (order->request->intent != DG_CREATE) {
+        start(self, dg_arena_new(), (dg_choice){0});
+        return;
+    }
+    self->order.user = dg_user_copy(arena, order->user);
+    dg_rank_offers(&(dg_inquiry){.arena = arena,
+                                 .engine = engine,
+                                 .user = self->order.user,
+                                 .request = order->request,
+                                 .depth = DG_OFFERS_TRIED,
+                                 .terse = !order->dry_run,
+                                 .done = on_ranked,
+                                 .context = self});
+}
