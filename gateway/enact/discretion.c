@@ -63,7 +63,7 @@ const char *dg_conceal_others(const dg_site *site, const dg_user *user, const ch
 {
     const reader self = {site, user, arena};
     dg_buffer told = {.arena = arena};
-    dg_text previous = {0};
+    dg_text previous = dg_text_of("");
     while (*text) {
         dg_text word = {text, word_length(text)};
         dg_text piece = {text, word.size ? word.size : 1};

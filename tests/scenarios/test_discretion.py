@@ -2,6 +2,7 @@
 
 import pytest
 
+from clouds.proxy import Reply
 from support.occi import attribute, link, location, native, refused
 from support.operations import HEADER, Operations
 
@@ -62,3 +63,11 @@ def test_anothers_alias(serve, cloud, proxy):
         bob.request("POST", bob.define("red"), location(guessed))
     with refused(400, volume["VolumeId"]):
         bob.create("compute", link(guessed))
+
+
+def test_a_badly_encoded_reply_stays_out_of_the_log(gateway, alice, proxy):
+    body = b"<?xml version='1.0' encoding='EUC-JP'?><DescribeVolumesResponse>" + b"\xff" * 400
+    proxy.add("DescribeVolumes", lambda *_: Reply(200, body))
+    with refused(502):
+        alice.list("storage")
+    assert "0xFF" not in gateway.log
