@@ -27,8 +27,12 @@ void fuzz_journal(dg_arena *arena, dg_text input)
     dg_note note = dg_note_parse(arena, "a_vm-1", input.data);
     dg_note_spell(arena, &note);
 
-    const dg_engine *engine = fuzz_engine(arena);
-    const dg_catalog *catalog = catalog_of(engine->sites.items[0], arena);
+    static const dg_engine *engine;
+    static const dg_catalog *catalog;
+    if (!engine) {
+        engine = fuzz_engine(fuzz_lasting_arena());
+        catalog = catalog_of(engine->sites.items[0], fuzz_lasting_arena());
+    }
     dg_operation_row row = {
         .id = "1", .provider = "a", .user = "admin", .status = "running", .document = input.data};
     json_t *document = dg_document_in(arena, &row);
