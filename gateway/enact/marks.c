@@ -210,7 +210,8 @@ static void review_one(void *context, const char *key, json_t *record)
 {
     const review *self = context;
     dg_store *store = self->site->engine->store;
-    if (!dg_json_string(record, "id") || !dg_same(dg_json_string(record, "kind"), self->kind->rendered.term) ||
+    if (!dg_json_string(record, "id") ||
+        !dg_same(dg_json_string(record, "kind"), self->kind->rendered.term) ||
         !dg_same(dg_json_string(record, "account"), self->site->account->key))
         return;
     dg_handle entity = {self->kind, dg_copy(self->arena, dg_json_string(record, "id"))};

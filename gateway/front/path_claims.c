@@ -1,5 +1,8 @@
 #include "front/path_claims.h"
 
+#include "enact/ids.h"
+#include "enact/work.h"
+
 /* No operation has this id, so the claims of a gateway that has died go with it. */
 static const char NO_OPERATION[] = "path";
 
@@ -8,7 +11,8 @@ typedef struct {
     const char *usual_path;
     void (*claimed)(dg_visit *visit, const char *usual_path);
     size_t unsettled;
-    dg_error refusal;
+    bool has_rival;
+    dg_error failure;
 } claimant;
 
 typedef struct {
@@ -24,22 +28,47 @@ static void release(void *context)
     dg_store_commit(self->store, NULL, NULL);
 }
 
+/* A create whose gateway has died has lost its claims, and has no path until it has an id. */
+static bool is_resumed_at(const dg_operation *operation, const claimant *whole)
+{
+    const dg_visit *visit = whole->visit;
+    const dg_request *request = operation->request;
+    if (!request->path || operation->dry_run || operation->entity_id || operation->outcome ||
+        !dg_same(operation->user->name, visit->user->name))
+        return false;
+    return dg_same(request->path, visit->exchange->path) ||
+           dg_same(dg_after(whole->usual_path, request->entity.kind->rendered.location),
+                   dg_last_segment(request->path));
+}
+
+static bool has_resumed_rival(const claimant *whole)
+{
+    DG_EACH (site, whole->visit->engine->sites)
+        for (const dg_operation *each = TAILQ_FIRST(&(*site)->operations); each;
+             each = TAILQ_NEXT(each, peers))
+            if (is_resumed_at(each, whole))
+                return true;
+    return false;
+}
+
 static void on_settled(void *context, const char *rivals_key, const dg_error *error)
 {
     claim *self = context;
     claimant *whole = self->whole;
     dg_visit *visit = whole->visit;
     if (error)
-        whole->refusal = *error;
+        whole->failure = *error;
     else if (!rivals_key)
         dg_arena_defer(visit->exchange->arena, release, self);
     else if (!dg_same(rivals_key, visit->key))
-        dg_fail(&whole->refusal, DG_CONFLICT, "%s is being made by another request",
-                whole->usual_path);
+        whole->has_rival = true;
     if (--whole->unsettled)
         return;
-    if (whole->refusal.cause)
-        dg_reply_error(visit->exchange, &whole->refusal);
+    if (whole->failure.cause)
+        dg_reply_error(visit->exchange, &whole->failure);
+    else if (whole->has_rival || (!visit->key && has_resumed_rival(whole)))
+        dg_reply_text(visit->exchange, 409, "%s is being made by another request",
+                      whole->usual_path);
     else
         whole->claimed(visit, whole->usual_path);
 }

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from support.occi import attribute, category, link, refused, ssh_key, user_data
+from support.operations import Operations, crash_at
 
 pytestmark = pytest.mark.cloud("sandbox")
 
@@ -160,3 +161,18 @@ def test_a_path_that_a_dead_gateway_was_taking_is_free(serve, proxy):
         gateway.crash()
         gate.open()
     assert serve().client("alice").put("/data", "storage", size=1).status == 201
+
+
+@pytest.mark.cloud("ec2")
+def test_a_put_that_is_sent_again_after_a_crash_makes_nothing(serve, cloud, proxy):
+    gateway = serve()
+    alice = gateway.client("alice")
+    crash_at(gateway, proxy, "CreateVolume", lambda: alice.put("/data", "storage", size=1), True)
+    gate = proxy.gate("CreateVolume|DescribeVolumes")
+    alice = serve().client("alice")
+    with refused(409, "being made"):
+        alice.put("/data", "storage", size=1)
+    gate.open()
+    assert Operations(alice).settle() == ["done"]
+    assert alice.put("/data", "storage", size=1).status == 200
+    assert len(cloud.ec2.describe_volumes()["Volumes"]) == 1
