@@ -2,6 +2,7 @@
 #include "fuzz.h"
 
 #include "author/example.h"
+#include "broker/price_list.h"
 #include "config/config.h"
 #include "import/excerpt.h"
 #include "import/ontology.h"
@@ -14,6 +15,16 @@ void fuzz_config(dg_arena *arena, dg_text input)
 {
     dg_error error;
     dg_config_read(arena, fuzz_write("dragoman.yaml", input), &error);
+}
+
+void fuzz_prices(dg_arena *arena, dg_text input)
+{
+    dg_error error;
+    const dg_price_list *list =
+        dg_price_list_read(arena, fuzz_write("prices.csv", input), &(dg_strings){0}, &error);
+    const dg_price_row *row = list ? dg_price_list_find(list, "small", NULL) : NULL;
+    fuzz_require(!row || (dg_same(row->size, "small") && !(row->price < 0)),
+                 "a size has its own row, and no negative price");
 }
 
 /* The rules are also run, since built-ins parse their arguments. */

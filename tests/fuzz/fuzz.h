@@ -10,7 +10,7 @@
 typedef void fuzz_target(dg_arena *arena, dg_text input);
 
 fuzz_target fuzz_http, fuzz_token, fuzz_occi, fuzz_values; /* clients.c */
-fuzz_target fuzz_config, fuzz_rules, fuzz_rdf, fuzz_mapping, fuzz_example,
+fuzz_target fuzz_config, fuzz_prices, fuzz_rules, fuzz_rdf, fuzz_mapping, fuzz_example,
     fuzz_import;                    /* files.c */
 fuzz_target fuzz_front;             /* front.c */
 fuzz_target fuzz_journal;           /* journal.c */
