@@ -1,9 +1,9 @@
 #include "broker/placement.h"
 
-#include "base/audit.h"
 #include "base/json.h"
 #include "broker/broker.h"
 #include "broker/report.h"
+#include "config/audit.h"
 #include "enact/discretion.h"
 #include "provider/templates.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     const dg_ranking *ranking;
     DG_VECTOR(const dg_offer *) untried; /* the best last */
     const dg_offer *offer;
-    dg_error refusal;     /* all so far */
+    dg_error refusal;   /* all so far */
     dg_strings tried;   /* providers */
     size_t lacked_room; /* how many offers they had no room for */
 } placement;
@@ -33,7 +33,8 @@ dg_strings dg_templates_for(dg_arena *arena, const dg_offer *offer)
         DG_PUSH(arena, templates, dg_copy(arena, offer->image));
     DG_EACH (base, hub->categories)
         if (offer->imposed && (*base)->node == OCCI_SIZE_TEMPLATE) {
-            dg_occi_category name = dg_template_name(arena, offer->site->account, *base, offer->size);
+            dg_occi_category name =
+                dg_template_name(arena, offer->site->account, *base, offer->size);
             DG_PUSH(arena, templates, dg_type_id(arena, &name));
         }
     return templates;
@@ -58,8 +59,8 @@ static void add_refusal(placement *self, dg_cause cause, const char *message, bo
     dg_error *refusal = &self->refusal;
     bool is_telling = !refusal->cause || refusal->cause == DG_MISSING || is_final;
     if (!strstr(refusal->message, message))
-        dg_fail(refusal, refusal->cause, "%s%s%s", refusal->message,
-                refusal->cause ? "; " : "", message);
+        dg_fail(refusal, refusal->cause, "%s%s%s", refusal->message, refusal->cause ? "; " : "",
+                message);
     if (is_telling)
         refusal->cause = cause;
 }
@@ -175,8 +176,8 @@ static void refuse(placement *self)
     if (!self->refusal.cause)
         dg_fail(&self->refusal, DG_MISSING, "there is no such provider for this user");
     if (!order->dry_run)
-        dg_audit(order->user->name, "create", order->request->entity.kind->rendered.location,
-                 dg_concat(self->arena, "refused: ", self->refusal.message, ""));
+        dg_audit_change(order->user, "create", order->request->entity.kind->rendered.location,
+                        dg_concat(self->arena, "refused: ", self->refusal.message, ""));
     finish(self, &(dg_answer){.error = &self->refusal, .traceless = true});
 }
 

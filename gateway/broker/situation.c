@@ -106,12 +106,7 @@ static void add_provider(const narrator *self, dg_candidate *candidate, size_t p
     const dg_account *account = candidate->site->account;
     const dg_category *kind = self->inquiry->request->entity.kind;
     dg_offer common = dg_offer_at(candidate->site, candidate->catalog);
-    dg_term node = candidate->node = dg_iri(self->terms, dg_provider_iri(self->arena, account->name));
-    dg_graph_add(graph, node, RDF_TYPE, AL_PROVIDER);
-    dg_graph_add(graph, node, AL_BILLED, common.billed ? DG_TRUE : DG_FALSE);
-    dg_graph_add(graph, node, AL_BURST, account->config->sale.burst ? DG_TRUE : DG_FALSE);
-    dg_state_text(graph, node, AL_NAME, account->name);
-    dg_state_text(graph, node, AL_REGION, common.region);
+    dg_term node = candidate->node = dg_state_provider(self->arena, graph, &common);
     dg_state_number(graph, node, AL_POSITION, (double)position);
     dg_state_number(graph, node, AL_MACHINES, (double)dg_machines_at(candidate->site));
     if (!account->mapping->support[kind->index].class)

@@ -73,3 +73,15 @@ void dg_state_number(dg_graph *graph, dg_term subject, dg_term property, double 
     dg_graph_add(graph, subject, property,
                  is_whole ? dg_integer(terms, (int64_t)number) : dg_real(terms, number));
 }
+
+dg_term dg_state_provider(dg_arena *arena, dg_graph *graph, const dg_offer *offer)
+{
+    const dg_account *account = offer->site->account;
+    dg_term node = dg_iri(dg_graph_terms(graph), dg_provider_iri(arena, account->name));
+    dg_graph_add(graph, node, RDF_TYPE, AL_PROVIDER);
+    dg_graph_add(graph, node, AL_BILLED, offer->billed ? DG_TRUE : DG_FALSE);
+    dg_graph_add(graph, node, AL_BURST, account->config->sale.burst ? DG_TRUE : DG_FALSE);
+    dg_state_text(graph, node, AL_NAME, account->name);
+    dg_state_text(graph, node, AL_REGION, offer->region);
+    return node;
+}

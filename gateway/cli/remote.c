@@ -79,18 +79,29 @@ static long transfer(const char *method, const char *url, const char *body, dg_b
     return status;
 }
 
-json_t *dg_remote_call(dg_arena *arena, const char *method, const char *path, json_t *body,
-                       dg_error *error)
+const char *dg_remote_text(dg_arena *arena, const char *method, const char *path, json_t *body,
+                           dg_error *error)
 {
     const char *text = body ? dg_json_spell(arena, dg_json_keep(arena, body), JSON_COMPACT) : NULL;
     dg_buffer reply = {.arena = arena};
     long status = transfer(method, dg_concat(arena, dg_remote_url(arena), DG_API_ROOT, path), text,
                            &reply, error);
     const char *said = dg_buffer_string(&reply);
-    json_t *document = status / 100 == 2 ? dg_json_keep(arena, json_loads(said, 0, NULL)) : NULL;
+    if (status / 100 == 2)
+        return said;
     if (status == 401)
         dg_fail(error, DG_FORBIDDEN, "DRAGOMAN_TOKEN must hold a valid token");
-    else if (status && !document)
+    else if (status)
         dg_fail(error, DG_INVALID, "%.*s (%ld)", (int)strcspn(said, "\r\n"), said, status);
+    return NULL;
+}
+
+json_t *dg_remote_call(dg_arena *arena, const char *method, const char *path, json_t *body,
+                       dg_error *error)
+{
+    const char *said = dg_remote_text(arena, method, path, body, error);
+    json_t *document = said ? dg_json_keep(arena, json_loads(said, 0, NULL)) : NULL;
+    if (said && !document)
+        dg_fail(error, DG_INVALID, "what is at DRAGOMAN_URL did not answer in JSON");
     return document;
 }

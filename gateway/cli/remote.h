@@ -17,4 +17,8 @@ const char *dg_remote_escape(dg_arena *arena, const char *text);
 json_t *dg_remote_call(dg_arena *arena, const char *method, const char *path, json_t *body,
                        dg_error *error);
 
+/* The same, for a reply that is not JSON. */
+const char *dg_remote_text(dg_arena *arena, const char *method, const char *path, json_t *body,
+                           dg_error *error);
+
 #endif

@@ -6,11 +6,9 @@ static const struct {
     const char *name;
     void (*serve)(dg_api_call *call);
 } SECTIONS[] = {
-    {"operations", dg_serve_operations},
-    {"providers", dg_serve_providers},
-    {"users", dg_serve_users},
-    {"owners", dg_serve_owners},
-    {"offers", dg_serve_offers},
+    {"operations", dg_serve_operations}, {"providers", dg_serve_providers},
+    {"users", dg_serve_users},           {"owners", dg_serve_owners},
+    {"offers", dg_serve_offers},         {"graph", dg_serve_graph},
 };
 
 static dg_strings segments_of(dg_arena *arena, const char *path)

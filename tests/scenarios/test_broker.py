@@ -1,6 +1,9 @@
 """Offers, matching and policies, on sandbox clouds."""
 
+import csv
 import random
+import select
+import socket
 
 import pytest
 
@@ -284,3 +287,42 @@ def test_the_ranking_equals_exhaustive_search(dragoman, tmp_path, seed):
             assert [(each["provider"], each["size"]) for each in ranked] == expected, wanted
             winners.update(expected[:1])
     assert len(winners) > 5
+
+
+@pytest.fixture
+def query(gateway, dragoman, tmp_path):
+    def as_user(user, text, *options):
+        env = {"DRAGOMAN_URL": gateway.url, "DRAGOMAN_TOKEN": token_of(user)}
+        return run([dragoman, "query", text, *options], tmp_path, env)
+
+    return as_user
+
+
+def test_a_query_joins_machines_and_offers(alice, query):
+    title = 'a "b" <c> . é'
+    alice.create("compute", provider("sky"), title=title)
+    cost = "SELECT ?t ?s { ?vm occi:title ?t; occi:mixin ?o. ?o al:size ?s; al:price ?p FILTER(?p < 1) }"
+    rows = csv.reader(query("alice", cost, "--format", "csv").stdout.splitlines())
+    assert list(rows) == [["t", "s"], [title, "medium"]]
+    assert "medium" in query("alice", cost).stdout
+    for question in ("ASK { ?vm a occi:Compute }", "ASK { ?p al:name 'lab' }"):
+        assert [query(user, question).stdout for user in ("alice", "bob")] == ["true\n", "false\n"]
+    regions = query("bob", "CONSTRUCT { ?p al:region ?r } { ?p al:region ?r }").stdout
+    assert len(regions.splitlines()) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SELECT * FROM <URL> { ?s ?p ?o }",
+        "SELECT * FROM NAMED <URL> { GRAPH ?g { ?s ?p ?o } }",
+        "SELECT * { { SELECT ?s { OPTIONAL { SERVICE SILENT <URL> { ?s ?p ?o } } } } }",
+        "SELECT nonsense",
+    ],
+)
+def test_a_query_fetches_nothing(query, text):
+    with socket.create_server(("127.0.0.1", 0)) as bait:
+        result = query("alice", text.replace("URL", f"http://127.0.0.1:{bait.getsockname()[1]}/"))
+        assert not select.select([bait], [], [], 0)[0]
+    assert result.returncode == 1
+    assert ("no FROM or SERVICE" if "*" in text else "syntax error") in result.stderr

@@ -1,0 +1,69 @@
+/* /dragoman/graph: all that the caller may see and may order, as Turtle. */
+#include "front/api.h"
+
+#include "broker/export.h"
+#include "front/present.h"
+#include "front/target.h"
+
+typedef struct {
+    dg_visit visit; /* of the root collection */
+    dg_sites sites;
+    size_t written;
+} exporter;
+
+static void write_next_site(exporter *self);
+
+static void on_catalog(void *context, const dg_catalog *catalog, const dg_error *error)
+{
+    exporter *self = context;
+    dg_exchange *exchange = self->visit.exchange;
+    if (error) {
+        dg_reply_error(exchange, error);
+        return;
+    }
+    dg_export_offers(&exchange->reply_body, self->sites.items[self->written++], catalog);
+    write_next_site(self);
+}
+
+static void write_next_site(exporter *self)
+{
+    dg_exchange *exchange = self->visit.exchange;
+    if (self->written == self->sites.count) {
+        dg_reply_header(exchange, "Cache-Control", "no-store");
+        dg_reply(exchange, 200);
+        return;
+    }
+    const dg_site *site = self->sites.items[self->written];
+    dg_catalogs_get(site->catalogs, site->account, exchange->arena, on_catalog, self);
+}
+
+static void on_counted(void *context, dg_members *members)
+{
+    exporter *self = context;
+    const dg_visit *visit = &self->visit;
+    dg_exchange *exchange = visit->exchange;
+    dg_occi_message all = {.form = DG_OCCI_COLLECTION};
+    DG_EACH (member, *members)
+        dg_present_member(visit, member->view, member->entity, &all);
+    dg_occi_write(&all, (dg_occi_style){visit->rendering, visit->engine->hub, exchange->origin},
+                  &exchange->reply_headers, &exchange->reply_body);
+    write_next_site(self);
+}
+
+void dg_serve_graph(dg_api_call *call)
+{
+    if (!dg_api_is(call, "GET", "")) {
+        dg_api_reply_unknown(call);
+        return;
+    }
+    exporter *self = DG_NEW(call->exchange->arena, exporter);
+    dg_visit *visit = &self->visit;
+    *visit = (dg_visit){.engine = call->engine,
+                        .user = call->user,
+                        .exchange = call->exchange,
+                        .rendering = DG_TEXT_TURTLE};
+    visit->target = dg_target_at(visit, "/entity/");
+    const dg_filter *filter = dg_filter_read(visit, &visit->message);
+    if (filter && dg_visit_sites(visit, NULL, &self->sites))
+        dg_take_census(visit, filter, on_counted, self);
+}
