@@ -103,7 +103,8 @@ static bool add_value(const annotator *self, const dg_category *kind, dg_term no
         inform(self, node, OCCI_TARGET_KIND, given->end->node);
     if (value == present || dg_terms_have(&self->overridden, attribute->property))
         return true;
-    if (attribute->immutable)
+    /* In a create, only the gateway can have put one. */
+    if (attribute->immutable && self->operation->request->intent != DG_CREATE)
         return dg_fail(self->error, DG_FORBIDDEN, "%s is immutable", attribute->name);
     dg_keepsake keepsake = {
         attribute->stored ? kind : NULL, inline_target, {attribute->name, given->text}};
@@ -200,7 +201,7 @@ static void erase_omitted(const annotator *self, dg_entity entity, const dg_cate
 {
     const dg_operation *operation = self->operation;
     DG_EACH (attribute, definer->attributes)
-        if (attribute->stored &&
+        if (attribute->stored && !attribute->immutable &&
             !dg_draft_value(&operation->request->entity, attribute->property) &&
             dg_graph_has(self->view->graph, entity.node, attribute->property, DG_NONE) &&
             dg_can_erase(self->view, entity, attribute->property))
