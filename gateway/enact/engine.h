@@ -24,6 +24,7 @@ typedef struct {
     dg_tickets *tickets;
     struct dg_steward *steward;     /* NULL unless it serves */
     struct dg_office *office;       /* the broker's; NULL until it is needed */
+    struct dg_bidding *bidding;     /* likewise */
     dg_engine *current;             /* takes all new work */
     LIST_HEAD(, dg_engine) engines; /* that one, and those not yet freed */
 } dg_core;
@@ -51,7 +52,7 @@ struct dg_engine {
     DG_VECTOR(dg_site *) sites; /* in the configuration's order */
     struct dg_access *access;   /* who may use it; set by whoever serves it */
     struct dg_reverse *reverse; /* the API that it serves beside OCCI, or NULL; set likewise */
-    struct dg_market *market; /* its offers and policies; set by the broker, with the next */
+    struct dg_market *market;   /* its offers and policies; set by the broker, with the next */
     const struct dg_overseer *overseer;
     size_t holders;
 };
