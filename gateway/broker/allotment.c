@@ -1,0 +1,183 @@
+#include "broker/allotment.h"
+
+#include "base/clock.h"
+#include "broker/allowance.h"
+#include "config/audit.h"
+
+#include <stdlib.h>
+
+static dg_reservation *reservation_of(dg_booking *booking)
+{
+    return (dg_reservation *)booking;
+}
+
+dg_reservations dg_group_members(dg_arena *arena, const dg_book *book, const char *group)
+{
+    dg_reservations members = {0};
+    if (!group)
+        return members;
+    DG_EACH_RESERVATION(each, book)
+    if (dg_same(each->group, group))
+        DG_PUSH(arena, members, each);
+    return members;
+}
+
+static void end_one(dg_office *office, const dg_reservation *reservation, const char *outcome,
+                    const char *reason)
+{
+    if (reservation->stage == DG_OVER || dg_text_in(reservation, "outcome"))
+        return;
+    dg_arena *scratch = dg_arena_new();
+    dg_audit_change(&(dg_user){.name = reservation->user}, "end reservation", reservation->id,
+                    dg_concat(scratch, outcome, reason ? ": " : "", reason ? reason : ""));
+    dg_arena_free(scratch);
+    if (reservation->stage == DG_WAITING) {
+        dg_book_close(office->book, reservation, outcome, reason);
+        return;
+    }
+    json_t *changes = json_pack("{ss ss?}", "outcome", outcome, "reason", reason);
+    if (reservation->machine)
+        json_object_update_new(
+            changes, json_pack("{ss sn sI}", "state", dg_stage_name(DG_RELEASING), "due", "end",
+                               dg_sooner_of(reservation->slot.end, (dg_time)dg_date())));
+    dg_book_amend(office->book, reservation, changes);
+}
+
+void dg_reservation_end(dg_office *office, dg_reservation *reservation, const char *outcome,
+                        const char *reason)
+{
+    dg_arena *scratch = dg_arena_new();
+    dg_reservations members = dg_group_members(
+        scratch, office->book, reservation->stage < DG_ACTIVE ? reservation->group : NULL);
+    const char *shared = dg_format(scratch, "its group's member %s was not started: %s",
+                                   reservation->id, reason ? reason : outcome);
+    end_one(office, reservation, outcome, dg_copy(scratch, reason));
+    DG_EACH (member, members)
+        end_one(office, *member, "failed", shared);
+    dg_arena_free(scratch);
+}
+
+bool dg_allotment_preempts(const dg_scheduler *scheduler)
+{
+    DG_EACH (shift, scheduler->shifts)
+        if (shift->booking->started &&
+            shift->booking->slot.end < reservation_of(shift->booking)->slot.end)
+            return true;
+    return false;
+}
+
+/* No machine is taken for one whose own would then be refused. */
+static bool is_affordable(const dg_office *office, const dg_scheduler *scheduler,
+                          const dg_reservation *reservation)
+{
+    dg_slot slot = reservation->booking.slot;
+    dg_charge charge = {dg_site_keyed(office->core->current, dg_yard_of(slot.berth)->account),
+                        dg_meter_at(reservation, slot.berth),
+                        dg_later_by(scheduler->now, reservation->booking.duration)};
+    dg_error ignored;
+    return charge.site && dg_owner_allows(&charge, &ignored);
+}
+
+bool dg_allot(dg_office *office, dg_scheduler *scheduler, dg_reservation *reservation)
+{
+    dg_arena *arena = scheduler->arena;
+    dg_reservations members = dg_group_members(arena, office->book, reservation->group);
+    if (!reservation->group)
+        DG_PUSH(arena, members, reservation);
+    if ((long long)members.count < dg_number_in(reservation->document, "group_size", 1))
+        return false;
+    DG_VECTOR(dg_booking *) bookings = {0};
+    DG_EACH (member, members)
+        DG_PUSH(arena, bookings, &(*member)->booking);
+    bool found = reservation->group
+                     ? dg_schedule_together(scheduler, bookings.items, bookings.count)
+                     : dg_schedule(scheduler, &reservation->booking, DG_BY_DISPLACING);
+    bool preempts = dg_allotment_preempts(scheduler);
+    DG_EACH (member, members)
+        found = found && (!preempts || is_affordable(office, scheduler, *member));
+    if (!found)
+        dg_schedule_undo(scheduler, 0);
+    return found;
+}
+
+static bool has_moved(const dg_reservation *reservation)
+{
+    dg_slot now = reservation->booking.slot, written = reservation->slot;
+    return now.berth != written.berth || now.start != written.start || now.end != written.end;
+}
+
+/* "taken" keeps the end that it had, in case the room is not needed after all. */
+static json_t *changes_for(const dg_reservation *reservation)
+{
+    dg_time end = reservation->booking.slot.end;
+    dg_time full_end = dg_number_in(reservation->document, "taken", reservation->slot.end);
+    if (!reservation->booking.started)
+        return json_object();
+    if (end >= full_end)
+        return json_pack("{sn sn}", "taken", "reason");
+    return json_pack("{sI ss}", "taken", full_end, "reason",
+                     "it is preemptible, and a reservation of higher priority needed its room");
+}
+
+void dg_allotment_write(dg_office *office, dg_scheduler *scheduler)
+{
+    dg_reservations losers = {0};
+    DG_EACH (shift, scheduler->shifts) {
+        dg_reservation *each = reservation_of(shift->booking);
+        if (!has_moved(each))
+            continue;
+        bool cannot_wait = each->group || json_object_get(each->document, "deadline");
+        if (!each->booking.slot.berth && cannot_wait)
+            DG_PUSH(scheduler->arena, losers, each);
+        dg_book_amend_slot(office->book, each, changes_for(each));
+    }
+    scheduler->shifts.count = 0;
+    DG_EACH (loser, losers)
+        dg_reservation_end(office, *loser, "displaced",
+                           "a reservation of higher priority needed its slot");
+}
+
+static int compare_precedence(const void *first, const void *second)
+{
+    const dg_booking *one = *(dg_booking *const *)first, *other = *(dg_booking *const *)second;
+    if (one->priority != other->priority)
+        return one->priority > other->priority ? -1 : 1;
+    return (one->serial > other->serial) - (one->serial < other->serial);
+}
+
+static bool could_gain(const dg_reservation *each, dg_time now)
+{
+    if (each->stage == DG_ACTIVE)
+        return json_object_get(each->document, "taken");
+    return each->stage == DG_WAITING &&
+           (!each->slot.berth ||
+            (!each->group && each->slot.start > now && each->booking.earliest <= now));
+}
+
+void dg_allot_freed_room(dg_office *office, dg_time now)
+{
+    if (!dg_book_measure(office->book))
+        return;
+    dg_book_tighten(office->book);
+    dg_scheduler scheduler = {.arena = dg_arena_new(), .now = now};
+    dg_reservations hopeful = {0};
+    DG_EACH_RESERVATION(each, office->book)
+    if (could_gain(each, now))
+        DG_PUSH(scheduler.arena, hopeful, each);
+    if (hopeful.count)
+        qsort((void *)hopeful.items, hopeful.count, sizeof(dg_reservation *), compare_precedence);
+    DG_EACH (next, hopeful) {
+        dg_reservation *each = *next;
+        if (!could_gain(each, now))
+            continue;
+        if (each->stage == DG_ACTIVE)
+            dg_schedule_longer(&scheduler, &each->booking, dg_number_in(each->document, "taken", 0),
+                               DG_BY_FREE_SLOT);
+        else if (each->slot.berth)
+            dg_schedule_now(&scheduler, &each->booking);
+        else
+            dg_allot(office, &scheduler, each);
+        dg_allotment_write(office, &scheduler);
+    }
+    dg_arena_free(scheduler.arena);
+}

@@ -1,0 +1,29 @@
+/* Allotment: giving reservations their slots, and ending them. All of it happens during a turn. */
+#ifndef DG_BROKER_ALLOTMENT_H
+#define DG_BROKER_ALLOTMENT_H
+
+#include "broker/book.h"
+
+typedef DG_VECTOR(dg_reservation *) dg_reservations;
+
+/* A group's open members; none for NULL. */
+dg_reservations dg_group_members(dg_arena *arena, const dg_book *book, const char *group);
+
+/* Schedules one that has no slot, with its group once that is complete. Nothing is written yet. */
+bool dg_allot(dg_office *office, dg_scheduler *scheduler, dg_reservation *reservation);
+
+/* Whether the scheduler has cut short one that has started. */
+bool dg_allotment_preempts(const dg_scheduler *scheduler);
+
+/* Writes all that the scheduler has changed, and empties it. */
+void dg_allotment_write(dg_office *office, dg_scheduler *scheduler);
+
+/* Gives room that has appeared to those who wait, and back to those who were cut short. */
+void dg_allot_freed_room(dg_office *office, dg_time now);
+
+/* Ends it at once, or after its machine has gone. One that has not run takes its group along.
+ * `reason` may be NULL. */
+void dg_reservation_end(dg_office *office, dg_reservation *reservation, const char *outcome,
+                        const char *reason);
+
+#endif

@@ -1,0 +1,224 @@
+#include "broker/errands.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "broker/allotment.h"
+#include "broker/broker.h"
+#include "broker/terms.h"
+#include "store/records.h"
+
+enum {
+    MOST_ATTEMPTS = 10,
+    PAUSE_AFTER_REFUSAL = 60,
+};
+
+typedef struct {
+    dg_office *office;
+    dg_arena *arena;
+    const char *name, *id, *user, *account;
+    long long attempt;
+    const char *machine;
+    dg_error failure;
+    bool traceless;
+} errand;
+
+/* NULL if it is under way already. */
+static errand *begin(dg_office *office, const dg_reservation *reservation, const char *purpose)
+{
+    dg_arena *scratch = dg_arena_new();
+    const char *name = dg_concat(scratch, purpose, " ", reservation->id);
+    dg_arena *arena = dg_errand_begin(office, name);
+    errand *self = arena ? DG_NEW(arena, errand) : NULL;
+    if (self)
+        *self = (errand){.office = office,
+                         .arena = arena,
+                         .name = dg_copy(arena, name),
+                         .id = dg_copy(arena, reservation->id),
+                         .user = dg_copy(arena, reservation->user),
+                         .account = dg_yard_of(reservation->slot.berth)->account,
+                         .attempt = dg_number_in(reservation->document, "attempts", 0),
+                         .machine = dg_copy(arena, reservation->machine)};
+    dg_arena_free(scratch);
+    return self;
+}
+
+static void end(void *context, const dg_error *error)
+{
+    (void)error;
+    const errand *self = context;
+    dg_errand_end(self->office, self->name);
+}
+
+/* A machine that its provider has lost still has its note. */
+static void forget_machine(void *context)
+{
+    const errand *self = context;
+    const dg_site *site = dg_site_keyed(self->office->core->current, self->account);
+    if (site)
+        dg_overlay_drop(site->overlay, self->office->compute, self->machine);
+    dg_meter_close(self->office->meters, self->account, self->machine);
+    dg_office_stir(self->office);
+}
+
+static void on_released(void *context, const dg_answer *answer)
+{
+    errand *self = context;
+    const dg_error *error = answer->error;
+    if (error && error->cause == DG_MISSING) {
+        dg_take_turn(self->office->turns, forget_machine, end, self);
+        return;
+    }
+    if (error)
+        dg_log("the machine of reservation %s is not released yet: %s", self->id, error->message);
+    dg_office_stir(self->office);
+    end(self, NULL);
+}
+
+/* In its user's name, but whatever has become of that user's rights or of its ownership. */
+static void order_release(errand *self)
+{
+    dg_engine *engine = self->office->core->current;
+    dg_site *site = dg_site_keyed(engine, self->account);
+    if (!site) {
+        end(self, NULL);
+        return;
+    }
+    dg_user *user = DG_NEW(self->arena, dg_user);
+    *user = (dg_user){.name = self->user, .role = DG_ROLE_ADMIN};
+    DG_PUSH(self->arena, user->providers, dg_copy(self->arena, site->account->name));
+    if (site->account->config->user)
+        user->own_providers = user->providers;
+    dg_arena *arena = dg_arena_new();
+    dg_request *request = DG_NEW(arena, dg_request);
+    *request = (dg_request){.intent = DG_DELETE,
+                            .id = dg_copy(arena, self->machine),
+                            .entity.kind = self->office->compute};
+    dg_broker_order(engine, arena,
+                    &(dg_order){.site = site,
+                                .user = user,
+                                .request = request,
+                                .answer = on_released,
+                                .context = self});
+}
+
+void dg_release(dg_office *office, const dg_reservation *reservation)
+{
+    errand *self = reservation->machine ? begin(office, reservation, "release") : NULL;
+    if (self)
+        order_release(self);
+}
+
+static bool may_pass(dg_cause cause)
+{
+    return cause == DG_QUOTA || cause == DG_THROTTLED || cause == DG_UNAVAILABLE ||
+           cause == DG_UPSTREAM || cause == DG_TIMEOUT;
+}
+
+/* A provider that has refused goes last. Once all have, the next try waits a while. */
+static void wait_again(const errand *self, dg_reservation *reservation)
+{
+    json_t *offers = json_copy(json_object_get(reservation->document, "offers"));
+    size_t refused = (size_t)(reservation->slot.berth - reservation->berths);
+    json_array_append(offers, json_array_get(offers, refused));
+    json_array_remove(offers, refused);
+    bool has_tried_all = (self->attempt + 1) % (long long)json_array_size(offers) == 0;
+    dg_time earliest = (dg_time)dg_date() + (has_tried_all ? PAUSE_AFTER_REFUSAL : 0);
+    dg_booking_put(&reservation->booking, (dg_slot){0});
+    dg_book_amend_slot(self->office->book, reservation,
+                       json_pack("{ss so sI sI ss sn sn}", "state", dg_stage_name(DG_WAITING),
+                                 "offers", offers, "attempts", self->attempt + 1, "earliest",
+                                 earliest, "reason", self->failure.message, "due", "taken"));
+}
+
+static void record_failure(const errand *self, dg_reservation *reservation)
+{
+    dg_cause cause = self->failure.cause;
+    bool is_wanted = !dg_text_in(reservation, "outcome");
+    bool is_hopeful = may_pass(cause) && (cause == DG_QUOTA || self->attempt + 1 < MOST_ATTEMPTS);
+    if (cause == DG_UNAVAILABLE && !self->traceless &&
+        (dg_time)dg_date() < dg_sooner_of(reservation->slot.end, reservation->slot.start + 3600))
+        return; /* its operation may go on, and a repeat will tell */
+    if (is_wanted && is_hopeful && self->traceless && !reservation->group) {
+        wait_again(self, reservation);
+        return;
+    }
+    dg_reservation_end(self->office, reservation, "failed", self->failure.message);
+    dg_book_close(self->office->book, reservation, dg_text_in(reservation, "outcome"),
+                  dg_text_in(reservation, "reason"));
+}
+
+/* Leaves `machine` set only if no reservation wants it. */
+static void record_launch(void *context)
+{
+    errand *self = context;
+    dg_book *book = self->office->book;
+    dg_reservation *reservation = dg_book_find(book, self->id);
+    const json_t *ended = dg_records_get(self->office->core->store, DG_ENDED_SHELF, self->id);
+    if (dg_same(reservation ? reservation->machine : dg_json_string(ended, "machine"),
+                self->machine))
+        self->machine = NULL;
+    if (!reservation || reservation->stage != DG_STARTING || reservation->machine ||
+        dg_number_in(reservation->document, "attempts", 0) != self->attempt)
+        return;
+    if (self->failure.cause) {
+        record_failure(self, reservation);
+        return;
+    }
+    bool is_wanted = !dg_text_in(reservation, "outcome");
+    json_t *changes =
+        json_pack("{ss ss sn sn}", "machine", self->machine, "state",
+                  dg_stage_name(is_wanted ? DG_STARTING : DG_RELEASING), "create", "due");
+    if (is_wanted && !json_object_get(reservation->document, "taken"))
+        json_object_set_new(changes, "reason", json_null());
+    dg_book_amend(book, reservation, changes);
+    self->machine = NULL;
+}
+
+static void after_launch(void *context, const dg_error *error)
+{
+    errand *self = context;
+    if (self->machine && !error)
+        order_release(self);
+    else
+        end(self, NULL);
+}
+
+static void on_launched(void *context, const dg_answer *answer)
+{
+    errand *self = context;
+    if (answer->error)
+        self->failure = *answer->error;
+    else
+        self->machine = dg_copy(self->arena, answer->entity.id);
+    self->traceless = answer->traceless;
+    dg_take_turn(self->office->turns, record_launch, after_launch, self);
+}
+
+void dg_launch(dg_office *office, const dg_reservation *reservation)
+{
+    errand *self = reservation->stage == DG_STARTING ? begin(office, reservation, "launch") : NULL;
+    if (!self)
+        return;
+    dg_engine *engine = office->core->current;
+    const dg_site *site = dg_site_keyed(engine, self->account);
+    const json_t *document = reservation->document;
+    const dg_user *former = dg_user_from_json(self->arena, json_object_get(document, "rights"));
+    const dg_user *user = former ? office->renew_rights(engine, self->arena, former) : NULL;
+    dg_arena *arena = dg_arena_new();
+    dg_request *request =
+        dg_create_from_json(arena, office, json_object_get(document, "create"), self->id);
+    if (!request || !site || !user || user->role == DG_ROLE_READ ||
+        !dg_user_uses(user, site->account->config)) {
+        dg_error error;
+        dg_fail(&error, DG_FORBIDDEN, "%s may no longer create this machine", self->user);
+        dg_arena_free(arena);
+        on_launched(self, &(dg_answer){.error = &error, .traceless = true});
+        return;
+    }
+    request->provider = dg_copy(arena, site->account->name);
+    const char *key = dg_format(self->arena, "reservation %s, try %lld", self->id, self->attempt);
+    dg_broker_order(
+        engine, arena,
+        &(dg_order){
+            .user = user, .request = request, .answer = on_launched, .context = self, .key = key});
+}

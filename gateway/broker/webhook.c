@@ -1,0 +1,120 @@
+#include "broker/webhook.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "provider/transport.h"
+
+static const double TIMEOUT = 10;
+
+enum {
+    MOST_TRIES = 5
+};
+
+static void copy_date(json_t *to, const json_t *from, const char *name, dg_arena *scratch)
+{
+    dg_time date = dg_number_in(from, name, DG_NEVER);
+    json_object_set_new(to, name,
+                        date == DG_NEVER ? json_null() : json_string(dg_date_spell(scratch, date)));
+}
+
+json_t *dg_reservation_describe(const char *id, const json_t *document)
+{
+    static const char *const PLAIN[] = {"state",    "reason",      "user",  "title", "duration",
+                                        "priority", "preemptible", "group", "reuse", "webhook"};
+    static const char *const DATES[] = {"start", "end", "earliest", "deadline", "created", "ended"};
+    dg_arena *scratch = dg_arena_new();
+    const char *account = dg_json_string(document, "account");
+    const char *machine = dg_json_string(document, "machine");
+    json_t *shown =
+        json_pack("{ss ss? ss?}", "id", id, "provider",
+                  account ? dg_copy_text(scratch, (dg_text){account, strcspn(account, ":")}) : NULL,
+                  "machine", machine ? dg_concat(scratch, "/compute/", machine, "") : NULL);
+    for (size_t i = 0; i < DG_COUNT(PLAIN); i++) {
+        json_t *value = json_object_get(document, PLAIN[i]);
+        json_object_set(shown, PLAIN[i], value ? value : json_null());
+    }
+    for (size_t i = 0; i < DG_COUNT(DATES); i++)
+        copy_date(shown, document, DATES[i], scratch);
+    dg_arena_free(scratch);
+    return shown;
+}
+
+typedef struct {
+    dg_office *office;
+    const char *name, *webhook;
+    dg_transport *transport;
+    dg_transfer_order order;
+    dg_transfer *transfer;
+    unsigned tries;
+    bool is_over;
+} delivery;
+
+static bool ignore(void *context, dg_text bytes)
+{
+    (void)context;
+    (void)bytes;
+    return true;
+}
+
+/* The transport cannot be closed from within its own callback. */
+static void go_on(void *context)
+{
+    delivery *self = context;
+    if (self->is_over)
+        dg_errand_end(self->office, self->name);
+    else
+        self->transfer = dg_transport_start(self->transport, &self->order);
+}
+
+static void on_sent(void *context, const dg_transfer_result *result)
+{
+    delivery *self = context;
+    dg_arena *arena = self->order.arena;
+    int status = result->failure ? 0 : dg_transfer_status(self->transfer);
+    bool delivered = status / 100 == 2;
+    self->is_over = delivered || ++self->tries == MOST_TRIES || self->office->closing;
+    if (self->is_over && !delivered)
+        dg_log("the webhook %s has not taken the %s: %s", self->webhook, self->name,
+               status ? dg_format(arena, "status %d", status) : result->failure);
+    dg_after_delay(arena, self->office->core->loop, self->is_over ? 0 : dg_backoff(2 * self->tries),
+                   go_on, self);
+}
+
+static void deliver(delivery *self, dg_arena *arena, const dg_reservation *reservation)
+{
+    static const char *const HEADERS[] = {"Content-Type: application/json", NULL};
+    const dg_engine *engine = self->office->core->current;
+    const char *url = dg_pairs_get(&engine->config->reservations.webhooks, self->webhook);
+    dg_error error = {.message = "it is no longer configured"};
+    self->transport = url ? dg_transport_open(arena, engine->loop, NULL, &error) : NULL;
+    self->is_over = !self->transport;
+    if (self->is_over)
+        dg_log("the webhook %s is not sent the %s: %s", self->webhook, self->name, error.message);
+    json_t *event = json_pack("{ss so}", "event", "ending", "reservation",
+                              dg_reservation_describe(reservation->id, reservation->document));
+    const char *body = dg_json_spell(arena, dg_json_keep(arena, event), JSON_COMPACT);
+    self->order = (dg_transfer_order){.arena = arena,
+                                      .request = {"POST", url, HEADERS, {body, strlen(body)}},
+                                      .changes = true,
+                                      .timeout = TIMEOUT,
+                                      .receive = ignore,
+                                      .done = on_sent,
+                                      .context = self};
+    go_on(self);
+}
+
+void dg_announce(dg_office *office, const dg_reservation *reservation)
+{
+    dg_arena *scratch = dg_arena_new();
+    const char *name = dg_format(scratch, "notice that %s ends at %s", reservation->id,
+                                 dg_date_spell(scratch, reservation->slot.end));
+    dg_arena *arena = dg_errand_begin(office, name);
+    if (arena) {
+        delivery *self = DG_NEW(arena, delivery);
+        *self = (delivery){.office = office,
+                           .name = dg_copy(arena, name),
+                           .webhook = dg_copy(arena, dg_text_in(reservation, "webhook"))};
+        deliver(self, arena, reservation);
+    }
+    dg_arena_free(scratch);
+}

@@ -1,0 +1,85 @@
+#include "cli/table.h"
+
+#include <csv.h>
+#include <ctype.h>
+#include <stdio.h>
+
+const char *dg_printable(dg_arena *arena, const json_t *text)
+{
+    char *copy = dg_copy(arena, json_is_string(text) ? json_string_value(text) : "");
+    for (unsigned char *each = (unsigned char *)copy; *each; each++)
+        if (iscntrl(*each))
+            *each = ' ';
+        else if (*each == 0xC2 && each[1] < 0xA0) /* U+0080 to U+009F */
+            memset(each, ' ', 2);
+    return copy;
+}
+
+static const char *cell_of(dg_arena *arena, const json_t *row, const dg_column_form *column)
+{
+    const json_t *value = json_object_get(row, column->member);
+    if (json_is_number(value))
+        return dg_format(arena, "%.*f", column->decimals, json_number_value(value));
+    if (json_is_string(value))
+        return dg_printable(arena, value);
+    return column->absent ? column->absent : "-";
+}
+
+/* A spreadsheet takes what follows an apostrophe as it is. */
+static void print_csv_cell(dg_arena *arena, const json_t *row, const dg_column_form *column)
+{
+    const json_t *value = json_object_get(row, column->member);
+    const char *cell = cell_of(arena, row, column);
+    if (json_is_number(value)) {
+        (void)fputs(cell, stdout);
+    } else if (json_is_string(value)) {
+        char first = cell[strspn(cell, " ")];
+        if (first && strchr("=+-@'", first))
+            cell = dg_concat(arena, "'", cell, "");
+        csv_fwrite(stdout, cell, strlen(cell));
+    }
+}
+
+static void print_csv(dg_arena *arena, const json_t *rows, const dg_column_form *columns)
+{
+    for (const dg_column_form *column = columns; column->member; column++)
+        (void)printf("%s%s", column->member, column[1].member ? "," : "\r\n");
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        for (const dg_column_form *column = columns; column->member; column++) {
+            print_csv_cell(arena, json_array_get(rows, i), column);
+            (void)fputs(column[1].member ? "," : "\r\n", stdout);
+        }
+}
+
+static const char *heading_of(dg_arena *arena, const dg_column_form *column)
+{
+    char *heading = dg_copy(arena, column->member);
+    for (char *each = heading; *each; each++)
+        *each = (char)toupper((unsigned char)*each);
+    return heading;
+}
+
+static void print_table(dg_arena *arena, const json_t *rows, const dg_column_form *columns)
+{
+    size_t count = 0;
+    dg_strings cells = {0};
+    for (; columns[count].member; count++)
+        DG_PUSH(arena, cells, heading_of(arena, &columns[count]));
+    for (size_t i = 0; i < count * json_array_size(rows); i++)
+        DG_PUSH(arena, cells, cell_of(arena, json_array_get(rows, i / count), &columns[i % count]));
+    int *widths = DG_NEW_ARRAY(arena, int, count);
+    for (size_t i = 0; i < cells.count; i++)
+        if ((int)strlen(cells.items[i]) > widths[i % count])
+            widths[i % count] = (int)strlen(cells.items[i]);
+    for (size_t i = 0; i < cells.count; i++) {
+        const dg_column_form *column = &columns[i % count];
+        bool is_last = !column[1].member;
+        int width = column->decimals ? widths[i % count] : is_last ? 0 : -widths[i % count];
+        (void)printf("%*s%s", width, cells.items[i], is_last ? "\n" : "  ");
+    }
+}
+
+void dg_print_rows(dg_arena *arena, const json_t *rows, const dg_column_form *columns, bool as_csv)
+{
+    (as_csv ? print_csv : print_table)(arena, rows, columns);
+}
