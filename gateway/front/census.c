@@ -146,7 +146,7 @@ static void on_observed(void *context, const dg_view *view, const dg_error *erro
     if (error) {
         whole->error = dg_duplicate(whole->visit->exchange->arena, error, sizeof *error);
     } else {
-        self->view = dg_view_in_users_words(*view);
+        self->view = dg_visit_view(whole->visit, *view);
         gather(self);
         DG_EACH (kind, self->listed)
             dg_marks_review(self->site, *kind, is_there, view, view->arena);

@@ -9,7 +9,7 @@ static void on_found(void *context, const dg_view *view, const dg_error *error)
         dg_reply_error(visit->exchange, error);
         return;
     }
-    dg_view own = dg_view_in_users_words(*view);
+    dg_view own = dg_visit_view(visit, *view);
     dg_present_entity(visit, &own, dg_view_find(&own, visit->target.kind, visit->target.id));
 }
 

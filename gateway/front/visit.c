@@ -5,6 +5,7 @@
 #include "enact/ids.h"
 #include "enact/lookup.h"
 #include "enact/whereabouts.h"
+#include "provider/trail.h"
 
 bool dg_visit_sites(const dg_visit *visit, const char *named, dg_sites *sites)
 {
@@ -39,6 +40,12 @@ void dg_visit_look_up(dg_visit *visit, dg_term aspect,
     if (site)
         dg_look_up(&(dg_lookup){visit->exchange->arena, site, visit->user, visit->target.kind,
                                 visit->target.id, aspect, done, visit});
+}
+
+dg_view dg_visit_view(const dg_visit *visit, dg_view view)
+{
+    view.sees_deleting = dg_exchange_header(visit->exchange, DG_TRAIL_HEADER);
+    return dg_view_in_users_words(view);
 }
 
 /* The store insists on marks, so they hold even now, and the reply stands. */

@@ -66,6 +66,10 @@ dg_site *dg_visit_site(const dg_visit *visit);
 void dg_visit_look_up(dg_visit *visit, dg_term aspect,
                       void (*done)(void *context, const dg_view *view, const dg_error *error));
 
+/* A lookup's view, for the reply. Another gateway still sees an entity that is being deleted, or it
+ * would take a delete for done that may yet fail. */
+dg_view dg_visit_view(const dg_visit *visit, dg_view view);
+
 void dg_visit_reply(dg_visit *visit, int status, const dg_occi_message *message);
 void dg_visit_reply_missing(const dg_visit *visit);
 
