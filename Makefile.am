@@ -54,4 +54,5 @@ include mappings/files.am
 include mappings/hetzner/files.am
 include tests/bench/files.am
 include tests/fuzz/files.am
+include tests/bench/decider.am
 include tests/faults/files.am

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import os
 import re
+import subprocess
 import sys
 import tempfile
 import time
@@ -119,6 +120,18 @@ def rules_row(dragoman):
     compare("120 rules on one machine", "Jena", rules.measure(dragoman), 1 / 20)
 
 
+def broker_row(dragoman):
+    import decisions
+
+    build = (
+        dragoman.parent if dragoman.with_name("Makefile").exists() else CHECKOUT / "build/release"
+    )
+    subprocess.run(["make", "-s", "-C", build, "tests/bench/decider"], check=True)
+    deciding, indexing = decisions.measure(build / "tests/bench/decider")
+    compare("A decision over 50,000 offers", "Jena", deciding, 1 / 20)
+    print(f"  Building the index: {indexing[0] / 1e3:,.0f} ms / Jena {indexing[1] / 1e3:,.0f} ms")
+
+
 def memory_row(dragoman):
     with set_up(dragoman, SAMPLE.read_bytes()) as stand:
         stand.describing(connections=1).work(100)
@@ -156,6 +169,7 @@ ROWS = {
     "list": list_row,
     "creates": creates_row,
     "rules": rules_row,
+    "broker": broker_row,
     "memory": memory_row,
     "openstack-get": partial(replayed_row, OpenStackStand, "get"),
     "openstack-list": partial(replayed_row, OpenStackStand, "list"),

@@ -90,7 +90,12 @@ def test_a_user_learns_nothing_of_other_providers(gateway):
 def test_an_unknown_price_is_not_zero(alice):
     ranked = ranking(alice, provider="sky")["ranked"]
     prices = {offer["size"]: offer["price"] for offer in ranked}
-    assert list(prices.items())[:4] == [("medium", 0.04), ("small", 0.05), ("huge", 3), ("tiny", None)]
+    assert list(prices.items())[:4] == [
+        ("medium", 0.04),
+        ("small", 0.05),
+        ("huge", 3),
+        ("tiny", None),
+    ]
     assert prices["large"] is None
     assert order(alice, max_price=0.04) == ["sky medium"]
     with refused(400, "no size has", "at most 0.03"):
@@ -165,12 +170,16 @@ def test_a_policy_of_ones_own(alice, gateway, reload):
     assert order(alice, cores=2) == ["sky giant", "lab giant"]
     assert alice.get(alice.create("compute", cores=2))["cores"] == 16
     rejected = ranking(alice, provider="lab")["rejected"]
-    assert [(each["size"], each["reason"]) for each in rejected] == [("medium", "out of favour (snug)")]
+    assert [(each["size"], each["reason"]) for each in rejected] == [
+        ("medium", "out of favour (snug)")
+    ]
 
 
 def test_a_bad_policy_is_not_loaded(alice, gateway, reload):
     (gateway.folder / "bad.rules").write_text(PREFIXES + "[(?o al:prise ?p) -> (?o al:rank ?p)]")
-    assert "bad.rules:3: the allocation ontology has no term prise" in reload(policies=["bad.rules"])
+    assert "bad.rules:3: the allocation ontology has no term prise" in reload(
+        policies=["bad.rules"]
+    )
     assert order(alice)[0] == "lab tiny"
 
 
@@ -281,7 +290,9 @@ def test_the_ranking_equals_exhaustive_search(dragoman, tmp_path, seed):
     winners = set()
     with serving(dragoman, config, tmp_path) as gateway:
         for _ in range(40):
-            wanted = {n: dice.choice(values) for n, values in choices.items() if dice.random() < 0.5}
+            wanted = {
+                n: dice.choice(values) for n, values in choices.items() if dice.random() < 0.5
+            }
             ranked = ranking(gateway.client("alice"), limit=3, **wanted)["ranked"][:3]
             expected = exhaustive_search(offers, wanted, by_default=seed % 2 == 0)[:3]
             assert [(each["provider"], each["size"]) for each in ranked] == expected, wanted
