@@ -1,11 +1,12 @@
 #include "cli/server.h"
 
-#include "broker/broker.h"
 #include "access/access.h"
 #include "base/clock.h"
+#include "broker/broker.h"
 #include "enact/steward.h"
 #include "front/api.h"
 #include "front/front.h"
+#include "front/reservations.h"
 #include "provider/trail.h"
 
 #include <malloc.h>
@@ -98,10 +99,12 @@ dg_server *dg_server_open(dg_arena *arena, const dg_config *config, const char *
     tidy(server);
     dg_engine_load_catalogs(engine);
     dg_steward_open(server->core, recovery_paused);
+    dg_office_open(server->core, dg_renew_rights);
     return server;
 }
 
 bool dg_server_idle(const dg_server *server)
 {
-    return dg_listener_idle(server->listener) && dg_steward_idle(server->core->steward);
+    return dg_office_wind_down(server->core) && dg_listener_idle(server->listener) &&
+           dg_steward_idle(server->core->steward);
 }

@@ -8,7 +8,9 @@ static const struct {
 } SECTIONS[] = {
     {"operations", dg_serve_operations}, {"providers", dg_serve_providers},
     {"users", dg_serve_users},           {"owners", dg_serve_owners},
-    {"offers", dg_serve_offers},         {"graph", dg_serve_graph},
+    {"offers", dg_serve_offers},         {"usage", dg_serve_usage},
+    {"leftovers", dg_serve_leftovers},   {"reservations", dg_serve_reservations},
+    {"graph", dg_serve_graph},
 };
 
 static dg_strings segments_of(dg_arena *arena, const char *path)
