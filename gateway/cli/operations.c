@@ -2,26 +2,14 @@
 
 #include "cli/options.h"
 #include "cli/remote.h"
+#include "cli/table.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A member that is text, with nothing in it that could steer a terminal; or "". */
-static const char *shown(dg_arena *arena, const json_t *text)
-{
-    char *copy = dg_copy(arena, json_is_string(text) ? json_string_value(text) : "");
-    for (unsigned char *each = (unsigned char *)copy; *each; each++)
-        if (iscntrl(*each))
-            *each = ' ';
-        else if (*each == 0xC2 && each[1] < 0xA0) /* U+0080 to U+009F */
-            memset(each, ' ', 2);
-    return copy;
-}
-
 static const char *field(dg_arena *arena, const json_t *object, const char *name)
 {
-    return shown(arena, json_object_get(object, name));
+    return dg_printable(arena, json_object_get(object, name));
 }
 
 static void print_list(dg_arena *arena, json_t *reply)
@@ -56,7 +44,7 @@ static void print_operation(dg_arena *arena, json_t *reply)
     for (void *each = json_object_iter(reply); each; each = json_object_iter_next(reply, each))
         if (json_is_string(json_object_iter_value(each)))
             (void)printf("%-15s %s\n", json_object_iter_key(each),
-                         shown(arena, json_object_iter_value(each)));
+                         dg_printable(arena, json_object_iter_value(each)));
     const json_t *steps = json_object_get(reply, "steps");
     for (size_t i = 0; i < json_array_size(steps); i++) {
         (void)printf("%-15s %zu. %s: ", i ? "" : "steps", i + 1,
@@ -65,7 +53,7 @@ static void print_operation(dg_arena *arena, json_t *reply)
     }
     const json_t *calls = json_object_get(reply, "calls");
     for (size_t i = 0; i < json_array_size(calls); i++)
-        (void)printf("%-15s %s\n", i ? "" : "calls", shown(arena, json_array_get(calls, i)));
+        (void)printf("%-15s %s\n", i ? "" : "calls", dg_printable(arena, json_array_get(calls, i)));
 }
 
 static void print_trace(dg_arena *arena, json_t *reply)
