@@ -49,9 +49,10 @@ void dg_reservation_end(dg_office *office, dg_reservation *reservation, const ch
     dg_arena *scratch = dg_arena_new();
     dg_reservations members = dg_group_members(
         scratch, office->book, reservation->stage < DG_ACTIVE ? reservation->group : NULL);
+    reason = dg_copy(scratch, dg_as_reason(reason));
     const char *shared = dg_format(scratch, "its group's member %s was not started: %s",
                                    reservation->id, reason ? reason : outcome);
-    end_one(office, reservation, outcome, dg_copy(scratch, reason));
+    end_one(office, reservation, outcome, reason);
     DG_EACH (member, members)
         end_one(office, *member, "failed", shared);
     dg_arena_free(scratch);

@@ -86,6 +86,13 @@ static inline const char *dg_text_in(const dg_reservation *reservation, const ch
 
 long long dg_number_in(const json_t *document, const char *name, long long otherwise);
 
+/* A provider's words need not be UTF-8, and a record must be. Accepts NULL. */
+static inline const char *dg_as_reason(const char *message)
+{
+    return !message || dg_is_text(dg_text_of(message)) ? message
+                                                       : "the provider's error is not text";
+}
+
 /* Null for DG_NEVER. */
 json_t *dg_time_to_json(dg_time time);
 

@@ -127,7 +127,8 @@ static void wait_again(const errand *self, dg_reservation *reservation)
     dg_book_amend_slot(self->office->book, reservation,
                        json_pack("{ss so sI sI ss sn sn}", "state", dg_stage_name(DG_WAITING),
                                  "offers", offers, "attempts", self->attempt + 1, "earliest",
-                                 earliest, "reason", self->failure.message, "due", "taken"));
+                                 earliest, "reason", dg_as_reason(self->failure.message), "due",
+                                 "taken"));
 }
 
 static void record_failure(const errand *self, dg_reservation *reservation)

@@ -28,11 +28,11 @@ static int report(dg_arena *arena, const char *name, const char *query,
 
 static int run_usage(int argc, char **argv)
 {
-    static const dg_column_form COLUMNS[] = {{.member = "month"},
+    static const dg_column_form COLUMNS[] = {{"month", .is_date = true},
                                              {.member = "user"},
                                              {.member = "group"},
-                                             {"hours", NULL, 2},
-                                             {"cost", "unknown", 2},
+                                             {"hours", .decimals = 2},
+                                             {"cost", "unknown", .decimals = 2},
                                              {.member = "currency"},
                                              {0}};
     const char *month = NULL, *user = NULL;
@@ -55,9 +55,14 @@ static int run_usage(int argc, char **argv)
 
 static int run_leftovers(int argc, char **argv)
 {
-    static const dg_column_form COLUMNS[] = {
-        {.member = "path"},     {.member = "user"},     {.member = "group"}, {"size", NULL, 1},
-        {"cost", "unknown", 2}, {.member = "currency"}, {.member = "title"}, {0}};
+    static const dg_column_form COLUMNS[] = {{.member = "path"},
+                                             {.member = "user"},
+                                             {.member = "group"},
+                                             {"size", .decimals = 1},
+                                             {"cost", "unknown", .decimals = 2},
+                                             {.member = "currency"},
+                                             {.member = "title"},
+                                             {0}};
     bool as_csv = false;
     const dg_option options[] = {{"csv", .flag = &as_csv}, {0}};
     dg_strings operands;

@@ -34,7 +34,7 @@ static void print_csv_cell(dg_arena *arena, const json_t *row, const dg_column_f
         (void)fputs(cell, stdout);
     } else if (json_is_string(value)) {
         char first = cell[strspn(cell, " ")];
-        if (first && strchr("=+-@'", first))
+        if (first && !column->is_date && strchr("=+-@'.0123456789", first))
             cell = dg_concat(arena, "'", cell, "");
         csv_fwrite(stdout, cell, strlen(cell));
     }
