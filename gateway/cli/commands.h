@@ -22,6 +22,7 @@ extern const dg_subcommand dg_user_command;
 extern const dg_subcommand dg_owner_command;
 extern const dg_subcommand dg_operations_command;
 extern const dg_subcommand dg_backup_command;
+extern const dg_subcommand dg_usage_command, dg_leftovers_command, dg_reservations_command;
 extern const dg_subcommand dg_offers_command, dg_query_command;
 
 /* Prints the error, and returns EXIT_FAILURE. */

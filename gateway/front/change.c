@@ -5,6 +5,7 @@
 #include "front/order.h"
 #include "front/present.h"
 #include "front/repeats.h"
+#include "front/reservations.h"
 #include "front/tags.h"
 #include "front/target.h"
 #include "occi/describe.h"
@@ -215,6 +216,8 @@ static void serve(dg_visit *visit, dg_wish wish)
     const dg_request *request = read_request(self, &error);
     if (!request)
         dg_reply_error(visit->exchange, &error);
+    else if (dg_asks_to_reserve(request))
+        dg_serve_reserve(visit, request, self->tags.count);
     else if (wish.intent == DG_CREATE)
         order_create(self, request);
     else

@@ -1,6 +1,7 @@
-"""The default policy over 50,000 offers, in Dragoman and in Jena: 50 providers with 1,000 sizes each.
+"""The default policy over 50,000 offers, in Dragoman and in Jena.
 
-Both get the same varied requests, and must choose the same offers.
+There are 50 providers with 1,000 sizes each. Both engines get the same varied requests, and must
+choose the same offers.
 """
 
 import random

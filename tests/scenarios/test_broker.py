@@ -160,11 +160,22 @@ def test_policies_combine_and_reload(alice, gateway, reload):
         alice.create("storage", provider("lab"), size=1)
 
 
+def test_spread_and_consolidate(alice, reload):
+    reload(policies=["spread"])
+    places = [place_of(alice.create("compute")) for _ in range(3)]
+    assert places == ["sky", "lab", "sky"]
+    alice.create("compute", provider("lab"))
+    alice.create("compute", provider("lab"))
+    reload(policies=["consolidate"])
+    assert order(alice) == ["lab tiny", "sky tiny"]
+
+
 def test_a_policy_of_ones_own(alice, gateway, reload):
     (gateway.folder / "snug.rules").write_text(
         PREFIXES
         + "[(?o al:size 'medium') -> (?o al:rejected 'out of favour')]\n"
-        + "[(al:request occi:cores ?c), (?o al:cores ?n), difference(?c, ?n, ?d) -> (?o al:rank ?d)]\n"
+        + "[(al:request occi:cores ?c), (?o al:cores ?n), difference(?c, ?n, ?d)\n"
+        + "    -> (?o al:rank ?d)]\n"
     )
     reload(policies=["snug.rules"])
     assert order(alice, cores=2) == ["sky giant", "lab giant"]
@@ -185,12 +196,12 @@ def test_a_bad_policy_is_not_loaded(alice, gateway, reload):
 
 def test_no_room_anywhere(dragoman, tmp_path):
     config = configuration(
-        lab=box(capacity=1), spare=box(capacity=1, burst=True), dear=box(billed=True)
+        lab=box(cap={"machines": 1}), spare=box(capacity=1, burst=True), dear=box(billed=True)
     )
     with serving(dragoman, config, tmp_path) as gateway:
         alice = gateway.client("alice")
         assert [place_of(alice.create("compute")) for _ in range(2)] == ["lab", "spare"]
-        with refused(503, "lab:", "spare:", "dear: it is billed"):
+        with refused(503, "lab", "spare:", "dear: it is billed"):
             alice.create("compute")
 
 
@@ -312,7 +323,8 @@ def query(gateway, dragoman, tmp_path):
 def test_a_query_joins_machines_and_offers(alice, query):
     title = 'a "b" <c> . é'
     alice.create("compute", provider("sky"), title=title)
-    cost = "SELECT ?t ?s { ?vm occi:title ?t; occi:mixin ?o. ?o al:size ?s; al:price ?p FILTER(?p < 1) }"
+    cost = """SELECT ?t ?s
+        { ?vm occi:title ?t; occi:mixin ?o. ?o al:size ?s; al:price ?p FILTER(?p < 1) }"""
     rows = csv.reader(query("alice", cost, "--format", "csv").stdout.splitlines())
     assert list(rows) == [["t", "s"], [title, "medium"]]
     assert "medium" in query("alice", cost).stdout

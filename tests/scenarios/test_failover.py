@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.market import box
+from support.market import box, order
 from support.occi import provider, refused, ssh_key, tag
 from support.operations import Operations, with_key
 from support.waiting import eventually
@@ -12,8 +12,8 @@ NO_ROOM = ("RunInstances", "InsufficientInstanceCapacity")
 
 @pytest.fixture
 def config(config):
-    config["providers"]["aws"]["billed"] = False
-    config["providers"]["spare"] = box()
+    config["providers"]["aws"] |= {"billed": False, "cap": {"machines": 1}}
+    config["providers"]["spare"] = box(cap={"machines": 1})
     return config
 
 
@@ -23,6 +23,7 @@ def await_running_at_spare(client, vm):
     assert (shown["state"], shown["cores"], shown["title"]) == ("active", 2, "web")
     assert "urn:dragoman:provider#spare" in shown.categories
     assert client.list("compute") == client.list("compute", provider("spare")) == [vm]
+    assert order(client) == ["aws t2.micro"]
 
 
 def test_a_late_refusal_keeps_the_id_and_the_operation(serve, proxy, cloud):
