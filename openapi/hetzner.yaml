@@ -4,6 +4,12 @@ info: {title: Hetzner Cloud, version: "1"}
 servers: [{url: "https://api.hetzner.cloud/v1"}]
 
 paths:
+  /actions:
+    get:
+      operationId: get_actions
+      parameters: [{name: id, in: query, schema: {type: array, items: {type: integer}}}]
+      responses: {"200": {$ref: "#/components/responses/Actions"}}
+
   /servers:
     get:
       operationId: list_servers
@@ -15,7 +21,7 @@ paths:
     post:
       operationId: create_server
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewServer"}}}}
-      responses: {"201": {$ref: "#/components/responses/Server"}}
+      responses: {"201": {$ref: "#/components/responses/StartedServer"}}
   /servers/{id}:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
@@ -27,56 +33,56 @@ paths:
       responses: {"200": {description: Accepted}}
     delete:
       operationId: delete_server
-      responses: {"200": {description: Accepted}}
+      responses: {"200": {$ref: "#/components/responses/Action"}}
   /servers/{id}/actions/poweron:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: poweron_server
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
   /servers/{id}/actions/shutdown:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: shutdown_server
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
   /servers/{id}/actions/poweroff:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: poweroff_server
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
   /servers/{id}/actions/reboot:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: reboot_server
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
   /servers/{id}/actions/reset:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: reset_server
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
   /servers/{id}/actions/change_type:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: change_server_type
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/TypeChange"}}}}
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
   /servers/{id}/actions/create_image:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: create_server_image
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewImage"}}}}
-      responses: {"201": {$ref: "#/components/responses/Image"}}
+      responses: {"201": {$ref: "#/components/responses/StartedImage"}}
   /servers/{id}/actions/attach_to_network:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: attach_server_to_network
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewPort"}}}}
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
   /servers/{id}/actions/detach_from_network:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: detach_server_from_network
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/OldPort"}}}}
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
 
   /ssh_keys:
     get:
@@ -133,7 +139,7 @@ paths:
     post:
       operationId: create_volume
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewVolume"}}}}
-      responses: {"201": {$ref: "#/components/responses/Volume"}}
+      responses: {"201": {$ref: "#/components/responses/StartedVolume"}}
   /volumes/{id}:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
@@ -147,18 +153,18 @@ paths:
     post:
       operationId: attach_volume
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewAttachment"}}}}
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
   /volumes/{id}/actions/detach:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: detach_volume
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
   /volumes/{id}/actions/resize:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: resize_volume
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewSize"}}}}
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
 
   /networks:
     get:
@@ -189,7 +195,7 @@ paths:
         - $ref: "#/components/parameters/per_page"
         - $ref: "#/components/parameters/label_selector"
         - {name: ip, in: query, schema: {type: string}}
-      responses: {"200": {$ref: "#/components/responses/Addresss"}}
+      responses: {"200": {$ref: "#/components/responses/Addresses"}}
     post:
       operationId: create_primary_ip
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewAddress"}}}}
@@ -207,12 +213,12 @@ paths:
     post:
       operationId: assign_primary_ip
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewAssignment"}}}}
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
   /primary_ips/{id}/actions/unassign:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: unassign_primary_ip
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Action"}}
 
   /firewalls:
     get:
@@ -239,19 +245,19 @@ paths:
     post:
       operationId: set_firewall_rules
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewRules"}}}}
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Actions"}}
   /firewalls/{id}/actions/apply_to_resources:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: apply_firewall_to_resources
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewTargets"}}}}
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Actions"}}
   /firewalls/{id}/actions/remove_from_resources:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       operationId: remove_firewall_from_resources
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/OldTargets"}}}}
-      responses: {"201": {description: Accepted}}
+      responses: {"201": {$ref: "#/components/responses/Actions"}}
 
   /server_types:
     get:
@@ -369,7 +375,7 @@ components:
             required: [primary_ip]
             properties:
               primary_ip: {$ref: "#/components/schemas/Address"}
-    Addresss:
+    Addresses:
       description: A page
       content:
         application/json:
@@ -413,8 +419,55 @@ components:
             properties:
               locations: {type: array, items: {$ref: "#/components/schemas/Location"}}
               meta: {$ref: "#/components/schemas/Meta"}
+    StartedServer:
+      description: One, and the action that is making it
+      content:
+        application/json:
+          schema:
+            required: [server]
+            properties:
+              server: {$ref: "#/components/schemas/Server"}
+              action: {$ref: "#/components/schemas/Action"}
+    StartedImage:
+      description: One, and the action that is making it
+      content:
+        application/json:
+          schema:
+            required: [image]
+            properties:
+              image: {$ref: "#/components/schemas/Image"}
+              action: {$ref: "#/components/schemas/Action"}
+    StartedVolume:
+      description: One, and the action that is making it
+      content:
+        application/json:
+          schema:
+            required: [volume]
+            properties:
+              volume: {$ref: "#/components/schemas/Volume"}
+              action: {$ref: "#/components/schemas/Action"}
+    Action:
+      description: One
+      content:
+        application/json:
+          schema:
+            properties:
+              action: {$ref: "#/components/schemas/Action"}
+    Actions:
+      description: Several
+      content:
+        application/json:
+          schema:
+            required: [actions]
+            properties:
+              actions: {type: array, items: {$ref: "#/components/schemas/Action"}}
 
   schemas:
+    Action:
+      properties:
+        id: {type: integer}
+        status: {type: string, enum: [running, success, error]}
+        error: {properties: {message: {type: string}}}
     Labels: {type: object, additionalProperties: {type: string}}
     Meta:
       properties:

@@ -58,6 +58,8 @@ void dg_ask_about_flight(const dg_flight *flight, dg_queries *queries)
     const dg_operation *operation = flight->operation;
     DG_EACH (lock, flight->step.locks)
         dg_ask_about(operation, *lock, queries);
+    DG_EACH (job, flight->step.jobs)
+        dg_ask_about(operation, *job, queries);
     if (!dg_flight_is_unnamed(flight) || !dg_ask_about(operation, dg_foreseen(flight), queries))
         dg_ask_about_step(operation, &flight->step, queries);
 }
@@ -146,6 +148,7 @@ static void on_refused(dg_flight *flight, const dg_error *error)
 typedef struct {
     dg_flight *flight;
     void (*returned)(dg_operation *operation);
+    dg_graph *jobs; /* as the reply has them */
 } errand;
 
 static void on_returned(void *context, const dg_call_result *result)
@@ -153,6 +156,9 @@ static void on_returned(void *context, const dg_call_result *result)
     const errand *self = context;
     dg_operation *operation = self->flight->operation;
     dg_term class = self->flight->step.action->classes.items[0];
+    if (!result->error.cause)
+        DG_EACH_MATCH (job, self->jobs, DG_NONE, RDF_TYPE, DG_NONE)
+            DG_PUSH(operation->wave_arena, self->flight->step.jobs, job.triple.subject);
     if (operation->deposed)
         self->flight->state = DG_LANDED;
     else if (!result->error.cause)
@@ -184,11 +190,14 @@ static void send_call(dg_flight *flight, void (*returned)(dg_operation *operatio
     const dg_mapping *mapping = operation->mapping;
     const dg_action *action = flight->step.action;
     errand *context = DG_NEW(operation->wave_arena, errand);
-    *context = (errand){flight, returned};
+    *context =
+        (errand){flight, returned, dg_graph_new(operation->wave_arena, operation->terms, NULL)};
     dg_call call = {.operation = action->call,
                     .reading = mapping->replies[action - mapping->domain->actions.items],
+                    .graph = context->jobs,
                     .done = on_returned,
-                    .context = context};
+                    .context = context,
+                    .changes = true};
     DG_EACH (input, flight->step.inputs)
         DG_PUSH(operation->wave_arena, call.inputs,
                 {input->name, dg_spelling(operation->terms, input->value)});
@@ -274,7 +283,10 @@ static void miscarry(dg_flight *flight, dg_cause cause, const char *how)
     dg_world world = dg_world_of(operation, operation->sight_arena);
     dg_buffer awaited = {.arena = world.arena};
     dg_write_awaited(&awaited, &world, &flight->step);
-    dg_term why = dg_graph_object(operation->sight, flight->step.node, OCCI_MESSAGE);
+    dg_term why = DG_NONE;
+    DG_EACH (job, flight->step.jobs)
+        why = why ? why : dg_graph_object(operation->sight, *job, OCCI_MESSAGE);
+    why = why ? why : dg_graph_object(operation->sight, flight->step.node, OCCI_MESSAGE);
     DG_EACH (lock, flight->step.locks)
         why = why ? why : dg_graph_object(operation->sight, *lock, OCCI_MESSAGE);
     if (cause == DG_UPSTREAM && why)

@@ -27,6 +27,7 @@ static void flight_fields(const dg_sheet *sheet, void *item)
     dg_sheet_term(sheet, "node", &step->node);
     dg_sheet_terms(sheet, "key", &step->key);
     dg_sheet_terms(sheet, "locks", &step->locks);
+    dg_sheet_terms(sheet, "jobs", &step->jobs);
     dg_sheet_triples(sheet, "effects", &step->effects);
     dg_sheet_triples(sheet, "reads", &step->reads);
     dg_sheet_triples(sheet, "destroys", &step->writes);

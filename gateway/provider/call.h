@@ -16,9 +16,10 @@ typedef struct {
     const char *operation;
     dg_pairs inputs;
     const dg_reading *reading;
-    dg_graph *graph; /* takes a read's records; NULL for a change */
+    dg_graph *graph; /* takes the reading's records */
     void (*done)(void *context, const dg_call_result *result);
     void *context;
+    bool changes; /* it does more than read */
 } dg_call;
 
 /* The call lives in `scratch`, which `done` may free. `done` never runs before this returns. */

@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-static bool has_path_start(const dg_signature *signature, const char *path)
-{
-    return dg_shape_member(&signature->output, (dg_text){path, strcspn(path, "/[(")});
-}
-
 static bool check_one_style(dg_entry read, dg_error *error)
 {
     static const char *const STYLES[] = {"pageToken", "nextLink", "pageNumber", "pageOffset"};
@@ -46,7 +41,7 @@ bool dg_paging_read(dg_entry read, const dg_signature *signature, const char *to
         return read_counted(read, signature, reading, paging, error);
     bool by_link = dg_entry_text(read, "nextLink");
     const char *word = by_link ? "nextLink" : "pageToken", *path = dg_entry_text(read, word);
-    if (!path && (!token || !has_path_start(signature, token)))
+    if (!path && (!token || !dg_reply_may_have(signature, token)))
         return true;
     dg_place place = dg_entry_place(read, path ? word : "records");
     if (dg_entry_text(read, "pageInput"))

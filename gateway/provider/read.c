@@ -64,8 +64,11 @@ static bool add_selector(const reader *in, dg_entry entry, const char *word, dg_
                       .terms = dg_graph_terms(entry.document->graph),
                       .prefixes = &entry.document->prefixes};
     dg_place place = dg_entry_place(entry, word);
-    dg_selector selector = {
-        .read = in->read, .by = by, .batch = 1, .like = dg_entry_texts(entry, "like")};
+    dg_selector selector = {.read = in->read,
+                            .by = by,
+                            .place = place,
+                            .batch = 1,
+                            .like = dg_entry_texts(entry, "like")};
     if (!dg_assignments_parse(&scope, dg_entry_text(entry, word), place, &selector.inputs,
                               in->error) ||
         !dg_inputs_check(in->signature, &selector.inputs, place, in->error))

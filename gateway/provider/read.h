@@ -19,6 +19,7 @@ typedef struct dg_selector {
     const dg_read *read;
     dg_term by; /* DG_NONE for all */
     dg_assignments inputs;
+    dg_place place;      /* of those */
     size_t batch;        /* how many values one call takes */
     dg_strings like;     /* shell patterns; if there are any, no other value can exist */
     bool takes_integers; /* so that no other value can exist */

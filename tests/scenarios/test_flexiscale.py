@@ -76,7 +76,7 @@ def test_a_lost_reply_doubles_nothing(alice, proxy):
 def test_a_failed_job_gives_its_reason_and_leaves_nothing(alice, cloud):
     targets = alice.create("network"), alice.create("storage", size=1)
     before = cloud.inventory()
-    for job in "CREATE_SSHKEY", "CREATE_SERVER", "CREATE_NIC", "START_SERVER":
+    for job in "CREATE_SSHKEY", "CREATE_SERVER", "CREATE_NIC", "ATTACH_NIC", "START_SERVER":
         cloud.doomed[job] = f"{job} went wrong"
         with refused(502, f"{job} went wrong"):
             alice.create("compute", *ssh_key(), *map(link, targets))

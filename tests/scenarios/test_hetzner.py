@@ -64,6 +64,17 @@ def test_machines_made_at_once_share_a_new_key(alice, adapter, proxy, cloud):
     assert cloud.all("ssh_keys") == cloud.all("firewalls") == []
 
 
+def test_a_key_that_somebody_else_adds_meanwhile_is_never_deleted(alice, proxy, cloud):
+    gate = proxy.gate("create_ssh_key", times=1)
+    with ThreadPoolExecutor() as pool:
+        late = pool.submit(alice.create, "compute", *ssh_key(KEY))
+        gate.await_call()
+        _, key = servers.create_ssh_key(cloud, "laptop", KEY)
+        gate.open()
+    alice.delete(late.result())
+    assert cloud.all("ssh_keys") == [key]
+
+
 def test_the_type_is_the_smallest_on_sale_where_the_machine_is(serve, adapter):
     adapter.provider["location"] = "ash"
     alice = serve().client("alice")
@@ -125,6 +136,29 @@ def test_a_failed_create_leaves_nothing(alice, adapter, proxy):
     with refused(403, "resource_limit_exceeded"):
         alice.create("compute", *ssh_key(KEY))
     assert adapter.inventory() == before
+
+
+def test_an_action_that_fails_is_reported_with_its_cause_and_undone(alice, adapter, cloud):
+    before = adapter.inventory()
+    cloud.doomed["create_server"] = "no host has room"
+    with refused(502, "create_server was accepted, but failed: no host has room"):
+        alice.create("compute", *ssh_key(KEY))
+    assert adapter.inventory() == before
+
+    vm, group = alice.create("compute"), alice.create("securitygroup")
+    before = adapter.inventory()
+    for operation, ask in {
+        "change_server_type": lambda: alice.update(vm, memory=8),
+        "reboot_server": lambda: alice.act(vm, "restart"),
+        "apply_firewall_to_resources": lambda: alice.create(
+            "securitygrouplink", source=vm, target=group
+        ),
+        "delete_server": lambda: alice.delete(vm),
+    }.items():
+        cloud.doomed[operation] = "it broke"
+        with refused(502, f"{operation} was accepted, but failed: it broke"):
+            ask()
+        assert adapter.inventory() == before
 
 
 def test_a_firewall_from_elsewhere_is_shown_and_not_rewritten(admin, adapter, cloud):

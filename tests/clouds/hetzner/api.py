@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+from functools import partial
 from urllib.parse import parse_qs, urlsplit
 
 import yaml
@@ -100,13 +101,18 @@ class Hetzner(proxy.Proxy):
         require(call.headers.get("Authorization") == f"Bearer {TOKEN}", "unauthorized", status=401)
         require(call.operation, "not_found", "no such route", 404)
         subject = [project.find(call.kind, call.id)] if call.id else []
+        if call.kind == "actions":
+            require(len(call.query["id"]) <= 25)
+            return json_reply(200, {"actions": [project.actions[int(n)] for n in call.query["id"]]})
         if call.is_read and not subject:
             return json_reply(200, page_of(project, call.kind, **call.query))
         if call.is_read:
-            result = call.kind, *subject
-        else:
-            result = CHANGES[call.action](project, *subject, **call.json)
-        body = {result[0][:-1]: shown(project, *result)} if result else {"action": {"id": 1}}
+            return json_reply(200, {call.kind[:-1]: shown(project, call.kind, *subject)})
+        change = partial(CHANGES[call.action], project, *subject, **call.json)
+        result, action = project.record_action(call.action, change)
+        body = {"actions": [action]} if call.kind == "firewalls" else {"action": action}
+        if result:
+            body[result[0][:-1]] = shown(project, *result)
         [status] = call.operation["responses"]
         return json_reply(int(status), body)
 

@@ -32,6 +32,7 @@ class Project:
         self._ids = itertools.count(2**32)  # Hetzner's need 64 bits
         self.kinds = defaultdict(dict)
         self._running = []
+        self.actions, self.doomed = {}, {}  # doomed: an operation's name, and why it will fail
         for name, architecture in SYSTEM_IMAGES:
             self.add_image("system", name, architecture, name=name, disk_size=5)
 
@@ -64,6 +65,20 @@ class Project:
 
     def remove(self, kind, record):
         del self.kinds[kind][record["id"]]
+
+    def record_action(self, operation, carry_out):
+        """Gives the call's result and its action. A doomed one takes back what the call did."""
+        why = self.doomed.pop(operation, None)
+        before = why and (copy.deepcopy(self.kinds), list(self._running))
+        result = carry_out()
+        action = {"id": len(self.actions) + 1, "status": "running", "error": None}
+        self.actions[action["id"]] = action
+        outcome = {"status": "success"}
+        if why:
+            self.kinds, self._running = before
+            outcome = {"status": "error", "error": {"code": "action_failed", "message": why}}
+        self.later(lambda: action.update(outcome))
+        return result, action
 
     def later(self, finish):
         self._running.append(finish)
