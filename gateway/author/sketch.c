@@ -5,9 +5,9 @@
 #include <strings.h>
 
 enum {
-    DEEPEST = 3,        /* of the paths shown */
-    MOST_SHOWN = 24,    /* values of one message */
-    MOST_VISITED = 500, /* members of one message */
+    DEEPEST = 3,         /* of the paths shown */
+    MOST_SHOWN = 24,     /* values of one message */
+    MOST_VISITED = 1000, /* members of one message */
     LONGEST_SUMMARY = 200
 };
 
@@ -26,29 +26,35 @@ static bool is_id(const char *name)
     return size >= 2 && !strcasecmp(name + size - 2, "id");
 }
 
+static void add_value(survey *self, const dg_shape *member, const char *path, bool is_required,
+                      int depth)
+{
+    dg_strings *list = is_required ? &self->required : &self->optional;
+    if (list->count < MOST_SHOWN)
+        DG_PUSH(self->arena, *list, path);
+    if (is_id(member->name) && (!self->id || (!depth && !strcasecmp(member->name, "id"))))
+        self->id = path;
+}
+
+/* A structure's own values come before those further down, which would crowd them out. */
 static void add_values(survey *self, const dg_shape *structure, const char *above, bool required,
                        int depth)
 {
-    if (!structure->members || depth == DEEPEST)
-        return;
-    DG_EACH (member, *structure->members) {
-        if (++self->visited > MOST_VISITED)
-            return;
-        bool is_required = required && member->required;
-        dg_strings *list = is_required ? &self->required : &self->optional;
-        const char *path = dg_concat(self->arena, above, member->name,
-                                     member->repeated && self->separator == '.' ? ".1" : "");
-        if (member->type == DG_SHAPE_STRUCTURE && self->optional.count < MOST_SHOWN &&
-            self->required.count < MOST_SHOWN)
-            add_values(self, member, dg_format(self->arena, "%s%c", path, self->separator),
-                       is_required, depth + 1);
-        if (member->type == DG_SHAPE_STRUCTURE)
-            continue;
-        if (list->count < MOST_SHOWN)
-            DG_PUSH(self->arena, *list, path);
-        if (is_id(member->name) && (!self->id || (!depth && !strcasecmp(member->name, "id"))))
-            self->id = path;
-    }
+    for (int descends = 0; descends <= 1 && structure->members && depth < DEEPEST; descends++)
+        DG_EACH (member, *structure->members) {
+            if (++self->visited > MOST_VISITED)
+                return;
+            if ((member->type == DG_SHAPE_STRUCTURE) != descends)
+                continue;
+            bool is_required = required && member->required;
+            const char *path = dg_concat(self->arena, above, member->name,
+                                         member->repeated && self->separator == '.' ? ".1" : "");
+            if (!descends)
+                add_value(self, member, path, is_required, depth);
+            else if (is_required || self->optional.count < MOST_SHOWN)
+                add_values(self, member, dg_format(self->arena, "%s%c", path, self->separator),
+                           is_required, depth + 1);
+        }
 }
 
 static survey survey_of(dg_arena *arena, const dg_shape *message, char separator)
@@ -101,7 +107,9 @@ static void write_read(dg_buffer *out, const dg_signature *operation, const surv
                        const char *prefix)
 {
     const char *path = "";
-    const dg_shape *records = find_records(out->arena, &operation->output, &path, 0);
+    bool is_record = dg_shape_member(&operation->output, dg_text_of("id"));
+    const dg_shape *records =
+        is_record ? NULL : find_records(out->arena, &operation->output, &path, 0);
     survey fields = survey_of(out->arena, records ? records : &operation->output, '/');
     dg_appendf(out,
                inputs->required.count ? "    dg:select [ dg:by %s:id ; dg:input " : "    dg:all ",
@@ -134,7 +142,7 @@ static const char *sketch_of(dg_arena *arena, const dg_signature *operation, con
 {
     dg_buffer out = {.arena = arena};
     survey inputs = survey_of(arena, &operation->input, '.');
-    if (summary && strcspn(summary, "\r\n") <= LONGEST_SUMMARY)
+    if (summary && *summary && strcspn(summary, "\r\n") <= LONGEST_SUMMARY)
         dg_appendf(&out, "# %.*s\n", (int)strcspn(summary, "\r\n"), summary);
     if (operation->rest.method)
         dg_appendf(&out, "# %s %s\n", operation->rest.method, operation->rest.path);

@@ -122,6 +122,16 @@ static bool add_values(dg_importer *importer, const dg_tree *schema, dg_strings 
     return true;
 }
 
+/* As in anyOf: [{enum: [a, b]}, {type: string}]. */
+static bool is_open(const facets *all)
+{
+    DG_EACH (each, *all)
+        if (each->is_alternative && lists(each->schema, "type", "string") &&
+            !dg_tree_get(each->schema, "enum"))
+            return true;
+    return false;
+}
+
 /* A name is that of the first schema that is listed among the components. */
 static bool take_declared(dg_importer *importer, const facets *all, dg_shape *shape)
 {
@@ -135,9 +145,10 @@ static bool take_declared(dg_importer *importer, const facets *all, dg_shape *sh
     dg_named_type *declared = DG_NEW(importer->arena, dg_named_type);
     shape->declared = declared;
     dg_table_put(importer->definitions, dg_buffer_string(&key), declared);
+    bool has_others = is_open(all);
     DG_EACH (each, *all) {
         declared->name = declared->name ? declared->name : name_of(each->schema);
-        if (!add_values(importer, each->schema, &declared->values))
+        if (!has_others && !add_values(importer, each->schema, &declared->values))
             return false;
     }
     return true;

@@ -83,6 +83,53 @@ static const dg_tree *reply_of(const dg_tree *operation)
     return found ? found : dg_tree_get(dg_tree_get(operation, "responses"), "default");
 }
 
+/* The standard leaves these to the media types and the security schemes. */
+static bool is_reserved_header(const char *name)
+{
+    return !strcasecmp(name, "Accept") || !strcasecmp(name, "Content-Type") ||
+           !strcasecmp(name, "Authorization");
+}
+
+/* An object is a parameter for each member: `member`, or for a deepObject `name[member]`. */
+static void add_members(dg_importer *importer, const dg_method_parameter *object, bool is_deep,
+                        dg_method *method)
+{
+    DG_EACH (member, *object->shape.members) {
+        dg_method_parameter each = {{member->name, .place = DG_IN_QUERY}, *member};
+        if (is_deep)
+            each.binding.name =
+                dg_format(importer->arena, "%s[%s]", object->binding.name, member->name);
+        each.shape.required &= object->shape.required;
+        if (member->type != DG_SHAPE_STRUCTURE && !dg_same(member->name, "*"))
+            DG_PUSH(importer->arena, method->parameters, each);
+    }
+}
+
+static bool leave_out(dg_importer *importer, const dg_tree *node, const char *sort)
+{
+    const char *name = dg_tree_text(node, "name");
+    dg_fail_at(importer->error, node->place, "the %s parameter %s is left out", sort, name);
+    return dg_importer_forgive(importer, name);
+}
+
+/* What would be spelled in a way that the gateway does not know is left out. */
+static bool add_in_style(dg_importer *importer, const dg_tree *node,
+                         const dg_method_parameter *parameter, dg_method *method)
+{
+    const char *style = dg_tree_text(node, "style");
+    bool is_deep = dg_same(style, "deepObject");
+    if (parameter->shape.type == DG_SHAPE_STRUCTURE && !best_content(node)) {
+        if (parameter->shape.repeated || (parameter->binding.joined && !is_deep))
+            return leave_out(importer, node, "object");
+        add_members(importer, parameter, is_deep, method);
+        return dg_importer_spend(importer, parameter->shape.members->count, node->place);
+    }
+    if (style && strstr(style, "Delimited") && !dg_tree_flag(node, "explode"))
+        return leave_out(importer, node, style);
+    DG_PUSH(importer->arena, method->parameters, *parameter);
+    return true;
+}
+
 static bool add_parameter(dg_importer *importer, const dg_tree *node, dg_method *method)
 {
     const char *name = dg_tree_text(node, "name");
@@ -90,10 +137,10 @@ static bool add_parameter(dg_importer *importer, const dg_tree *node, dg_method 
     if (!name || !place)
         return dg_fail_at(importer->error, node->place, "a parameter needs a name and an in");
     bool in_query = dg_same(place, "query");
-    if (!in_query && !dg_same(place, "path") && !dg_same(place, "header")) {
-        dg_fail_at(importer->error, node->place, "the %s parameter %s is left out", place, name);
-        return dg_importer_forgive(importer, name);
-    }
+    if (!in_query && !dg_same(place, "path") && !dg_same(place, "header"))
+        return leave_out(importer, node, place);
+    if (dg_same(place, "header") && is_reserved_header(name))
+        return true;
     dg_method_parameter parameter = {
         {.name = name,
          .place = in_query                 ? DG_IN_QUERY
@@ -102,11 +149,9 @@ static bool add_parameter(dg_importer *importer, const dg_tree *node, dg_method 
          .joined = !in_query || (dg_tree_get(node, "explode") && !dg_tree_flag(node, "explode"))},
         {.required = dg_tree_flag(node, "required")}};
     const dg_branch *content = best_content(node);
-    if (!dg_json_schema_shape(importer, dg_tree_get(content ? content->value : node, "schema"),
-                              &parameter.shape))
-        return false;
-    DG_PUSH(importer->arena, method->parameters, parameter);
-    return true;
+    return dg_json_schema_shape(importer, dg_tree_get(content ? content->value : node, "schema"),
+                                &parameter.shape) &&
+           add_in_style(importer, node, &parameter, method);
 }
 
 static bool add_parameters(dg_importer *importer, const dg_tree *owner, dg_method *method)
@@ -127,7 +172,10 @@ static bool add_path(dg_importer *importer, const dg_branch *path, const char *s
     DG_EACH (verb, item->branches) {
         if (!is_verb(verb->key))
             continue;
-        const dg_tree *node = verb->value;
+        /* The standard has no $ref here, but descriptions that are split into files do. */
+        const dg_tree *node = dg_tree_resolve(importer, verb->value);
+        if (!node)
+            return false;
         dg_method method = {
             .name = dg_tree_text(node, "operationId"),
             .summary = dg_tree_text(node, "summary"),
@@ -145,20 +193,33 @@ static bool add_path(dg_importer *importer, const dg_branch *path, const char *s
     return true;
 }
 
+static dg_sign_in sign_in_by(const dg_tree *scheme)
+{
+    const char *http = dg_tree_text(scheme, "scheme");
+    const dg_tree *grant = dg_tree_get(dg_tree_get(scheme, "flows"), "clientCredentials");
+    if (http && (!strcasecmp(http, "basic") || !strcasecmp(http, "bearer")))
+        return (dg_sign_in){.kind = strcasecmp(http, "basic") ? "bearer" : "basic"};
+    if (dg_same(dg_tree_text(scheme, "in"), "header") && dg_tree_text(scheme, "name"))
+        return (dg_sign_in){"key", .key_header = dg_tree_text(scheme, "name")};
+    if (dg_tree_text(grant, "tokenUrl"))
+        return (dg_sign_in){"oauth2", .login_url = dg_tree_text(grant, "tokenUrl")};
+    return (dg_sign_in){0};
+}
+
+/* The first usable scheme that the whole API asks for, or else that it defines. */
 static dg_sign_in sign_in_of(const dg_tree *root)
 {
-    DG_EACH (each, *dg_tree_branches(dg_tree_get(root, "components"), "securitySchemes")) {
-        const dg_tree *scheme = each->value;
-        const char *http = dg_tree_text(scheme, "scheme");
-        const dg_tree *grant = dg_tree_get(dg_tree_get(scheme, "flows"), "clientCredentials");
-        if (http && (!strcasecmp(http, "basic") || !strcasecmp(http, "bearer")))
-            return (dg_sign_in){.kind = strcasecmp(http, "basic") ? "bearer" : "basic"};
-        if (dg_same(dg_tree_text(scheme, "in"), "header") && dg_tree_text(scheme, "name"))
-            return (dg_sign_in){"key", .key_header = dg_tree_text(scheme, "name")};
-        if (dg_tree_text(grant, "tokenUrl"))
-            return (dg_sign_in){"oauth2", .login_url = dg_tree_text(grant, "tokenUrl")};
-    }
-    return (dg_sign_in){0};
+    const dg_tree *components = dg_tree_get(root, "components");
+    dg_sign_in found = {0};
+    DG_EACH (choice, *dg_tree_branches(root, "security"))
+        DG_EACH (each, choice->value->branches)
+            if (!found.kind && each->key)
+                found =
+                    sign_in_by(dg_tree_get(dg_tree_get(components, "securitySchemes"), each->key));
+    DG_EACH (each, *dg_tree_branches(components, "securitySchemes"))
+        if (!found.kind)
+            found = sign_in_by(each->value);
+    return found;
 }
 
 bool dg_import_openapi(dg_importer *importer, dg_source *source)
@@ -175,7 +236,8 @@ bool dg_import_openapi(dg_importer *importer, dg_source *source)
                           "this is not XML, and lacks the \"openapi: 3\" of OpenAPI 3");
     if (!importer->description->title)
         importer->description->title = dg_tree_text(dg_tree_get(root, "info"), "title");
-    importer->description->sign_in = sign_in_of(root);
+    if (!importer->description->sign_in.kind)
+        importer->description->sign_in = sign_in_of(root);
     const char *service = server_of(importer->arena, root, NULL);
     DG_EACH (path, *dg_tree_branches(root, "paths")) {
         if (!path->key || dg_after(path->key, "x-"))

@@ -9,8 +9,7 @@ static const char SOAP_12[] = "http://schemas.xmlsoap.org/wsdl/soap12/";
 typedef struct {
     dg_importer *importer;
     dg_schema schema;
-    dg_nodes port_types, bindings;
-    const char *address; /* of the first SOAP port */
+    dg_nodes port_types, bindings, ports;
 } reader;
 
 /* One operation being read. */
@@ -56,10 +55,8 @@ static void add_service(reader *in, xmlNode *service)
     if (!in->importer->description->title)
         in->importer->description->title = dg_attribute(service, "name");
     DG_EACH_CHILD (port, service)
-        DG_EACH_CHILD (address, port)
-            if (!in->address && (dg_node_is(address, SOAP_11, "address") ||
-                                 dg_node_is(address, SOAP_12, "address")))
-                in->address = dg_attribute(address, "location");
+        if (is(port, "port"))
+            DG_PUSH(in->importer->arena, in->ports, port);
 }
 
 static bool add_section(reader *in, xmlNode *section, int depth)
@@ -71,7 +68,7 @@ static bool add_section(reader *in, xmlNode *section, int depth)
         DG_PUSH(importer->arena, in->bindings, section);
     if (is(section, "portType"))
         DG_PUSH(importer->arena, in->port_types, section);
-    if (is(section, "message") || is(section, "portType"))
+    if (is(section, "message") || is(section, "portType") || is(section, "binding"))
         return dg_define(importer, (const char *)section->name, section);
     if (is(section, "service"))
         add_service(in, section);
@@ -188,6 +185,18 @@ static bool join_bindings(const reader *in)
     return true;
 }
 
+/* Each binding's node comes to point to the address of its first port. */
+static void join_ports(const reader *in)
+{
+    DG_EACH (port, in->ports) {
+        xmlNode *binding = dg_follow(in->importer, "binding", *port, "binding");
+        if (!binding)
+            dg_importer_forgive(in->importer, "port");
+        else if (!binding->_private && soap_of(binding))
+            binding->_private = dg_node_child(*port, soap_of(binding), "address");
+    }
+}
+
 static void read_binding(const reader *in, xmlNode *binding, operation *op)
 {
     op->soap = soap_of(binding);
@@ -199,7 +208,7 @@ static void read_binding(const reader *in, xmlNode *binding, operation *op)
     if (!style)
         style = dg_attribute(dg_node_child(binding, op->soap, "binding"), "style");
     op->signature.soap = (dg_soap_binding){.version = op->soap == SOAP_11 ? 11 : 12,
-                                           .address = in->address,
+                                           .address = dg_attribute(binding->_private, "location"),
                                            .action = action ? action : "",
                                            .is_rpc = dg_same(style, "rpc")};
 }
@@ -223,6 +232,7 @@ bool dg_import_wsdl(dg_importer *importer, xmlNode *root)
     importer->description->service.is_rest = false;
     if (!add_definitions(&in, root, 0) || !join_bindings(&in))
         return false;
+    join_ports(&in);
     DG_EACH (port_type, in.port_types)
         DG_EACH_CHILD (node, *port_type)
             if (is(node, "operation") && !add_operation(&in, node))

@@ -1,5 +1,6 @@
 """`dragoman import`, on published descriptions and the tutorial's."""
 
+import json
 import re
 import shutil
 
@@ -97,6 +98,16 @@ def test_a_starters_sketches_load_and_it_can_move_with_its_description(cli, tmp_
     reads.write_text(f"{head}#> .\n" + re.sub("(?m)^# ", "", sketches))
     result = cli("check", "new/mini")
     assert result.returncode == 0, result.stderr
+
+
+def test_a_sketch_starts_from_the_record_and_its_own_values(cli, tmp_path):
+    rules = {"properties": {"id": {}} | {f"f{number}": {} for number in range(30)}}
+    schema = {"properties": {"groups": {"type": "array", "items": rules}, "id": {}, "state": {}}}
+    get = {"responses": {"200": {"content": {"application/json": {"schema": schema}}}}}
+    (tmp_path / "a.json").write_text(json.dumps({"openapi": "3", "paths": {"/vm": {"get": get}}}))
+    cli("import", "a.json", "--mapping", "a")
+    sketch = 'dg:at "." ; dg:key "id" ;\n#         a:state "state"'
+    assert sketch in (tmp_path / "a/reads.ttl").read_text()
 
 
 def test_a_starter_overwrites_nothing(cli, tmp_path):

@@ -91,6 +91,25 @@ TEST(openapi_parameters_override_their_paths)
     assert_string_equal(outline(&put->input), "id:integer! q:string* ");
 }
 
+TEST(openapi_parameters_are_spelled_in_their_style_or_left_out)
+{
+    write_file("get.yaml", "operationId: get\nparameters:\n"
+        "- {name: page, in: query, style: deepObject, schema: &o {properties: {size: {type: integer}}}}\n"
+        "- {name: flat, in: query, schema: *o}\n"
+        "- {name: json, in: query, content: {application/json: {schema: *o}}}\n"
+        "- {name: ids, in: query, style: pipeDelimited, schema: {type: array}}\n"
+        "- {name: authorization, in: header, required: true}\n"
+        "- {name: open, in: query, schema: {anyOf: [{enum: [a]}, {type: string}]}}\n");
+    const dg_signature *get = operation_in(read_text("a.yaml",
+        "openapi: 3.0.0\npaths: {/a: {get: {$ref: get.yaml}}}\nsecurity: [{b: []}]\n"
+        "components: {securitySchemes: {a: {scheme: basic}, b: {scheme: bearer}}}"), "get");
+    assert_string_equal(places(get), "GET /a q:page[size]=page_size q:size=size q:json=json q:open=open");
+    assert_int_equal(member_of(&get->input, "open")->declared->values.count, 0);
+    assert_int_equal(description->warnings.count, 1);
+    assert_contains(description->warnings.items[0], "get.yaml:6: the pipeDelimited parameter ids is left out");
+    assert_string_equal(description->sign_in.kind, "bearer");
+}
+
 TEST(refuses_by_name)
 {
     static const dg_pair CASES[] = {
@@ -160,6 +179,7 @@ int main(void)
         IN_SCRATCH(hrests_reads_marked_text),
         IN_SCRATCH(openapi_joins_schemas_that_may_hold_themselves),
         IN_SCRATCH(openapi_parameters_override_their_paths),
+        IN_SCRATCH(openapi_parameters_are_spelled_in_their_style_or_left_out),
         IN_SCRATCH(refuses_by_name),
         IN_SCRATCH(files_are_read_only_under_the_root),
         IN_SCRATCH(refuses_entities_that_never_end),

@@ -69,10 +69,12 @@ TEST(wraps_the_parts_of_rpc)
               "<attribute ref='e:arrayType' w:arrayType='int[]'/></restriction></complexContent></complexType>")
         "<w:message name='M'><w:part name='key' type='string'/><w:part name='n' type='t:Ints'/></w:message>"
         PORT(BOTH_WAYS)
+        "<w:binding name='Other' type='t:Q'><s:binding/></w:binding><w:portType name='Q'/>"
         "<w:binding name='B' type='t:P'><s:binding style='rpc'/><w:operation name='Do'>"
         "<s:operation soapAction='urn:do'/><w:input><s:header message='t:M' part='key'/>"
         "<s:body use='encoded' namespace='urn:rpc'/></w:input></w:operation></w:binding>"
-        "<w:service name='S'><w:port><s:address location='https://a.invalid/'/></w:port></w:service>" END);
+        "<w:service name='S'><w:port binding='t:Other'><s:address location='https://other.invalid/'/></w:port>"
+        "<w:port binding='t:B'><s:address location='https://a.invalid/'/></w:port></w:service>" END);
     operation_in(service, "Do");
     const dg_signature *operation = operation_in(dg_service_excerpt(arena, service, NULL), "Do");
     assert_string_equal(outline(&operation->input), "n:structure! ");
