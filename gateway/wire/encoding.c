@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
-#include <stddef.h>
+#include <string.h>
 
 dg_encoding dg_encoding_of(const char *media_type)
 {
@@ -12,8 +12,10 @@ dg_encoding dg_encoding_of(const char *media_type)
         [DG_AS_FORM] = "application/x-www-form-urlencoded?(;*)",
         [DG_AS_LINES] = "text/plain?(;*)",
     };
+    if (!media_type || !strcmp(media_type, "application/json")) /* nearly every call's */
+        return DG_AS_JSON;
     dg_encoding encoding = DG_AS_JSON;
-    while (media_type && encoding < DG_AS_OTHER &&
+    while (encoding < DG_AS_OTHER &&
            fnmatch(PATTERNS[encoding], media_type, FNM_EXTMATCH | FNM_CASEFOLD))
         encoding++;
     return encoding;

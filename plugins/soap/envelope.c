@@ -64,6 +64,44 @@ static xmlNode *body_of(const xmlDoc *document)
     return is_soap(part, "Body") ? part : NULL;
 }
 
+static bool attribute_is(const xmlNode *block, const xmlNode *header, const char *name,
+                         const char *value)
+{
+    xmlChar *given = xmlGetNsProp(block, (const xmlChar *)name, header->ns->href);
+    bool is_same = xmlStrEqual(given, (const xmlChar *)value);
+    xmlFree(given);
+    return is_same;
+}
+
+/* One without an actor, in 1.2 a role, is for whoever gets the message last. */
+static bool is_for_us(const xmlNode *block, const xmlNode *header)
+{
+    return (attribute_is(block, header, "actor", NULL) &&
+            attribute_is(block, header, "role", NULL)) ||
+           attribute_is(block, header, "actor", "http://schemas.xmlsoap.org/soap/actor/next") ||
+           attribute_is(block, header, "role",
+                        "http://www.w3.org/2003/05/soap-envelope/role/next") ||
+           attribute_is(block, header, "role",
+                        "http://www.w3.org/2003/05/soap-envelope/role/ultimateReceiver");
+}
+
+/* The first header block that must be understood, and that the mapping does not name. */
+static const char *unmet_demand(xmlNode *body, dg_web_list understood)
+{
+    xmlNode *header = xmlPreviousElementSibling(body);
+    for (xmlNode *block = xmlFirstElementChild(header); block;
+         block = xmlNextElementSibling(block)) {
+        bool is_met =
+            !is_for_us(block, header) || !(attribute_is(block, header, "mustUnderstand", "1") ||
+                                           attribute_is(block, header, "mustUnderstand", "true"));
+        for (size_t i = 0; i < understood.count; i++)
+            is_met |= !strcmp(understood.items[i], (const char *)block->name);
+        if (!is_met)
+            return (const char *)block->name;
+    }
+    return NULL;
+}
+
 /* The element takes along the namespaces that it uses. */
 static dg_plugin_bytes text_of(dg_web_context *context, xmlDoc *document, xmlNode *element)
 {
@@ -78,17 +116,24 @@ static dg_plugin_bytes text_of(dg_web_context *context, xmlDoc *document, xmlNod
     return (dg_plugin_bytes){text, strlen(text)};
 }
 
-dg_plugin_step dg_soap_unwrap(dg_web_context *context, dg_plugin_bytes reply)
+dg_plugin_step dg_soap_unwrap(dg_web_context *context, dg_plugin_bytes reply,
+                              dg_web_list understood)
 {
     dg_plugin_step step = {.move = DG_PLUGIN_PAYLOAD};
     if (!reply.size)
         return step;
     xmlDoc *document = dg_web_parse_xml(reply);
     xmlNode *body = body_of(document), *element = xmlFirstElementChild(body);
+    const char *demand = unmet_demand(body, understood);
     if (!body)
         step = dg_web_failure("the reply is not a SOAP envelope");
     else if (is_soap(element, "Fault"))
         step.move = DG_PLUGIN_FAULT;
+    else if (demand)
+        step = dg_web_failure(DG_WEB_FORMAT(context,
+                                            "the reply's header %s must be understood; if it may "
+                                            "be ignored, name it in dg:understands",
+                                            demand));
     else if (xmlNextElementSibling(element))
         step = dg_web_failure("the reply's body has several elements; multi-reference values are "
                               "not supported");

@@ -31,9 +31,10 @@ static void decode(void *state, dg_plugin_scope *scope, const dg_plugin_call *ca
 {
     dg_web_account *account = state;
     bool is_success = dg_web_is_success(account, reply);
+    dg_web_context context = {.host = account->host, .scope = scope};
     if (is_success)
-        *step =
-            dg_soap_unwrap(&(dg_web_context){.host = account->host, .scope = scope}, reply->body);
+        *step = dg_soap_unwrap(&context, reply->body,
+                               dg_web_all(&context, account->words, "dg:understands"));
     if (!is_success || step->move == DG_PLUGIN_FAULT)
         dg_web_decode_fault(account, scope, call, reply, step);
 }

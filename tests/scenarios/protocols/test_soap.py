@@ -155,6 +155,25 @@ def test_faults(connect, server):
             admin.list("storage")
 
 
+def test_a_header_that_must_be_understood_is_not_passed_over(connect, server):
+    def answer(version, block):
+        text = envelope(version, "<s:ListResponse/>").body.decode()
+        server.on(".*", reply(text.replace("<s:ShowResponse/>", block), 200, "text/xml"))
+
+    admin = connect(mapping(protocol='dg:understands "Stamp"'))
+    for version, block in [
+        (11, '<s:Stamp e:mustUnderstand="1"/>'),
+        (11, '<s:Partial e:mustUnderstand="0"/>'),
+        (11, '<s:Partial e:mustUnderstand="1" e:actor="urn:proxy"/>'),
+    ]:
+        answer(version, block)
+        assert admin.list("storage") == []
+    for version, value in (11, "1"), (12, "true"):
+        answer(version, f'<s:Partial e:mustUnderstand="{value}"/>')
+        with refused(502, "header Partial must be understood"):
+            admin.list("storage")
+
+
 def test_a_session_goes_in_the_envelopes_header(connect, server):
     protocol = """dg:signIn "login" ; dg:loginUrl "/login" ; dg:loginType "text/xml" ;
         dg:loginBody "<login>${credentials.key}</login>" ; dg:token "Envelope/Body/session" ;
