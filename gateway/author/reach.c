@@ -58,11 +58,11 @@ static dg_plan plan_for(const surveyor *self, const task *job)
     const dg_review *review = self->review;
     dg_plan best = {DG_IMPOSSIBLE, .reason = NULL};
     dg_triples starts = starts_of(review, job);
-    DG_EACH (action, review->mapping->domain->actions) {
-        if (!could_finish(job, action, review->terms))
-            continue;
-        DG_EACH (start, starts) {
-            if (!start->subject && best.steps.count)
+    DG_EACH (start, starts) {
+        if (!start->subject && best.steps.count)
+            break;
+        DG_EACH (action, review->mapping->domain->actions) {
+            if (!could_finish(job, action, review->terms))
                 continue;
             dg_world world = dg_suppose(review, &job->goal, (dg_move){action, job->node}, *start);
             dg_plan plan = dg_plan_for(&world, self->memo);

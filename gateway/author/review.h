@@ -19,10 +19,25 @@ dg_review dg_review_begin(dg_arena *arena, const dg_mapping *mapping, const dg_f
 
 void dg_review_rules(const dg_review *review);
 void dg_review_actions(const dg_review *review);
+void dg_review_calls(const dg_review *review);
 void dg_review_states(const dg_review *review);
 
-/* A term as it is written in a rule. */
+/* A term or a clause as it is written in a rule. */
 const char *dg_review_name(const dg_review *review, dg_term term);
+const char *dg_review_clause(const dg_review *review, const dg_strings *variables,
+                             const dg_clause *clause);
+
+/* Reports the error with the supplied property or value that is most like the needed one, or else
+ * with the advice. */
+void dg_review_report(const dg_review *review, const dg_supply *supply, dg_triple needed,
+                      const char *advice, dg_error *error);
+
+/* Reports a negation of a property that nothing gives. Other clauses pass. */
+void dg_review_negation(const dg_review *review, const dg_supply *supply,
+                        const dg_strings *variables, const dg_clause *clause);
+
+/* False for what is included from another mapping, which may guard against more than this has. */
+bool dg_review_owns(const dg_review *review, dg_place place);
 
 /* The values that the mapping's description, rules and actions know of a class's property. */
 dg_term_list dg_known_values(const dg_review *review, dg_term class, dg_term property);

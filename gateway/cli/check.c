@@ -69,6 +69,7 @@ static bool check_mapping(checker *self, const char *folder, dg_error *error)
         dg_review review = dg_review_begin(self->arena, mapping, &self->findings);
         dg_review_rules(&review);
         dg_review_actions(&review);
+        dg_review_calls(&review);
         dg_review_states(&review);
         if (can_serve)
             print_mapping(self, folder, &review);

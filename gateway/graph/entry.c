@@ -47,6 +47,28 @@ static bool has_type(const dg_terms *terms, dg_term value, dg_word_type type)
     }
 }
 
+static const char *name_of(dg_entry entry, dg_term node)
+{
+    entry.node = node;
+    return dg_entry_name(entry);
+}
+
+static bool check_defined(dg_entry entry, const char *word, dg_term node, dg_error *error)
+{
+    const dg_graph *graph = entry.document->graph;
+    if (dg_kind_of(terms_of(entry), node) != DG_IRI || dg_graph_has(graph, node, DG_NONE, DG_NONE))
+        return true;
+    dg_guess guess = {.written = dg_text_of(name_of(entry, node))};
+    DG_EACH_MATCH (match, graph, DG_NONE, DG_NONE, DG_NONE)
+        if (dg_kind_of(terms_of(entry), match.triple.subject) == DG_IRI)
+            dg_guess_consider(&guess, name_of(entry, match.triple.subject));
+    dg_fail_at(
+        error,
+        dg_turtle_place(entry.document, (dg_triple){entry.node, word_term(entry, word), node}),
+        "this file does not define %s", guess.written.data);
+    return dg_suggest(error, &guess);
+}
+
 static bool check_word(dg_entry entry, const dg_word *word, dg_error *error)
 {
     static const char *const TYPES[] = {"a string", "a number that is not negative",
@@ -57,10 +79,13 @@ static bool check_word(dg_entry entry, const dg_word *word, dg_error *error)
     if (values.count > 1 && word->use != DG_REPEATED)
         return dg_fail_at(error, dg_entry_place(entry, word->name), "dg:%s is given twice",
                           word->name);
-    DG_EACH (value, values)
+    DG_EACH (value, values) {
         if (!has_type(terms_of(entry), *value, word->type))
             return dg_fail_at(error, dg_entry_place(entry, word->name), "dg:%s takes %s",
                               word->name, TYPES[word->type]);
+        if (word->type == DG_TAKES_ENTRY && !check_defined(entry, word->name, *value, error))
+            return false;
+    }
     return true;
 }
 

@@ -3,15 +3,24 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+enum {
+    FURTHEST_BLANK = 256 /* triples between a [ ] and the one that holds it */
+};
+
 typedef struct {
     dg_triple triple;
     uint32_t statement;
 } sighting;
 
+typedef struct {
+    size_t told;
+    size_t after; /* the line told before it, or before the first [ ] in it */
+} statement;
+
 struct dg_turtle_lines {
     dg_arena *arena;
-    DG_VECTOR(const char *) starts; /* of each line, then the end of the text */
-    DG_VECTOR(size_t) told;         /* the line told for each statement, after a leading 0 */
+    DG_VECTOR(const char *) starts;  /* of each line, then the end of the text */
+    DG_VECTOR(statement) statements; /* after one of zeros */
     DG_VECTOR(sighting) sightings;
 };
 
@@ -19,7 +28,7 @@ dg_turtle_lines *dg_lines_new(dg_arena *arena, const char *text)
 {
     dg_turtle_lines *lines = DG_NEW(arena, dg_turtle_lines);
     lines->arena = arena;
-    DG_PUSH(arena, lines->told, 0);
+    DG_PUSH(arena, lines->statements, {0});
     DG_PUSH(arena, lines->starts, text);
     while (*text) {
         text = strchrnul(text, '\n');
@@ -29,13 +38,28 @@ dg_turtle_lines *dg_lines_new(dg_arena *arena, const char *text)
     return lines;
 }
 
-void dg_lines_add(dg_turtle_lines *lines, dg_triple triple, int told)
+/* What is in [ ] is parsed first, as if it were a statement of its own. */
+static void take_in(dg_turtle_lines *lines, dg_term blank)
 {
-    if (told < 1)
-        told = 1;
-    if ((size_t)told > lines->told.items[lines->told.count - 1])
-        DG_PUSH(lines->arena, lines->told, (size_t)told);
-    DG_PUSH(lines->arena, lines->sightings, {triple, (uint32_t)lines->told.count - 1});
+    statement *outer = &lines->statements.items[lines->statements.count - 1];
+    for (size_t i = lines->sightings.count;
+         i-- > 0 && lines->sightings.count - i < FURTHEST_BLANK;) {
+        const sighting *inner = &lines->sightings.items[i];
+        size_t after = lines->statements.items[inner->statement].after;
+        if (inner->triple.subject == blank && after < outer->after)
+            outer->after = after;
+    }
+}
+
+void dg_lines_add(dg_turtle_lines *lines, const dg_terms *terms, dg_triple triple, int told)
+{
+    size_t line = told < 1 ? 1 : (size_t)told;
+    size_t last = lines->statements.items[lines->statements.count - 1].told;
+    if (line > last)
+        DG_PUSH(lines->arena, lines->statements, {line, last});
+    if (dg_kind_of(terms, triple.object) == DG_BLANK)
+        take_in(lines, triple.object);
+    DG_PUSH(lines->arena, lines->sightings, {triple, (uint32_t)lines->statements.count - 1});
 }
 
 static int by_triple(const void *a, const void *b)
@@ -45,7 +69,7 @@ static int by_triple(const void *a, const void *b)
 
 void dg_lines_finish(dg_turtle_lines *lines)
 {
-    DG_PUSH(lines->arena, lines->told, lines->starts.count);
+    DG_PUSH(lines->arena, lines->statements, {.told = lines->starts.count});
     if (lines->sightings.count)
         qsort(lines->sightings.items, lines->sightings.count, sizeof(sighting), by_triple);
 }
@@ -99,20 +123,22 @@ int dg_lines_find(const dg_turtle_lines *lines, const dg_terms *terms, dg_triple
         count ? bsearch(&triple, lines->sightings.items, count, sizeof *seen, by_triple) : NULL;
     if (!seen)
         return 0;
-    const size_t *told = &lines->told.items[seen->statement];
-    const char *from = after_line(lines, told[-1]);
-    const char *to = after_line(lines, told[1] - 1);
-    const char *predicate = find_words(from, to, trace_of(terms, triple.predicate));
+    const statement *around = &lines->statements.items[seen->statement];
+    const char *from = after_line(lines, around->after);
+    const char *to = after_line(lines, around[1].told - 1);
+    const char *predicate = triple.predicate == RDF_TYPE /* it is written as `a` */
+                                ? NULL
+                                : find_words(from, to, trace_of(terms, triple.predicate));
     const char *object =
         find_words(predicate ? predicate : from, to, trace_of(terms, triple.object));
     const char *found = object ? object : predicate;
     if (!found)
-        return (int)*told;
+        return (int)around->told;
     /* A string that opens with blank lines starts at its quotes. */
     while (object && dg_kind_of(terms, triple.object) == DG_STRING && found > from &&
            isspace((unsigned char)found[-1]))
         found--;
-    size_t line = told[-1] + 1;
+    size_t line = around->after + 1;
     while (after_line(lines, line) <= found)
         line++;
     return (int)line;

@@ -13,7 +13,7 @@ typedef struct dg_turtle_lines dg_turtle_lines;
 dg_turtle_lines *dg_lines_new(dg_arena *arena, const char *text);
 
 /* Takes triples in the order in which they are parsed, each with the line that raptor2 tells. */
-void dg_lines_add(dg_turtle_lines *lines, dg_triple triple, int told);
+void dg_lines_add(dg_turtle_lines *lines, const dg_terms *terms, dg_triple triple, int told);
 /* Follows the last triple. */
 void dg_lines_finish(dg_turtle_lines *lines);
 

@@ -117,7 +117,7 @@ static void on_statement(void *context, raptor_statement *statement)
     triple.predicate = term_of(state, statement->predicate);
     triple.object = term_of(state, statement->object);
     if (dg_graph_add(state->document->graph, triple.subject, triple.predicate, triple.object))
-        dg_lines_add(state->document->lines, triple,
+        dg_lines_add(state->document->lines, dg_graph_terms(state->document->graph), triple,
                      raptor_parser_get_locator(state->parser)->line);
 }
 

@@ -58,20 +58,30 @@ typedef struct {
     double settle; /* seconds before a call whose reply was lost may be repeated; 0 if not stated */
 } dg_action;
 
+/* Where a property is said to be dg:Kept, dg:Manner or dg:Secret. */
+typedef struct {
+    dg_term property;
+    dg_place place;
+} dg_mark;
+
 typedef struct {
     DG_VECTOR(dg_action) actions;
     const dg_pairs *prefixes;
-    dg_term identity;        /* the property that stands for a resource's native id */
-    dg_term_list kept;       /* end as they began, unless the goal mentions them */
-    dg_term_list remembered; /* no read returns them; they hold once the call is accepted */
-    dg_term_list manners;    /* say how to act; they need not come to hold */
-    dg_term_list secrets;    /* never shown */
-    dg_term_list decisive;   /* some precondition compares them with a constant */
+    dg_term identity;         /* the property that stands for a resource's native id */
+    dg_term_list kept;        /* end as they began, unless the goal mentions them */
+    dg_term_list remembered;  /* no read returns them; they hold once the call is accepted */
+    dg_term_list manners;     /* say how to act; they need not come to hold */
+    dg_term_list secrets;     /* never shown */
+    dg_term_list decisive;    /* some precondition compares them with a constant */
+    DG_VECTOR(dg_mark) marks; /* of its own file */
 } dg_domain;
 
 /* `included` are entries of other documents, which count as if they were written first in this. */
 const dg_domain *dg_domain_read(dg_arena *arena, const dg_turtle *document,
                                 const dg_entries *included, dg_error *error);
+
+/* Adds the dg:Action, or the dg:Wait, to the domain. */
+bool dg_action_read(dg_domain *domain, dg_entry entry, bool waits, dg_error *error);
 
 /* Those of both that are `a dg:CLASS`. The document may be NULL. */
 dg_entries dg_domain_entries(dg_arena *arena, const dg_turtle *document, const dg_entries *included,

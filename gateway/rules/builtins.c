@@ -1,5 +1,6 @@
 #include "rules/builtins.h"
 
+#include "base/findings.h"
 #include "graph/literal.h"
 #include "rules/arithmetic.h"
 #include "rules/comparison.h"
@@ -120,12 +121,24 @@ static bool lists(const char *names, const char *name)
     return false;
 }
 
+static void suggest_builtin(const char *name, dg_error *error)
+{
+    static const char *const OF_THE_LANGUAGE[] = {"noValue", "none", "oneOf"};
+    dg_guess guess = {.written = dg_text_of(name)};
+    for (size_t i = 0; i < DG_COUNT(BUILTINS); i++)
+        dg_guess_consider(&guess, BUILTINS[i].name);
+    for (size_t i = 0; i < DG_COUNT(OF_THE_LANGUAGE); i++)
+        dg_guess_consider(&guess, OF_THE_LANGUAGE[i]);
+    dg_suggest(error, &guess);
+}
+
 const dg_builtin *dg_builtin_find(const char *name, dg_place place, dg_error *error)
 {
     for (size_t i = 0; i < DG_COUNT(BUILTINS); i++)
         if (dg_same(BUILTINS[i].name, name))
             return &BUILTINS[i];
     dg_fail_at(error, place, "there is no built-in called %s", name);
+    suggest_builtin(name, error);
     for (size_t i = 0; i < DG_COUNT(REFUSED); i++)
         if (lists(REFUSED[i].name, name))
             dg_fail_at(error, place, "%s is not supported: %s", name, REFUSED[i].value);

@@ -58,10 +58,11 @@ def edit(path, old, new):
 
 @pytest.mark.parametrize("folder", SHIPPED, ids=lambda folder: folder.name)
 def test_a_shipped_mapping_passes_with_its_examples(cli, folder):
-    result = cli("check", folder)
+    result = cli("check", folder, "--plans")
     assert result.returncode == 0, result.stderr
     assert "compute: list, create, delete" in result.stdout
     assert "no plan" not in result.stdout
+    assert not re.search("(?i)restart: start", result.stdout)
     assert ".example: passed" in result.stdout
 
 
@@ -91,13 +92,45 @@ def test_states_and_stamps_are_looked_into(cli, box):
     assert "MakeDisk never sends its stamp" in result.stderr
 
 
+def test_slips_that_would_pass_unseen_at_run_time(cli, tmp_path):
+    folder = shutil.copytree(CHECKOUT / "mappings/hetzner", tmp_path / "hetzner")
+    shutil.rmtree(folder / "examples")
+
+    def assert_found(*faults):
+        expected = [(edit(folder / file, old, new), said) for file, old, new, said in faults]
+        told = cli("check", folder).stderr
+        for place, said in expected:
+            assert re.search(f"{place}: .*{re.escape(said)}", told), told
+        return told
+
+    edit(folder / "actions.ttl", "labels.dragoman_stamp=?stamp", "labels.dragoman_stamp='x'")
+    edit(folder / "actions.ttl", 'dg:input "id=?id, name=?name"', 'dg:input "name=?name"')
+    told = assert_found(
+        ("mapping.ttl", '"meta/pagination', '"mtea/pagination', "no read's reply has"),
+        ("reads.ttl", 'dg:input "id=?value"', 'dg:input ""', "lacks the input id"),
+        ("actions.ttl", "hc:state     a", "hc:stat a", "did you mean hc:state?"),
+        ("actions.ttl", "dg:destroys hc:Volume", "dg:destroys hc:Volum", "mean hc:Volume?"),
+        ("actions.ttl", "noValue(?x hc:balancer)", "noValue(?x hc:balance)", "always holds"),
+        ("actions.ttl", "hc:progress 'unavailable'", "hc:progres 'unavailable'", "fails when"),
+        ("actions.ttl", "dg:stamp hc:body", "dg:stamp hc:usableOn", "which no read shows"),
+        ("up.rules", "noValue(?p hc:own)", "noValue(?p hc:onw)", "did you mean hc:own?"),
+    )
+    start = edit(folder / "actions.ttl", "hc:create_server a", "hc:create_server a")
+    assert f"{start}: create_server never sends its stamp" in told
+    assert "update_server goes to /servers/{id}, but lacks the input id" in told
+    assert_found(
+        ("actions.ttl", "hc:stamped, hc:named", "hc:stamped, hc:name", "did you mean named?"),
+        ("down.rules", "oneOf(?method", "oneof(?method", "did you mean oneOf?"),
+    )
+
+
 def test_a_mapping_takes_parts_of_another(cli, box):
     wanted = 'dg:both "title active" ; dg:down "stop" ; dg:actions box:state, box:HaltServer'
     include = f'dg:include [ dg:from "sandbox" ; {wanted} ] ; dg:batch'
     place = edit(box / "mapping.ttl", "dg:batch", include)
     for file, rule in ("both", "title"), ("both", "active"), ("down", "stop"):
         edit(box / f"{file}.rules", f"[{rule}:", "#")
-    edit(box / "actions.ttl", "box:state a dg:Kept", "box:other a dg:Kept")
+    edit(box / "actions.ttl", "box:state a dg:Kept", "box:other a dg:Remembered")
     edit(box / "actions.ttl", "box:HaltServer a dg:Action ;", "box:Unused")
     result = cli("check", box)
     assert "machine.example: passed" in result.stdout, result.stderr
