@@ -196,8 +196,7 @@ static void send_call(dg_flight *flight, void (*returned)(dg_operation *operatio
                     .reading = mapping->replies[action - mapping->domain->actions.items],
                     .graph = context->jobs,
                     .done = on_returned,
-                    .context = context,
-                    .changes = true};
+                    .context = context};
     DG_EACH (input, flight->step.inputs)
         DG_PUSH(operation->wave_arena, call.inputs,
                 {input->name, dg_spelling(operation->terms, input->value)});

@@ -183,7 +183,7 @@ void dg_call_start_if(const dg_account *account, dg_arena *scratch, const dg_cal
                       .may_send = may_send,
                       .carried = {.operation = call->operation,
                                   .inputs = call->inputs,
-                                  .changes = call->changes,
+                                  .changes = !call->only_reads,
                                   .header = dg_reading_header(call->reading),
                                   .may_send = is_still_wanted,
                                   .consume = consume,

@@ -19,7 +19,7 @@ typedef struct {
     dg_graph *graph; /* takes the reading's records */
     void (*done)(void *context, const dg_call_result *result);
     void *context;
-    bool changes; /* it does more than read */
+    bool only_reads;
 } dg_call;
 
 /* The call lives in `scratch`, which `done` may free. `done` never runs before this returns. */

@@ -126,9 +126,10 @@ static void ask_for_page(fetch *self)
     const dg_observation *order = &self->parent->order;
     const dg_read *read = self->selector->read;
     self->scratch = dg_arena_new();
-    dg_call call = {
-        read->call,      inputs_of(self, order->arena), read->reading, order->graph, on_page, self,
-        .changes = false};
+    dg_call call = {read->call,        inputs_of(self, order->arena),
+                    read->reading,     order->graph,
+                    on_page,           self,
+                    .only_reads = true};
     dg_trace_call(order->account, call.operation, &call.inputs);
     dg_call_start(order->account, self->scratch, &call);
 }
