@@ -71,7 +71,7 @@ static const dg_builtin BUILTINS[] = {
     {"strConcat", DG_BUILTIN, DG_GIVES_LAST, 1, MANY, dg_run_concatenation, DG_STRING, NULL},
     {"uriConcat", DG_BUILTIN, DG_GIVES_LAST, 1, MANY, dg_run_concatenation, DG_IRI, NULL},
     {"makeSkolem", DG_BUILTIN, DG_GIVES_FIRST, 1, MANY, dg_run_skolem, 0, NULL},
-    {"makeId", DG_BUILTIN, DG_GIVES_FIRST, 4, MANY, dg_run_id, 0, NULL},
+    {"makeId", DG_BUILTIN, DG_GIVES_FIRST, 3, MANY, dg_run_id, 0, NULL},
     {"regex", DG_BUILTIN, DG_GIVES_GROUPS, 2, 2 + DG_MAX_GROUPS, dg_run_regex, 0, dg_prepare_regex},
     {"base64", DG_BUILTIN, DG_GIVES_EITHER, 2, 2, dg_run_base64, 0, NULL},
     {"integer", DG_BUILTIN, DG_GIVES_LAST, 2, 2, dg_run_integer, 0, NULL},

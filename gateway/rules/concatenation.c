@@ -90,14 +90,10 @@ static XXH128_hash_t digest_of_inputs(const dg_invocation *call)
 
 bool dg_run_id(const dg_invocation *call)
 {
-    XXH128_hash_t digest = digest_of_inputs(call);
     char id[SHORT_TEXT];
-    int size = snprintf(id, sizeof id, "%s0%016" PRIx64, dg_argument_value(call, 2)->text.data,
-                        digest.low64);
-    dg_value node = {
-        .kind = DG_RESOURCE, .qualifier = dg_argument(call, 1), .text = dg_text_of(id)};
-    return size < SHORT_TEXT && dg_argument_value(call, 1)->kind == DG_IRI &&
-           dg_give(call, 0, dg_intern(call->terms, &node));
+    int size = snprintf(id, sizeof id, "%s0%016" PRIx64, dg_argument_value(call, 1)->text.data,
+                        digest_of_inputs(call).low64);
+    return size < SHORT_TEXT && dg_give(call, 0, dg_string(call->terms, dg_text_of(id)));
 }
 
 bool dg_run_skolem(const dg_invocation *call)

@@ -14,7 +14,7 @@ bool dg_run_remainder(const dg_invocation *call);
 /* Gives a blank node whose label depends only on the values of the other operands. */
 bool dg_run_skolem(const dg_invocation *call);
 
-/* makeId(resource, class, prefix, part, ...), whose id depends only on those values */
+/* makeId(id, prefix, part, ...), which depends only on those values */
 bool dg_run_id(const dg_invocation *call);
 
 bool dg_run_base64(const dg_invocation *call);

@@ -105,10 +105,8 @@ TEST(ipv4_blocks_have_sizes_and_masks)
 
 TEST(made_ids_follow_from_their_values)
 {
-    gives(
-        "makeId(?a, rdf:A, 'a-', 1), makeId(?a, rdf:A, 'a-', 1), regex(?a, '(a-)[0-9a-f]{17}', ?x)",
-        "'a-'");
-    gives("oneOf(?x, 1, 2), makeId(?a, rdf:A, 'a-', 1), makeId(?a, rdf:A, 'a-', ?x)", "1");
+    gives("makeId(?a, 'a-', 1), makeId(?a, 'a-', 1), regex(?a, '(a-)[0-9a-f]{17}', ?x)", "'a-'");
+    gives("oneOf(?x, 1, 2), makeId(?a, 'a-', 1), makeId(?a, 'a-', ?x)", "1");
 }
 
 TEST(base64_is_decoded_only_to_text)
