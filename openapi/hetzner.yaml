@@ -273,6 +273,10 @@ paths:
         - $ref: "#/components/parameters/page"
         - $ref: "#/components/parameters/per_page"
       responses: {"200": {$ref: "#/components/responses/Locations"}}
+  /pricing:
+    get:
+      operationId: get_pricing
+      responses: {"200": {$ref: "#/components/responses/Pricing"}}
 
 components:
   parameters:
@@ -461,13 +465,21 @@ components:
             required: [actions]
             properties:
               actions: {type: array, items: {$ref: "#/components/schemas/Action"}}
+    Pricing:
+      description: The project's
+      content:
+        application/json:
+          schema:
+            required: [pricing]
+            properties:
+              pricing: {$ref: "#/components/schemas/Pricing"}
 
   schemas:
     Action:
       properties:
         id: {type: integer}
         status: {type: string, enum: [running, success, error]}
-        error: {properties: {message: {type: string}}}
+        error: {properties: {code: {type: string}, message: {type: string}}}
     Labels: {type: object, additionalProperties: {type: string}}
     Meta:
       properties:
@@ -549,6 +561,17 @@ components:
         disk: {type: number}
         architecture: {type: string}
         locations: {type: array, items: {$ref: "#/components/schemas/Offer"}}
+        prices: {type: array, items: {$ref: "#/components/schemas/Price"}}
+    Price:
+      properties:
+        location: {type: string}
+        price_hourly: {$ref: "#/components/schemas/Amount"}
+    Amount:
+      properties:
+        net: {type: string}
+    Pricing:
+      properties:
+        currency: {type: string}
     Offer:
       properties:
         name: {type: string}

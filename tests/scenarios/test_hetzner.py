@@ -8,6 +8,7 @@ import pytest
 
 from clouds.hetzner import parts, servers
 from suite.runner import rules_as_json, rules_from_json
+from support.market import ranking
 from support.occi import IP_NETWORK, PUBLIC, link, native, refused, ssh_key, user_data
 from support.places import CHECKOUT
 
@@ -140,8 +141,8 @@ def test_a_failed_create_leaves_nothing(alice, adapter, proxy):
 
 def test_an_action_that_fails_is_reported_with_its_cause_and_undone(alice, adapter, cloud):
     before = adapter.inventory()
-    cloud.doomed["create_server"] = "no host has room"
-    with refused(502, "create_server was accepted, but failed: no host has room"):
+    cloud.doomed["create_server"] = "resource_unavailable"
+    with refused(503, "create_server was accepted, but failed: resource_unavailable"):
         alice.create("compute", *ssh_key(KEY))
     assert adapter.inventory() == before
 
@@ -155,8 +156,8 @@ def test_an_action_that_fails_is_reported_with_its_cause_and_undone(alice, adapt
         ),
         "delete_server": lambda: alice.delete(vm),
     }.items():
-        cloud.doomed[operation] = "it broke"
-        with refused(502, f"{operation} was accepted, but failed: it broke"):
+        cloud.doomed[operation] = "action_failed"
+        with refused(502, f"{operation} was accepted, but failed: action_failed: it broke"):
             ask()
         assert adapter.inventory() == before
 
@@ -186,3 +187,15 @@ def test_a_firewall_from_elsewhere_is_shown_and_not_rewritten(admin, adapter, cl
     admin.delete(vm)
     admin.delete(group)
     assert cloud.all("firewalls") == []
+
+
+def test_its_own_prices_count_once_their_currency_is_known(serve):
+    gateway = serve()
+    alice = gateway.client("alice")
+    assert ranking(alice, max_price=1)["ranked"] == []
+    assert "the prices of hetzner are in EUR" in gateway.log
+    gateway.stop()
+    alice = serve(currency="EUR").client("alice")
+    best = ranking(alice)["ranked"][0]
+    assert (best["size"], best["price"], best["currency"]) == ("cx23", 0.006, "EUR")
+    assert alice.get(alice.create("compute"))["memory"] == 4

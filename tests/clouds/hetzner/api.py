@@ -104,6 +104,8 @@ class Hetzner(proxy.Proxy):
         if call.kind == "actions":
             require(len(call.query["id"]) <= 25)
             return json_reply(200, {"actions": [project.actions[int(n)] for n in call.query["id"]]})
+        if call.kind == "pricing":
+            return json_reply(200, {"pricing": {"currency": "EUR"}})
         if call.is_read and not subject:
             return json_reply(200, page_of(project, call.kind, **call.query))
         if call.is_read:

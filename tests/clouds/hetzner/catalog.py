@@ -7,7 +7,17 @@ EUROPE = ("fsn1", "hel1")
 def server_type(name, cores, memory, disk, architecture="x86", places=ZONES, **offer):
     offers = [{"name": each, "available": True, "deprecation": None} | offer for each in places]
     sizes = {"cores": cores, "memory": memory, "disk": disk}
-    return {"name": name, "architecture": architecture, "locations": offers} | sizes
+    hourly = (cores + disk / 100) / (400 if name.startswith("cx") else 200)
+    prices = [
+        {"location": each, "price_hourly": {"net": f"{hourly * (1 if each in EUROPE else 2):.10f}"}}
+        for each in places
+    ]
+    return {
+        "name": name,
+        "architecture": architecture,
+        "locations": offers,
+        "prices": prices,
+    } | sizes
 
 
 TYPES = {

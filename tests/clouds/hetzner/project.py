@@ -32,7 +32,7 @@ class Project:
         self._ids = itertools.count(2**32)  # Hetzner's need 64 bits
         self.kinds = defaultdict(dict)
         self._running = []
-        self.actions, self.doomed = {}, {}  # doomed: an operation's name, and why it will fail
+        self.actions, self.doomed = {}, {}  # doomed: an operation's name, and its error's code
         for name, architecture in SYSTEM_IMAGES:
             self.add_image("system", name, architecture, name=name, disk_size=5)
 
@@ -76,7 +76,7 @@ class Project:
         outcome = {"status": "success"}
         if why:
             self.kinds, self._running = before
-            outcome = {"status": "error", "error": {"code": "action_failed", "message": why}}
+            outcome = {"status": "error", "error": {"code": why, "message": "it broke"}}
         self.later(lambda: action.update(outcome))
         return result, action
 
