@@ -7,7 +7,8 @@ bool dg_session_open(dg_arena *arena, const dg_bench *bench, dg_graph *situation
                      dg_session *session, dg_error *error)
 {
     dg_terms *terms = dg_graph_terms(situation);
-    *session = (dg_session){arena, bench, DG_NEW_ARRAY(arena, const dg_graph *, bench->judges.count)};
+    *session =
+        (dg_session){arena, bench, DG_NEW_ARRAY(arena, const dg_graph *, bench->judges.count)};
     for (size_t i = 0; i < bench->judges.count; i++) {
         const dg_judge *judge = &bench->judges.items[i];
         dg_graph *graph = i ? dg_graph_new(arena, terms, situation) : situation;
@@ -49,8 +50,8 @@ static void take_rejection(dg_hearing *self, const dg_judge *judge, const dg_gra
         self->cause = KINDS[i].cause;
         self->rejection = dg_spelling(dg_graph_terms(graph), reason);
         if (judge->policy->index)
-            self->rejection = dg_format(self->session->arena, "%s (%s)", self->rejection,
-                                        judge->use->name);
+            self->rejection =
+                dg_format(self->session->arena, "%s (%s)", self->rejection, judge->use->name);
     }
 }
 
@@ -89,9 +90,11 @@ dg_difference dg_difference_of(const dg_hearing *one, size_t row, const dg_heari
     for (size_t seat = 0; seat < judges; seat++)
         for (size_t rank = 0; rank < DG_RANKS; rank++) {
             const dg_judgement *a = &one->judgements[seat], *b = &other->judgements[seat];
-            dg_difference found = {seat, rank, a->of_provider.ranks[rank], b->of_provider.ranks[rank]};
+            dg_difference found = {seat, rank, a->of_provider.ranks[rank],
+                                   b->of_provider.ranks[rank]};
             if (found.first == found.second)
-                found = (dg_difference){seat, rank, rank_of(a, row, rank), rank_of(b, other_row, rank)};
+                found =
+                    (dg_difference){seat, rank, rank_of(a, row, rank), rank_of(b, other_row, rank)};
             if (found.first != found.second)
                 return found;
         }
@@ -120,11 +123,11 @@ bool dg_hear(const dg_session *session, dg_term provider, dg_stock *stock, dg_he
              dg_error *error)
 {
     const dg_bench *bench = session->bench;
-    *hearing = (dg_hearing){
-        .session = session,
-        .stock = stock,
-        .judgements = DG_NEW_ARRAY(session->arena, dg_judgement, bench->judges.count),
-        .bounds = dg_no_bounds()};
+    *hearing =
+        (dg_hearing){.session = session,
+                     .stock = stock,
+                     .judgements = DG_NEW_ARRAY(session->arena, dg_judgement, bench->judges.count),
+                     .bounds = dg_no_bounds()};
     bool order_lasts = true;
     /* All first, since the stock's terms may not grow once others lie over them. */
     for (size_t i = 0; i < bench->judges.count; i++) {

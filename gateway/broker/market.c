@@ -39,8 +39,8 @@ static bool seat(const opener *self, dg_bench *bench, const dg_policy_use *use)
     if (!policy)
         return false;
     if (policy->takes_arguments && !use->arguments.count)
-        return dg_fail_at(self->error, use->place, "this policy needs arguments, as in {%s: [a, b]}",
-                          use->name);
+        return dg_fail_at(self->error, use->place,
+                          "this policy needs arguments, as in {%s: [a, b]}", use->name);
     if (!policy->takes_arguments && use->arguments.count)
         return dg_fail_at(self->error, use->place, "the policy %s takes no arguments", use->name);
     DG_PUSH(self->arena, bench->judges, {policy, use});

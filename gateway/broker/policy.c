@@ -110,7 +110,8 @@ static void trace_sources(splitter *self, const dg_rule_list *rules)
         grew = false;
         DG_EACH (rule, *rules)
             DG_EACH (conclusion, rule->head)
-                grew = pass_on(self, property_of(conclusion), sources_of(self, &rule->body)) || grew;
+                grew =
+                    pass_on(self, property_of(conclusion), sources_of(self, &rule->body)) || grew;
     }
 }
 

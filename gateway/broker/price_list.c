@@ -15,7 +15,8 @@ typedef enum {
     COLUMNS
 } column;
 
-static const char *const HEADINGS[COLUMNS] = {"InstanceType", "Price", "Region", "AcceleratorCount"};
+static const char *const HEADINGS[COLUMNS] = {"InstanceType", "Price", "Region",
+                                              "AcceleratorCount"};
 
 struct dg_price_list {
     dg_price_row *rows; /* by size, then region */

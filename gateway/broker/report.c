@@ -23,8 +23,8 @@ static json_t *standings_to_json(const dg_standings *standings)
             list, json_pack("{ss ss? so so so ss? ss? so ss? sb ss?}", "provider",
                             offer->site->account->name, "size", offer->size, "cores",
                             amount_or_null(offer->cores), "memory", amount_or_null(offer->memory),
-                            "gpus", amount_or_null(offer->gpus), "architecture", offer->architecture,
-                            "region", offer->region, "price",
+                            "gpus", amount_or_null(offer->gpus), "architecture",
+                            offer->architecture, "region", offer->region, "price",
                             offer->price.currency ? json_real(offer->price.hourly) : json_null(),
                             "currency", offer->price.currency, "billed", offer->billed, "reason",
                             standing->reason));
@@ -87,7 +87,7 @@ const char *dg_rejection_in_words(dg_arena *arena, const dg_standing *standing)
 {
     const char *provider = standing->offer.site->account->name, *size = standing->offer.size;
     if (dg_after(standing->reason, dg_concat(arena, provider, ":", "")) ||
- dg_after(standing->reason, dg_concat(arena, provider, " ", "")))
+        dg_after(standing->reason, dg_concat(arena, provider, " ", "")))
         return standing->reason;
     return dg_format(arena, "%s%s%s: %s", provider, size ? " " : "", size ? size : "",
                      standing->reason);

@@ -7,11 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const dg_pair PARAMETERS[] = {
-    {"cores", "cores"},   {"memory", "memory"},       {"gpus", "gpus"},
-    {"image", "image"},   {"software", "software"},   {"architecture", "architecture"},
-    {"region", "region"}, {"max-price", "max_price"}, {"provider", "provider"},
-    {"limit", "limit"}};
+static const dg_pair PARAMETERS[] = {{"cores", "cores"},       {"memory", "memory"},
+                                     {"gpus", "gpus"},         {"image", "image"},
+                                     {"software", "software"}, {"architecture", "architecture"},
+                                     {"region", "region"},     {"max-price", "max_price"},
+                                     {"provider", "provider"}, {"limit", "limit"}};
 
 static bool print_offers(dg_arena *arena, const char *const *values, bool as_json, dg_error *error)
 {

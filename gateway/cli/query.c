@@ -39,15 +39,15 @@ static bool ask(dg_arena *arena, const char *query, const char *format, dg_error
 
 static int run(int argc, char **argv)
 {
-    const char *format = "table";
+    const char *format = "csv";
     const dg_option options[] = {{"format", .value = &format}, {0}};
     dg_strings operands;
     if (!dg_options_read(argc, argv, options, &operands))
         return DG_EXIT_USAGE;
     if (operands.count != 1)
         return dg_cli_misuse(argv[0], "give one query, in quotes");
-    if (!dg_same(format, "table") && !dg_same(format, "csv") && !dg_same(format, "json"))
-        return dg_cli_misuse(argv[0], "the format is table, csv or json");
+    if (!dg_same(format, "csv") && !dg_same(format, "tsv") && !dg_same(format, "json"))
+        return dg_cli_misuse(argv[0], "the format is csv, tsv or json");
     dg_arena *arena = dg_arena_new();
     dg_error error;
     bool answered = ask(arena, operands.items[0], format, &error);
@@ -55,5 +55,6 @@ static int run(int argc, char **argv)
     return answered ? EXIT_SUCCESS : dg_cli_fail(&error);
 }
 
-const dg_subcommand dg_query_command = {"query", "SPARQL [--format table|csv|json]",
-                                        "query your resources and offers at a running gateway", run};
+const dg_subcommand dg_query_command = {"query", "SPARQL [--format csv|tsv|json]",
+                                        "query your resources and offers at a running gateway",
+                                        run};

@@ -31,7 +31,8 @@ static bool read_parameter(dg_arena *arena, dg_pair given, dg_occi_message *mess
 {
     for (size_t i = 0; i < DG_COUNT(ATTRIBUTES); i++)
         if (dg_same(given.name, ATTRIBUTES[i].name)) {
-            DG_PUSH(arena, message->attributes, {.name = ATTRIBUTES[i].value, .value = given.value});
+            DG_PUSH(arena, message->attributes,
+                    {.name = ATTRIBUTES[i].value, .value = given.value});
             return true;
         }
     if (dg_same(given.name, "limit"))

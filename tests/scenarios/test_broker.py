@@ -1,6 +1,7 @@
 """Offers, matching and policies, on sandbox clouds."""
 
 import csv
+import json
 import random
 import select
 import socket
@@ -325,9 +326,11 @@ def test_a_query_joins_machines_and_offers(alice, query):
     alice.create("compute", provider("sky"), title=title)
     cost = """SELECT ?t ?s
         { ?vm occi:title ?t; occi:mixin ?o. ?o al:size ?s; al:price ?p FILTER(?p < 1) }"""
-    rows = csv.reader(query("alice", cost, "--format", "csv").stdout.splitlines())
+    rows = csv.reader(query("alice", cost).stdout.splitlines())
     assert list(rows) == [["t", "s"], [title, "medium"]]
-    assert "medium" in query("alice", cost).stdout
+    [found] = json.loads(query("alice", cost, "--format", "json").stdout)["results"]["bindings"]
+    assert found["t"]["value"] == title
+    assert query("alice", cost, "--format", "tsv").stdout.endswith('\t"medium"\n')
     for question in ("ASK { ?vm a occi:Compute }", "ASK { ?p al:name 'lab' }"):
         assert [query(user, question).stdout for user in ("alice", "bob")] == ["true\n", "false\n"]
     regions = query("bob", "CONSTRUCT { ?p al:region ?r } { ?p al:region ?r }").stdout

@@ -30,6 +30,8 @@ static bool prepare(const dg_sparql_job *job, rasqal_query *query, raptor_uri *b
     rasqal_query_set_feature(query, RASQAL_FEATURE_NO_NET, 1);
     if (rasqal_query_prepare(query, (const unsigned char *)job->query, base))
         return fail(job, "the query is not SPARQL");
+    if (rasqal_query_get_verb(query) == RASQAL_QUERY_VERB_DESCRIBE)
+        return fail(job, "DESCRIBE is not supported; use CONSTRUCT");
     if (rasqal_query_get_data_graph(query, 0) ||
         (rasqal_query_get_query_graph_pattern(query) &&
          rasqal_query_graph_pattern_visit2(query, calls_out, NULL)))
