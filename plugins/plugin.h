@@ -8,7 +8,8 @@
  *   1.0  The first.
  *   1.1  A call has `rest`.
  *   1.2  `rest` has media types, headers, a link and SOAP; a descriptor has `set_up` and
- *        `takes_soap`; the host has `trail`. */
+ *        `takes_soap`; the host has `trail`.
+ *   1.3  A descriptor has `receive` and `respond`. */
 #ifndef DG_PLUGIN_H
 #define DG_PLUGIN_H
 
@@ -17,7 +18,7 @@
 
 enum {
     DG_PLUGIN_ABI_MAJOR = 1, /* must equal the host's */
-    DG_PLUGIN_ABI_MINOR = 2, /* may be older than the host's */
+    DG_PLUGIN_ABI_MINOR = 3, /* may be older than the host's */
 };
 
 typedef struct {
@@ -134,6 +135,29 @@ typedef struct {
     const char *setting; /* the one to blame, whose file and line the host adds; or NULL */
 } dg_plugin_refusal;
 
+/* A client's request to a gateway that serves the plugin's protocol. */
+typedef struct {
+    const char *method, *path; /* the path and the query are decoded */
+    dg_plugin_pairs query, headers;
+    dg_plugin_bytes body;
+    double now; /* Unix time */
+    /* The secret that goes with a key, or NULL. */
+    const char *(*secret_of)(void *context, const char *key);
+    void *context;
+} dg_plugin_arrival;
+
+/* What such a request says. */
+typedef struct {
+    const char *key; /* whose secret has signed it */
+    const char *region, *service;
+    dg_plugin_call call;
+} dg_plugin_received;
+
+/* A reply to it: `head`, then the members of the output as XML elements, then `tail`. */
+typedef struct {
+    const char *media_type, *head, *tail;
+} dg_plugin_envelope;
+
 typedef struct {
     unsigned abi_major, abi_minor;
 
@@ -175,6 +199,15 @@ typedef struct {
 
     /* Whether calls of a WSDL description are to be spelled in `rest`. */
     bool takes_soap;
+
+    /* Optional, for serving: checks and decodes a request. False after filling in a fault. */
+    bool (*receive)(const dg_plugin_host *host, dg_plugin_scope *scope,
+                    const dg_plugin_arrival *arrival, dg_plugin_received *received,
+                    dg_plugin_step *fault);
+
+    /* Needed with `receive`. With a fault, the envelope is the whole reply. */
+    dg_plugin_envelope (*respond)(const dg_plugin_host *host, dg_plugin_scope *scope,
+                                  const dg_plugin_received *received, const dg_plugin_step *fault);
 } dg_plugin_descriptor;
 
 /* The one symbol that a plugin defines. */

@@ -25,6 +25,15 @@ static inline bool dg_ec2_refuse(dg_ec2_context *context, const char *message)
     return false;
 }
 
+/* Refuses a client's request, and is false. */
+static inline bool dg_ec2_turn_away(dg_plugin_step *fault, int status, const char *code,
+                                    const char *message)
+{
+    *fault = (dg_plugin_step){
+        .move = DG_PLUGIN_FAULT, .status = status, .code = code, .message = message};
+    return false;
+}
+
 /* An environment variable, or NULL if it is unset or empty. */
 static inline const char *dg_ec2_variable(const char *name)
 {

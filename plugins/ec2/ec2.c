@@ -3,6 +3,7 @@
 #include "ec2/endpoint.h"
 #include "ec2/fault.h"
 #include "ec2/query.h"
+#include "ec2/serve.h"
 #include "ec2/sigv4.h"
 
 #include <libxml/parser.h>
@@ -78,7 +79,7 @@ static void describe_request(dg_ec2_context *context, account *self, const dg_pl
     };
     size_t count = sizeof headers / sizeof *headers - !*keys->session_token;
     dg_ec2_signable signable = {
-        self->endpoint.path, {headers, count}, dg_ec2_encode(context, call), stamp};
+        self->endpoint.path, {headers, count}, dg_ec2_encode(context, call), stamp, "POST", ""};
     const char *authorization = dg_ec2_sign(context, &self->signer, keys, &signable);
 
     const char **lines = DG_EC2_ALLOC(context, (count + 2) * sizeof *lines);
@@ -164,4 +165,7 @@ const dg_plugin_descriptor dragoman_plugin = {
     .signed_in = signed_in,
     .is_payload = is_payload,
     .decode = decode,
+
+    .receive = dg_ec2_receive,
+    .respond = dg_ec2_respond,
 };

@@ -1,8 +1,9 @@
 #include "ec2/query.h"
 
+#include <ctype.h>
 #include <string.h>
 
-#define API_VERSION_FIELD "&Version=2016-11-15"
+#define API_VERSION_FIELD "&Version=" DG_EC2_VERSION
 
 static bool is_unreserved(unsigned char byte)
 {
@@ -10,13 +11,13 @@ static bool is_unreserved(unsigned char byte)
            (byte >= '0' && byte <= '9') || byte == '-' || byte == '_' || byte == '.' || byte == '~';
 }
 
-static char *escape(char *out, const char *text)
+static char *escape_as(char *out, const char *text, bool in_form)
 {
     static const char HEX[] = "0123456789ABCDEF";
     for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
         if (is_unreserved(*byte)) {
             *out++ = (char)*byte;
-        } else if (*byte == ' ') {
+        } else if (*byte == ' ' && in_form) {
             *out++ = '+';
         } else {
             *out++ = '%';
@@ -25,6 +26,57 @@ static char *escape(char *out, const char *text)
         }
     }
     return out;
+}
+
+static char *escape(char *out, const char *text)
+{
+    return escape_as(out, text, true);
+}
+
+const char *dg_ec2_escape(dg_ec2_context *context, const char *text)
+{
+    char *escaped = DG_EC2_ALLOC(context, 3 * strlen(text) + 1);
+    escape_as(escaped, text, false);
+    return escaped;
+}
+
+static bool unescape(char *text)
+{
+    char *out = text;
+    for (const char *in = text; *in; in++) {
+        if (*in != '%') {
+            *out++ = (char)(*in == '+' ? ' ' : *in);
+            continue;
+        }
+        if (!isxdigit((unsigned char)in[1]) || !isxdigit((unsigned char)in[2]))
+            return false;
+        *out = (char)strtol((char[]){in[1], in[2], '\0'}, NULL, 16);
+        if (!*out++)
+            return false;
+        in += 2;
+    }
+    *out = '\0';
+    return true;
+}
+
+bool dg_ec2_decode(dg_ec2_context *context, dg_plugin_bytes form, dg_plugin_pairs *fields)
+{
+    char *rest = DG_EC2_ALLOC(context, form.size + 1);
+    size_t most = 1, count = 0;
+    for (size_t i = 0; i < form.size; i++)
+        most += (rest[i] = form.data[i]) == '&';
+    if (strlen(rest) != form.size)
+        return false;
+    dg_plugin_pair *items = DG_EC2_ALLOC(context, most * sizeof *items);
+    for (char *value; (value = strsep(&rest, "&"));) {
+        char *name = strsep(&value, "=");
+        if (!unescape(name) || (value && !unescape(value)))
+            return false;
+        if (*name)
+            items[count++] = (dg_plugin_pair){name, value ? value : ""};
+    }
+    *fields = (dg_plugin_pairs){items, count};
+    return true;
 }
 
 dg_plugin_bytes dg_ec2_encode(dg_ec2_context *context, const dg_plugin_call *call)

@@ -1,5 +1,4 @@
-/* AWS Signature Version 4, for a POST without a query string. The signing key is derived once for
- * each day and secret. */
+/* AWS Signature Version 4. The signing key is derived once for each day and secret. */
 #ifndef DG_EC2_SIGV4_H
 #define DG_EC2_SIGV4_H
 
@@ -25,6 +24,7 @@ typedef struct {
     dg_plugin_pairs headers; /* those to sign: sorted, with lower-case names and trimmed values */
     dg_plugin_bytes body;
     const char *stamp; /* the x-amz-date header's value */
+    const char *method, *query; /* the query in canonical form */
 } dg_ec2_signable;
 
 /* The Authorization header's value. */

@@ -1,12 +1,12 @@
 #include "ec2/sigv4.h"
 
 #include "base/file.h"
+#include "base/json.h"
+#include "ec2/query.h"
+#include "ec2/verify.h"
 #include "provider/host.h"
 
 #include "../scratch.h"
-
-#include <ctype.h>
-#include <jansson.h>
 
 static const char *sign(dg_ec2_signer *signer, const dg_ec2_keys *keys, dg_ec2_signable request)
 {
@@ -37,50 +37,75 @@ static char *read_vector(const char *vector, const char *file)
     return text;
 }
 
-static int by_name(const void *a, const void *b)
+static const char *secret_of(void *credentials, const char *key)
 {
-    return strcmp(((const dg_plugin_pair *)a)->name, ((const dg_plugin_pair *)b)->name);
+    return dg_same(key, dg_json_string(credentials, "access_key_id"))
+               ? dg_json_string(credentials, "secret_access_key")
+               : NULL;
 }
 
-/* Signs a vector's signed request again, without its Authorization header. */
-static void check_vector(const char *vector)
+static dg_plugin_arrival signed_request(const char *vector)
 {
-    dg_ec2_keys keys = {0};
-    const char *access_key = NULL, *secret_key = NULL, *expected = NULL;
-    json_t *given = json_loads(read_vector(vector, "context.json"), 0, NULL);
-    assert_false(json_unpack(given, "{s{ssss}}", "credentials", "access_key_id", &access_key,
-                             "secret_access_key", &secret_key));
-    (void)snprintf(keys.access_key, sizeof keys.access_key, "%s", access_key);
-    (void)snprintf(keys.secret_key, sizeof keys.secret_key, "%s", secret_key);
-    json_decref(given);
-
+    enum {
+        SIGNED_AT = 1440938160
+    };
+    dg_ec2_context context = {.host = &dg_host, .scope = dg_scope_of(arena)};
+    json_t *given = dg_json_keep(arena, json_loads(read_vector(vector, "context.json"), 0, NULL));
+    dg_plugin_arrival arrival = {
+        .now = SIGNED_AT, .secret_of = secret_of, .context = json_object_get(given, "credentials")};
     char *rest = read_vector(vector, "header-signed-request.txt");
-    assert_string_equal(strsep(&rest, "\n"), "POST / HTTP/1.1");
+    arrival.method = strsep(&rest, " ");
+    char *query = strsep(&rest, " ");
+    arrival.path = strsep(&query, "?");
+    assert_true(dg_ec2_decode(&context, (dg_plugin_bytes){query, query ? strlen(query) : 0},
+                              &arrival.query));
+    assert_string_equal(strsep(&rest, "\n"), "HTTP/1.1");
     DG_VECTOR(dg_plugin_pair) headers = {0};
     for (char *line; *(line = strsep(&rest, "\n"));) {
-        char *name = strsep(&line, ":");
-        for (char *each = name; *each; each++)
-            *each = (char)tolower(*each);
-        if (dg_same(name, "authorization"))
-            expected = line;
-        else
-            DG_PUSH(arena, headers, {name, line});
+        const char *name = strsep(&line, ":");
+        DG_PUSH(arena, headers, {name, line});
     }
-    if (headers.items)
-        qsort(headers.items, headers.count, sizeof *headers.items, by_name);
-    dg_plugin_pairs sorted = {headers.items, headers.count};
-    dg_ec2_signable request = {
-        "/", sorted, {rest, strlen(rest)}, dg_host.find(sorted, "x-amz-date")};
-    assert_string_equal(sign(new_signer(), &keys, request), expected);
+    arrival.headers = (dg_plugin_pairs){headers.items, headers.count};
+    arrival.body = (dg_plugin_bytes){rest, strlen(rest)};
+    return arrival;
 }
 
-TEST(matches_the_vectors_of_aws_for_a_post_without_a_query)
+/* The code of the refusal, or "". */
+static const char *verdict(dg_plugin_arrival arrival)
 {
-    check_vector("post-vanilla");
-    check_vector("post-header-key-sort");
-    check_vector("post-sts-header-before");
-    check_vector("post-x-www-form-urlencoded");
-    check_vector("post-x-www-form-urlencoded-parameters");
+    dg_ec2_context context = {.host = &dg_host, .scope = dg_scope_of(arena)};
+    dg_plugin_step fault = {0};
+    return dg_ec2_verify(&context, &arrival, &(dg_plugin_received){0}, &fault) ? "" : fault.code;
+}
+
+TEST(matches_the_vectors_of_aws)
+{
+    static const char *const VECTORS[] = {"get-header-value-trim",
+                                          "get-vanilla-query-order-encoded",
+                                          "get-vanilla-query-order-key-case",
+                                          "get-vanilla-utf8-query",
+                                          "post-header-key-sort",
+                                          "post-sts-header-before",
+                                          "post-vanilla",
+                                          "post-vanilla-query",
+                                          "post-x-www-form-urlencoded",
+                                          "post-x-www-form-urlencoded-parameters"};
+    for (size_t i = 0; i < DG_COUNT(VECTORS); i++) {
+        dg_plugin_arrival arrival = signed_request(VECTORS[i]);
+        assert_string_equal(verdict(arrival), "");
+        arrival.body = (dg_plugin_bytes){"other", strlen("other")};
+        assert_string_equal(verdict(arrival), "AuthFailure");
+    }
+}
+
+TEST(allows_fifteen_minutes_of_skew_either_way)
+{
+    const int skews[] = {-901, -900, 900, 901};
+    for (size_t i = 0; i < DG_COUNT(skews); i++) {
+        dg_plugin_arrival arrival = signed_request("post-vanilla");
+        arrival.now += skews[i];
+        assert_string_equal(verdict(arrival), abs(skews[i]) > 900 ? "RequestExpired" : "");
+    }
 }
 
 TEST(keeps_its_key_only_for_the_same_day_and_secret)
@@ -91,7 +116,7 @@ TEST(keeps_its_key_only_for_the_same_day_and_secret)
                             "20300102T000000Z"};
     dg_ec2_signer *kept = new_signer();
     for (size_t i = 0; i < DG_COUNT(stamps); i++) {
-        dg_ec2_signable request = {.path = "/", .body = {"a=b", 3}, .stamp = stamps[i]};
+        dg_ec2_signable request = {"/", {0}, {"a=b", 3}, stamps[i], "POST", ""};
         assert_string_equal(sign(kept, keys[i], request), sign(new_signer(), keys[i], request));
     }
 }
@@ -99,7 +124,8 @@ TEST(keeps_its_key_only_for_the_same_day_and_secret)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(matches_the_vectors_of_aws_for_a_post_without_a_query),
+        IN_SCRATCH(matches_the_vectors_of_aws),
+        IN_SCRATCH(allows_fifteen_minutes_of_skew_either_way),
         IN_SCRATCH(keeps_its_key_only_for_the_same_day_and_secret),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

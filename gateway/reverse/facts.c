@@ -1,0 +1,207 @@
+#include "reverse/facts.h"
+
+#include "enact/ids.h"
+#include "enact/whereabouts.h"
+#include "occi/value.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_REMEMBERED = 100 * 1000
+};
+
+typedef struct {
+    dg_served_call *call;
+    const dg_view *view;
+    const dg_terms *terms; /* the view's */
+    dg_term_list *nodes;
+    dg_term_list *properties; /* by the index of the kind: those that the view has at all */
+} copier;
+
+const char *dg_facts_id_of(const dg_served_call *call, dg_term node)
+{
+    const char *pair =
+        dg_table_get(&call->engine->reverse->entities, dg_spelling(call->terms, node));
+    return pair ? dg_copy(call->arena, pair + strlen(pair) + 1) : NULL;
+}
+
+static void remember(dg_table *entities, const char *node, const char *id)
+{
+    if (dg_table_get(entities, node))
+        return;
+    if (entities->count >= MOST_REMEMBERED)
+        dg_table_clear(entities, free);
+    char *pair = dg_allocated(malloc(strlen(node) + strlen(id) + 2));
+    stpcpy(stpcpy(pair, node) + 1, id);
+    dg_table_put(entities, pair, pair);
+}
+
+dg_term dg_facts_name(dg_served_call *call, const dg_served_class *class, const char *id)
+{
+    dg_term text = dg_call_string(call, id);
+    DG_EACH_MATCH (known, call->world, DG_NONE, OCCI_ID, text)
+        if (dg_after(dg_spelling(call->terms, known.triple.subject), class->prefix))
+            return known.triple.subject;
+    dg_term node = dg_call_node(call, class->prefix, id);
+    dg_graph_add(call->world, node, OCCI_ID, text);
+    dg_graph_add(call->world, node, OCCI_PROVIDER,
+                 dg_string(call->terms, dg_provider_of(call->engine, call->user, id)));
+    remember(&call->engine->reverse->entities, dg_spelling(call->terms, node), id);
+    return node;
+}
+
+static const char *text_in(const copier *self, dg_term node, dg_term property)
+{
+    dg_term value = dg_graph_object(self->view->graph, node, property);
+    return value ? dg_spelling(self->terms, value) : NULL;
+}
+
+/* One that the configuration names is the same at all providers, and its first name is that. */
+static dg_term template_node(const copier *self, const dg_served_class *class, dg_term template)
+{
+    const char *scheme = text_in(self, template, OCCI_SCHEME);
+    const char *id =
+        scheme ? dg_concat(self->call->arena, scheme, text_in(self, template, OCCI_TERM), "")
+               : dg_id_extend(self->call->arena, self->view->site->account->name,
+                              dg_spelling(self->terms, template));
+    return dg_call_node(self->call, class->prefix, id);
+}
+
+static void copy_value(const copier *self, dg_term from, dg_term property, dg_term to)
+{
+    dg_term value = dg_graph_object(self->view->graph, from, property);
+    if (value)
+        dg_graph_add(self->call->world, to, property,
+                     dg_import(self->call->terms, self->terms, value));
+}
+
+static void copy_reference(const copier *self, dg_entity entity, dg_term property, dg_term to)
+{
+    const dg_category *kind = dg_end_kind(self->view->graph, entity.kind, entity.node, property);
+    dg_term end = kind ? dg_graph_object(self->view->graph, entity.node, property) : DG_NONE;
+    const char *id = end ? text_in(self, end, OCCI_ID) : NULL;
+    const dg_served_class *class =
+        id ? dg_serving_class_for(self->call->serving, kind->node) : NULL;
+    if (!class)
+        return;
+    dg_graph_add(self->call->world, to, property, dg_facts_name(self->call, class, id));
+    if (property == OCCI_TARGET && kind != entity.kind->targets.items[0])
+        dg_graph_add(self->call->world, to, OCCI_TARGET_KIND, kind->node);
+}
+
+static void list_properties(const copier *self, const dg_category *category, dg_term_list *list)
+{
+    DG_EACH (attribute, category->attributes)
+        if (!attribute->secret && attribute->property != OCCI_ID &&
+            attribute->type != DG_REFERENCE_VALUE && attribute->type != DG_RULES_VALUE)
+            dg_terms_include(self->call->arena, list, attribute->property);
+    DG_EACH (mixin, category->mixins) {
+        list_properties(self, *mixin, list);
+        if ((*mixin)->sets)
+            dg_terms_include(self->call->arena, list, (*mixin)->sets);
+    }
+}
+
+/* Its entities are all dressed by now. */
+static const dg_term_list *properties_of(const copier *self, const dg_category *kind)
+{
+    dg_term_list *present = &self->properties[kind->index], all = {0};
+    if (!present->count)
+        list_properties(self, kind, &all);
+    DG_EACH (property, all)
+        if (*property == OCCI_STATE || dg_graph_relation(self->view->graph, *property))
+            DG_PUSH(self->call->arena, *present, *property);
+    return present;
+}
+
+/* A rule is known by what it says, since some providers give it no id that lasts. */
+static void copy_rule(const copier *self, dg_entity group, dg_term rule, dg_term whole)
+{
+    static const dg_term PROPERTIES[] = {OCCI_PROTOCOL, OCCI_RANGE, OCCI_FROM_PORT, OCCI_TO_PORT};
+    dg_served_call *call = self->call;
+    const dg_served_class *class = dg_serving_class_for(call->serving, OCCI_RULE);
+    const char *id = group.id;
+    for (size_t i = 0; i < DG_COUNT(PROPERTIES); i++) {
+        const char *value = text_in(self, rule, PROPERTIES[i]);
+        id = dg_concat(call->arena, id, " ", value ? value : "");
+    }
+    dg_term node = dg_call_node(call, class ? class->prefix : "", id);
+    dg_graph_add(call->world, node, RDF_TYPE, OCCI_RULE);
+    dg_graph_add(call->world, node, OCCI_PART_OF, whole);
+    dg_graph_add(call->world, node, OCCI_PROVIDER,
+                 dg_graph_object(call->world, whole, OCCI_PROVIDER));
+    for (size_t i = 0; i < DG_COUNT(PROPERTIES); i++)
+        copy_value(self, rule, PROPERTIES[i], node);
+    DG_PUSH(call->arena, *self->nodes, node);
+}
+
+static void copy_entity(const copier *self, dg_entity entity)
+{
+    static const dg_term REFERENCES[] = {OCCI_SOURCE, OCCI_TARGET, OCCI_ORIGIN};
+    dg_served_call *call = self->call;
+    const dg_served_class *class = dg_serving_class_for(call->serving, entity.kind->node);
+    if (!class)
+        return;
+    dg_term node = dg_facts_name(call, class, entity.id);
+    DG_PUSH(call->arena, *self->nodes, node);
+    dg_graph_add(call->world, node, RDF_TYPE, entity.kind->node);
+    const dg_term_list *properties = properties_of(self, entity.kind);
+    DG_EACH (property, *properties)
+        copy_value(self, entity.node, *property, node);
+    for (size_t i = 0; i < DG_COUNT(REFERENCES); i++)
+        copy_reference(self, entity, REFERENCES[i], node);
+    const dg_note *note = dg_overlay_find(self->view->site->overlay, entity.kind, entity.id);
+    if (note && (note->deleting || note->pending))
+        dg_graph_add(call->world, node,
+                     note->deleting ? call->serving->word.deleting : call->serving->word.pending,
+                     DG_TRUE);
+    if (entity.kind->source)
+        return;
+    DG_EACH (mixin, entity.kind->mixins) {
+        dg_term chosen = (*mixin)->chosen_by
+                             ? dg_graph_object(self->view->graph, entity.node, (*mixin)->chosen_by)
+                             : DG_NONE;
+        const dg_served_class *of =
+            chosen ? dg_serving_class_for(call->serving, (*mixin)->node) : NULL;
+        if (of)
+            dg_graph_add(call->world, node, (*mixin)->chosen_by, template_node(self, of, chosen));
+    }
+    DG_EACH_MATCH (part, self->view->graph, DG_NONE, OCCI_PART_OF, entity.node)
+        if (!dg_graph_has(self->view->graph, part.triple.subject, DG_GONE, DG_TRUE))
+            copy_rule(self, entity, part.triple.subject, node);
+    dg_entities links = dg_view_links(self->view, entity);
+    DG_EACH (link, links)
+        copy_entity(self, *link);
+}
+
+void dg_facts_of_entities(dg_served_call *call, const dg_view *view, const dg_served_class *class,
+                          dg_term_list *nodes)
+{
+    copier self = {call, view, dg_graph_terms(view->graph), nodes,
+                   DG_NEW_ARRAY(call->arena, dg_term_list, call->engine->hub->categories.count)};
+    dg_entities entities = dg_view_list(view, class->kind);
+    DG_EACH (entity, entities)
+        dg_view_dress(view, *entity);
+    DG_EACH (entity, entities)
+        copy_entity(&self, *entity);
+}
+
+void dg_facts_of_templates(dg_served_call *call, const dg_view *view, const dg_catalog *catalog,
+                           const dg_served_class *class, dg_term_list *nodes)
+{
+    copier self = {call, view, dg_graph_terms(view->graph), nodes, NULL};
+    DG_EACH (template, catalog->templates) {
+        if (template->base->node != class->hub_class ||
+            !dg_may_use_template(view->site, call->user, call->arena, catalog, template))
+            continue;
+        dg_term node = template_node(&self, class, template->node);
+        dg_graph_add(call->world, node, OCCI_PROVIDER,
+                     dg_call_string(call, view->site->account->name));
+        DG_PUSH(call->arena, *nodes, node);
+        if (!dg_graph_add(call->world, node, RDF_TYPE, class->hub_class))
+            continue;
+        copy_value(&self, template->node, OCCI_LABEL, node);
+        copy_value(&self, template->node, OCCI_TERM, node);
+        copy_value(&self, template->node, OCCI_SCHEME, node);
+    }
+}

@@ -1,0 +1,22 @@
+/* Puts into a call's world what its user sees at one provider, under the served API's ids. */
+#ifndef DG_REVERSE_FACTS_H
+#define DG_REVERSE_FACTS_H
+
+#include "enact/view.h"
+#include "reverse/call.h"
+
+/* All entities of a class, with their links and parts. Their nodes are appended. */
+void dg_facts_of_entities(dg_served_call *call, const dg_view *view, const dg_served_class *class,
+                          dg_term_list *nodes);
+
+/* The same for the catalog's templates. */
+void dg_facts_of_templates(dg_served_call *call, const dg_view *view, const dg_catalog *catalog,
+                           const dg_served_class *class, dg_term_list *nodes);
+
+/* The node of the entity with this OCCI id, which the world then has with its provider. */
+dg_term dg_facts_name(dg_served_call *call, const dg_served_class *class, const char *id);
+
+/* The OCCI id of a node that this gateway has seen, or NULL. */
+const char *dg_facts_id_of(const dg_served_call *call, dg_term node);
+
+#endif

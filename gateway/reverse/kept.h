@@ -1,0 +1,32 @@
+/* What the served API has and the hub has not, in the store's records: facts by user, provider and
+ * node; and the calls that came with a token. Changes are staged for the caller's next commit. */
+#ifndef DG_REVERSE_KEPT_H
+#define DG_REVERSE_KEPT_H
+
+#include "reverse/call.h"
+
+/* Adds to the world the nodes that stand alone. */
+void dg_kept_load(dg_served_call *call, const dg_site *site);
+
+/* Adds what is kept of these nodes, which are the provider's. */
+void dg_kept_load_on(dg_served_call *call, const dg_site *site, const dg_term_list *nodes);
+
+/* Drops the records of entities that have gone, after all of their class have been read. */
+void dg_kept_sweep(dg_served_call *call, const dg_site *site, const dg_served_class *class);
+
+/* Carries out the call's keepings, and empties their list. */
+void dg_kept_write(dg_served_call *call);
+
+/* For an entity that the call has deleted. */
+void dg_kept_drop(dg_served_call *call, const dg_site *site, dg_term node);
+
+typedef enum {
+    DG_FIRST_CALL,
+    DG_REPEATED_CALL, /* it now has what the first made */
+    DG_ALTERED_CALL,
+} dg_repetition;
+
+dg_repetition dg_kept_recall(dg_served_call *call, const char *token);
+void dg_kept_remember(dg_served_call *call, const char *token);
+
+#endif

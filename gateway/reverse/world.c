@@ -1,0 +1,258 @@
+#include "reverse/world.h"
+
+#include "base/clock.h"
+#include "enact/lookup.h"
+#include "enact/whereabouts.h"
+#include "reverse/apply.h"
+#include "reverse/facts.h"
+#include "reverse/kept.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_READ_BY_ID = 8
+};
+
+typedef struct {
+    const dg_served_class *class;
+    bool is_whole;
+    dg_strings ids;
+} need;
+
+typedef struct {
+    dg_served_call *call;
+    dg_call_stage *next;
+    DG_VECTOR(need) needs;
+    size_t unfinished;
+    const dg_error *error;
+    dg_term node; /* whose aspect is read */
+} survey;
+
+/* One provider's share. */
+typedef struct {
+    survey *whole;
+    const dg_site *site;
+    const dg_catalog *catalog;
+} part;
+
+static bool is_at(const dg_served_call *call, const char *id, const dg_site *site)
+{
+    return dg_site_of(call->engine, call->user, id) == site;
+}
+
+/* With no id, all of the class. A link is read with its source. */
+static void add_need(survey *self, dg_term node, const char *id)
+{
+    const dg_serving *serving = self->call->serving;
+    const dg_served_class *class = dg_serving_class(serving, node);
+    need *found = NULL;
+    DG_EACH (each, self->needs)
+        found = each->class == class ? each : found;
+    if (!class)
+        return;
+    bool is_new = !found;
+    if (is_new) {
+        DG_PUSH(self->call->arena, self->needs, {.class = class});
+        found = &self->needs.items[self->needs.count - 1];
+    }
+    if (id)
+        DG_PUSH(self->call->arena, found->ids, id);
+    found->is_whole |= !id || found->ids.count > MOST_READ_BY_ID;
+    for (size_t i = 0; is_new && i < class->needs.count; i++)
+        add_need(self, class->needs.items[i], NULL);
+}
+
+static void list_needs(survey *self)
+{
+    dg_served_call *call = self->call;
+    bool names_listed = false;
+    DG_EACH (input, call->inputs)
+        if (input->class) {
+            add_need(self, input->class->node, dg_facts_id_of(call, input->value));
+            names_listed |= input->class->node == call->served->lists;
+        }
+    DG_EACH (node, call->made)
+        add_need(self, call->served->makes, dg_facts_id_of(call, *node));
+    if (!names_listed)
+        add_need(self, call->served->lists, NULL);
+    DG_EACH (class, call->served->reads)
+        add_need(self, *class, NULL);
+}
+
+static bool concerns(const dg_served_call *call, const need *each, const dg_site *site)
+{
+    DG_EACH (id, each->ids)
+        if (is_at(call, *id, site))
+            return true;
+    return each->is_whole && each->class->hub_class && each->class->hub_class != OCCI_RULE;
+}
+
+static void ask(void *context, const dg_catalog *catalog, dg_terms *terms, dg_queries *queries)
+{
+    part *self = context;
+    dg_arena *arena = self->whole->call->arena;
+    self->catalog = catalog;
+    DG_EACH (each, self->whole->needs) {
+        const dg_category *kind = each->class->kind;
+        if (kind && each->is_whole)
+            dg_view_queries(self->site, kind, NULL, terms, arena, queries);
+        DG_EACH (id, each->ids)
+            if (!each->is_whole && is_at(self->whole->call, *id, self->site))
+                dg_view_queries(self->site, kind, *id, terms, arena, queries);
+    }
+}
+
+static void take_view(const part *self, dg_view view)
+{
+    dg_served_call *call = self->whole->call;
+    dg_term_list nodes = {0}, copied = {0};
+    view.sees_deleting = true;
+    DG_EACH (each, self->whole->needs) {
+        const dg_served_class *class = each->class;
+        if (!concerns(call, each, self->site))
+            continue;
+        if (class->kind && class->kind->source)
+            class = dg_serving_class_for(call->serving, class->kind->source->node);
+        if (!class || !dg_terms_include(call->arena, &copied, class->node))
+            continue;
+        if (class->kind)
+            dg_facts_of_entities(call, &view, class, &nodes);
+        else
+            dg_facts_of_templates(call, &view, self->catalog, class, &nodes);
+        if (class->kind && class == each->class && each->is_whole)
+            dg_kept_sweep(call, self->site, class);
+    }
+    dg_kept_load_on(call, self->site, &nodes);
+}
+
+static void conclude(survey *self)
+{
+    dg_served_call *call = self->call;
+    dg_error error;
+    if (--self->unfinished)
+        return;
+    if (self->error) {
+        dg_call_fail_with(call, self->error);
+        return;
+    }
+    dg_apply_steps(call, &call->served->firsts);
+    dg_apply_notes(call);
+    if (dg_infer(call->serving->down, call->world, call->arena, NULL, &error))
+        self->next(call);
+    else
+        dg_call_fail_with(call, &error);
+}
+
+static void on_observed(void *context, const dg_view *view, const dg_error *error)
+{
+    const part *self = context;
+    if (error)
+        self->whole->error = dg_duplicate(self->whole->call->arena, error, sizeof *error);
+    else
+        take_view(self, *view);
+    conclude(self->whole);
+}
+
+/* The lookup looks again for one that is so new that its provider may be lagging. */
+static void look_at(survey *self, const dg_site *site)
+{
+    dg_served_call *call = self->call;
+    part *share = DG_NEW(call->arena, part);
+    *share = (part){self, site, NULL};
+    dg_lookup lookup = {call->arena, site, call->user, .done = on_observed, .context = share};
+    bool is_needed = false;
+    DG_EACH (each, self->needs) {
+        is_needed |= concerns(call, each, site);
+        DG_EACH (id, each->ids)
+            if (is_at(call, *id, site)) {
+                lookup.kind = each->class->kind;
+                lookup.id = *id;
+            }
+    }
+    self->unfinished += is_needed;
+    if (is_needed)
+        dg_look_over(&lookup, ask);
+}
+
+static void say(dg_served_call *call, dg_term property, const char *text)
+{
+    dg_graph_add(call->world, call->serving->word.call, property, dg_call_string(call, text));
+}
+
+static void describe_call(dg_served_call *call)
+{
+    const __typeof__(call->serving->word) *word = &call->serving->word;
+    const char *digits = dg_spelling(call->terms, dg_call_node(call, "", call->user->name));
+    say(call, word->region, call->received.region);
+    say(call, word->home, call->sites.items[0]->account->name);
+    say(call, word->user, call->user->name);
+    say(call, word->number,
+        dg_format(call->arena, "%012llu", strtoull(digits + 2, NULL, 16) % 1000000000000ULL));
+    say(call, word->now, dg_date_spell(call->arena, (long long)dg_date()));
+    if (call->served->changes)
+        say(call, word->fresh, dg_spelling(call->terms, dg_call_node(call, "", NULL)));
+    DG_EACH (name, call->user->providers) {
+        say(call, word->alias, *name);
+        const dg_provider_config *provider = dg_config_provider(call->engine->config, *name);
+        DG_EACH (alias, provider->regions)
+            say(call, word->alias, *alias);
+    }
+    for (size_t i = 0; i < call->sites.count; i++) {
+        char letters[] = {(char)('a' + i % 26), (char)(i < 26 ? 0 : 'a' + i / 26 % 26), 0};
+        dg_term node = dg_blank(call->terms);
+        dg_graph_add(call->world, node, RDF_TYPE, word->Site);
+        dg_graph_add(call->world, node, word->letter, dg_call_string(call, letters));
+        dg_graph_add(call->world, node, OCCI_PROVIDER,
+                     dg_call_string(call, call->sites.items[i]->account->name));
+    }
+}
+
+void dg_world_read(dg_served_call *call, dg_call_stage *next)
+{
+    survey *self = DG_NEW(call->arena, survey);
+    *self = (survey){.call = call, .next = next, .unfinished = 1};
+    call->world = dg_graph_new(call->arena, call->terms, call->serving->catalog);
+    describe_call(call);
+    list_needs(self);
+    DG_EACH (site, call->sites) {
+        dg_kept_load(call, *site);
+        look_at(self, *site);
+    }
+    conclude(self);
+}
+
+static void on_aspect(void *context, const dg_view *view, const dg_error *error)
+{
+    const survey *self = context;
+    dg_served_call *call = self->call;
+    if (error) {
+        dg_call_fail_with(call, error);
+        return;
+    }
+    const dg_terms *terms = dg_graph_terms(view->graph);
+    dg_term encoded = dg_graph_object(view->graph, DG_NONE, OCCI_ENCODED_BOOT_LOG);
+    dg_term plain = dg_graph_object(view->graph, DG_NONE, OCCI_BOOT_LOG);
+    if (encoded || plain)
+        dg_graph_add(call->world, self->node, OCCI_ENCODED_BOOT_LOG,
+                     dg_call_string(
+                         call, encoded ? dg_spelling(terms, encoded)
+                                       : dg_base64(call->arena, dg_value_of(terms, plain)->text)));
+    self->next(call);
+}
+
+void dg_world_read_aspect(dg_served_call *call, dg_term node, dg_call_stage *next)
+{
+    const char *id = dg_call_text(call, call->world, node, OCCI_ID);
+    const dg_site *site = dg_call_site(call, dg_call_text(call, call->world, node, OCCI_PROVIDER));
+    survey *self = DG_NEW(call->arena, survey);
+    *self = (survey){.call = call, .next = next, .node = node};
+    if (!id || !site)
+        next(call);
+    else if (!dg_aspect_selector(site->account->mapping, call->served->aspect))
+        dg_call_fail(call, "unsupported", "%s is not supported by %s", call->served->name,
+                     site->account->name);
+    else
+        dg_look_up(&(dg_lookup){call->arena, site, call->user,
+                                dg_serving_class(call->serving, call->served->on)->kind, id,
+                                call->served->aspect, on_aspect, self});
+}

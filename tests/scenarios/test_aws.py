@@ -1,0 +1,247 @@
+"""The EC2 front, through boto3 and the aws command."""
+
+import json
+import re
+import shutil
+import sys
+
+import pytest
+
+from support.aws import BRISKLY, ec2_client, failing, keys_of, with_keys
+from support.gateway import run
+from support.occi import PUBLIC_KEY, image
+
+pytestmark = pytest.mark.cloud("sandbox")
+CLOUDS = [pytest.param(n, marks=pytest.mark.cloud(n)) for n in ("sandbox", "opennebula", "openstack")]
+
+
+@pytest.fixture
+def config(config):
+    return with_keys(config)
+
+
+@pytest.fixture
+def client(gateway):
+    return ec2_client(gateway)
+
+
+def where(name, *values):
+    return [{"Name": name, "Values": list(values)}]
+
+
+def tags(resource_type, **values):
+    listed = [{"Key": key, "Value": value} for key, value in values.items()]
+    return [{"ResourceType": resource_type, "Tags": listed}]
+
+
+def tags_of(described):
+    return {tag["Key"]: tag["Value"] for tag in described["Tags"]}
+
+
+def debian(client):
+    [found] = client.describe_images(Filters=where("name", "debian-*"), Owners=["self"])["Images"]
+    return found["ImageId"]
+
+
+def launch(client, count=1, **more):
+    wanted = {"ImageId": debian(client), "InstanceType": "t2.micro", "MinCount": count} | more
+    made = client.run_instances(MaxCount=count, **wanted)
+    return [each["InstanceId"] for each in made["Instances"]]
+
+
+def instances(client, **selection):
+    found = client.describe_instances(**selection)["Reservations"]
+    return {each["InstanceId"]: each for one in found for each in one["Instances"]}
+
+
+def wait(client, name, **selection):
+    client.get_waiter(name).wait(WaiterConfig=BRISKLY, **selection)
+
+
+@pytest.mark.parametrize("name", CLOUDS)
+def test_a_machine_and_its_volume_live_their_whole_life(name, client, alice, adapter):
+    client.import_key_pair(KeyName="mine", PublicKeyMaterial=PUBLIC_KEY)
+    named = tags("instance", Name="web <&>", tier="front")
+    [vm] = launch(client, KeyName="mine", UserData="#!/bin/sh\n", TagSpecifications=named)
+    assert re.fullmatch(r"i-[0-9a-f]{17}", vm)
+    wait(client, "instance_running", InstanceIds=[vm])
+    wait(client, "instance_status_ok", InstanceIds=[vm])
+    shown = instances(client, InstanceIds=[vm])[vm]
+    assert (shown["InstanceType"], shown["KeyName"]) == ("t2.micro", "mine")
+    assert shown["ImageId"] == debian(client)
+    assert tags_of(shown) == {"Name": "web <&>", "tier": "front"}
+    [path] = alice.list("compute")
+    assert (alice.get(path)["title"], adapter.compute(path)["state"]) == ("web <&>", "running")
+
+    zone = shown["Placement"]["AvailabilityZone"]
+    volume = client.create_volume(AvailabilityZone=zone, Size=1)["VolumeId"]
+    wait(client, "volume_available", VolumeIds=[volume])
+    client.attach_volume(VolumeId=volume, InstanceId=vm, Device="/dev/sdf")
+    wait(client, "volume_in_use", VolumeIds=[volume])
+    assert len(adapter.compute(path)["volumes"]) == 1
+    [disk] = instances(client)[vm]["BlockDeviceMappings"]
+    assert (disk["DeviceName"], disk["Ebs"]["VolumeId"]) == ("/dev/sdf", volume)
+    with failing("VolumeInUse"):
+        client.delete_volume(VolumeId=volume)
+    client.detach_volume(VolumeId=volume)
+    wait(client, "volume_available", VolumeIds=[volume])
+    client.delete_volume(VolumeId=volume)
+    wait(client, "volume_deleted", VolumeIds=[volume])
+
+    client.reboot_instances(InstanceIds=[vm])
+    bigger = {"InstanceId": vm, "InstanceType": {"Value": "t3.medium"}}
+    with failing("IncorrectInstanceState"):
+        client.modify_instance_attribute(**bigger)
+    [change] = client.stop_instances(InstanceIds=[vm])["StoppingInstances"]
+    assert change["PreviousState"] == {"Code": 16, "Name": "running"}
+    wait(client, "instance_stopped", InstanceIds=[vm])
+    client.modify_instance_attribute(**bigger)
+    client.start_instances(InstanceIds=[vm])
+    wait(client, "instance_running", InstanceIds=[vm])
+    assert instances(client)[vm]["InstanceType"] == "t3.medium"
+    actual = adapter.compute(path)
+    assert (actual["state"], actual["cores"] >= 2, actual["memory"] >= 4) == ("running", True, True)
+
+    client.terminate_instances(InstanceIds=[vm])
+    wait(client, "instance_terminated", InstanceIds=[vm])
+    with failing("IncorrectInstanceState"):
+        client.start_instances(InstanceIds=[vm])
+    assert alice.list("compute") == alice.list("storage") == []
+
+
+def test_both_fronts_share_a_users_machines_and_ids_outlast_a_restart(serve, config):
+    config["providers"]["box"]["delay"] = 0
+    gateway = serve()
+    client, bob = ec2_client(gateway), ec2_client(gateway, "bob")
+    path = gateway.client("alice").create("compute", image("debian-12"), title="old", cores=2, memory=4)
+    [(vm, shown)] = instances(client).items()
+    assert (shown["InstanceType"], tags_of(shown)) == ("t3.medium", {"Name": "old"})
+    client.create_tags(Resources=[vm], Tags=[{"Key": "Name", "Value": "new"}])
+    client.stop_instances(InstanceIds=[vm], Force=True)
+    seen = gateway.client("alice").get(path)
+    assert (seen["title"], seen["state"]) == ("new", "inactive")
+    client.import_key_pair(KeyName="mine", PublicKeyMaterial=PUBLIC_KEY)
+
+    assert instances(bob) == {}
+    assert bob.describe_key_pairs()["KeyPairs"] == bob.describe_tags()["Tags"] == []
+    with failing("InvalidInstanceID.NotFound"):
+        bob.terminate_instances(InstanceIds=[vm])
+    with failing("UnauthorizedOperation", status=403):
+        launch(ec2_client(gateway, "reader"))
+
+
+@pytest.mark.cloud("opennebula")
+def test_ids_tags_and_tokens_outlast_a_restart(serve):
+    first = serve()
+    wanted = {"ClientToken": "once", "TagSpecifications": tags("instance", tier="front")}
+    [vm] = launch(ec2_client(first), **wanted)
+    first.crash()
+    client = ec2_client(serve())
+    assert tags_of(instances(client, InstanceIds=[vm])[vm])["tier"] == "front"
+    assert launch(client, **wanted) == list(instances(client)) == [vm]
+    with failing("IdempotentParameterMismatch"):
+        launch(client, ClientToken="once")
+
+
+def test_lists_are_filtered_and_paged(client):
+    made = launch(client, 7, TagSpecifications=tags("instance", tier="front", spare=""))
+    client.create_tags(Resources=made[:2], Tags=[{"Key": "tier", "Value": "back[1]"}])
+    client.delete_tags(Resources=made[:1], Tags=[{"Key": "spare"}, {"Key": "tier", "Value": "no"}])
+    pages = client.get_paginator("describe_instances").paginate(PaginationConfig={"PageSize": 5})
+    paged = [[each["Instances"][0]["InstanceId"] for each in page["Reservations"]] for page in pages]
+    assert paged == [sorted(made)[:5], sorted(made)[5:]]
+    assert list(instances(client, Filters=where("tag:tier", "b?ck[1]"))) == sorted(made[:2])
+    assert list(instances(client, Filters=where("tag-key", "spare"))) == sorted(made[1:])
+    both = where("tag:tier", "front") + where("instance-id", made[0], made[6])
+    assert list(instances(client, Filters=both)) == made[6:]
+    pages = client.get_paginator("describe_tags").paginate(PaginationConfig={"PageSize": 5})
+    assert len(set(map(str, pages.search("Tags")))) == 13
+    [size] = client.describe_instance_types(InstanceTypes=["t3.medium"])["InstanceTypes"]
+    assert (size["VCpuInfo"]["DefaultVCpus"], size["MemoryInfo"]["SizeInMiB"]) == (2, 4096)
+
+
+def test_what_cannot_be_honoured_is_refused_by_name(gateway, client, alice):
+    with failing("AuthFailure", status=401):
+        ec2_client(gateway, secret="wrong").describe_instances()
+    with failing("InvalidAction", "DescribeFleets"):
+        client.describe_fleets()
+    with failing("UnsupportedOperation", "hypervisor"):
+        instances(client, Filters=where("hypervisor", "xen"))
+    with failing("UnsupportedOperation", "Monitoring.Enabled"):
+        launch(client, Monitoring={"Enabled": True})
+    with failing("UnsupportedOperation", "TagSpecification"):
+        launch(client, TagSpecifications=tags("volume", tier="front"))
+    with failing("InvalidInstanceID.Malformed"):
+        instances(client, InstanceIds=["web"])
+    with failing("InvalidAMIID.NotFound"):
+        launch(client, ImageId="ami-12345678")
+    with failing("InvalidKeyPair.NotFound"):
+        launch(client, KeyName="none")
+    with failing("InvalidKey.Format"):
+        client.import_key_pair(KeyName="bad", PublicKeyMaterial="no key")
+    with failing("DryRunOperation", status=412):
+        launch(client, DryRun=True)
+    with failing("DryRunOperation"):
+        client.import_key_pair(KeyName="dry", PublicKeyMaterial=PUBLIC_KEY, DryRun=True)
+    assert alice.list("compute") == client.describe_key_pairs()["KeyPairs"] == []
+
+
+def test_too_few_machines_leave_none(serve, config):
+    config["providers"]["box"]["capacity"] = 2
+    gateway = serve()
+    client = ec2_client(gateway)
+    with failing("InsufficientInstanceCapacity"):
+        launch(client, 3)
+    assert gateway.client("alice").list("compute") == []
+    assert len(launch(client, 3, MinCount=1)) == 2
+
+
+def test_snapshots_restore_and_the_console_is_read(client):
+    zone = client.describe_availability_zones()["AvailabilityZones"][0]["ZoneName"]
+    volume = client.create_volume(AvailabilityZone=zone, Size=2)["VolumeId"]
+    snapshot = client.create_snapshot(VolumeId=volume, Description="nightly")["SnapshotId"]
+    wait(client, "snapshot_completed", SnapshotIds=[snapshot])
+    [shown] = client.describe_snapshots(OwnerIds=["self"])["Snapshots"]
+    assert (shown["VolumeId"], shown["Description"]) == (volume, "nightly")
+    assert client.create_volume(AvailabilityZone=zone, SnapshotId=snapshot)["Size"] == 2
+    client.modify_volume(VolumeId=volume, Size=3)
+    assert client.describe_volumes(VolumeIds=[volume])["Volumes"][0]["Size"] == 3
+    client.delete_snapshot(SnapshotId=snapshot)
+    with failing("InvalidSnapshot.NotFound"):
+        client.describe_snapshots(SnapshotIds=[snapshot])
+    [vm] = launch(client)
+    assert "booting" in client.get_console_output(InstanceId=vm)["Output"]
+
+
+def test_a_region_selects_its_provider_and_any_other_has_them_all(serve, config):
+    config["providers"]["far"] = config["providers"]["box"] | {"regions": ["eu-west-1"]}
+    gateway = serve()
+    far, box, everywhere = (ec2_client(gateway, region=r) for r in ("eu-west-1", "box", "other-1"))
+    [vm] = launch(far)
+    assert gateway.client("alice").list("compute")[0].startswith("/compute/far_")
+    assert instances(box) == {}
+    assert instances(everywhere)[vm]["Placement"]["AvailabilityZone"] == "other-1b"
+    everywhere.import_key_pair(KeyName="mine", PublicKeyMaterial=PUBLIC_KEY)
+    assert [len(each.describe_key_pairs()["KeyPairs"]) for each in (box, far)] == [1, 0]
+    names = [each["RegionName"] for each in box.describe_regions()["Regions"]]
+    assert names == ["box", "eu-west-1", "far"]
+    identity = ec2_client(gateway, service="sts").get_caller_identity()
+    assert re.fullmatch(r"arn:aws:iam::\d{12}:user/alice", identity["Arn"])
+
+
+def test_the_aws_command_runs_a_machine(gateway, client, tmp_path):
+    program = shutil.which("aws", path=f"{sys.prefix}/bin")
+    if not program:
+        pytest.skip("awscli is not installed beside this Python")
+    keys = keys_of("alice")
+    env = {
+        "AWS_ACCESS_KEY_ID": keys["access_key"],
+        "AWS_SECRET_ACCESS_KEY": keys["secret_key"],
+        "AWS_DEFAULT_REGION": "box",
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+    aws = [program, "--endpoint-url", f"{gateway.url.rstrip('/')}/ec2/", "ec2"]
+    made = run([*aws, "run-instances", "--image-id", debian(client)], tmp_path, env)
+    [vm] = json.loads(made.stdout)["Instances"]
+    waited = run([*aws, "wait", "instance-running", "--instance-ids", vm["InstanceId"]], tmp_path, env)
+    assert waited.returncode == 0, waited.stderr

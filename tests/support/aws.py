@@ -1,0 +1,45 @@
+"""AWS's own clients, pointed at a gateway's EC2 front."""
+
+import contextlib
+
+import boto3
+import pytest
+from botocore.config import Config
+from botocore.exceptions import ClientError
+
+from support.waiting import PATIENCE
+
+SESSION = boto3.Session()  # keeps the parsed models
+BRISKLY = {"Delay": 0.1, "MaxAttempts": int(10 * PATIENCE)}
+
+
+def keys_of(user):
+    return {"access_key": f"KEY-{user}", "secret_key": f"the-secret-key-of-{user}"}
+
+
+def with_keys(config):
+    for user, settings in config["users"].items():
+        settings |= keys_of(user)
+    return config
+
+
+def ec2_client(gateway, user="alice", region="anywhere-1", service="ec2", secret=None):
+    keys = keys_of(user)
+    return SESSION.client(
+        service,
+        endpoint_url=f"{gateway.url.rstrip('/')}/ec2/",
+        region_name=region,
+        aws_access_key_id=keys["access_key"],
+        aws_secret_access_key=secret or keys["secret_key"],
+        config=Config(retries={"total_max_attempts": 1}, read_timeout=PATIENCE, proxies={}),
+    )
+
+
+@contextlib.contextmanager
+def failing(code, *causes, status=None):
+    with pytest.raises(ClientError) as caught:
+        yield
+    reply = caught.value.response
+    assert reply["Error"]["Code"] == code, reply["Error"]
+    assert all(cause in reply["Error"]["Message"] for cause in causes), reply["Error"]
+    assert status in (None, reply["ResponseMetadata"]["HTTPStatusCode"])
