@@ -57,7 +57,9 @@ dg_plugin *dg_plugin_named(dg_arena *arena, const char *name, dg_place place, dg
         return NULL;
     dg_plugin *plugin = DG_NEW(arena, dg_plugin);
     memcpy(&plugin->descriptor, entries,
-           entries->abi_minor < 2 ? offsetof(dg_plugin_descriptor, set_up) : sizeof *entries);
+           entries->abi_minor < 2   ? offsetof(dg_plugin_descriptor, set_up)
+           : entries->abi_minor < 3 ? offsetof(dg_plugin_descriptor, receive)
+                                    : sizeof *entries);
     return plugin;
 }
 
