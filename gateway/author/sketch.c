@@ -94,12 +94,18 @@ static const dg_shape *find_records(dg_arena *arena, const dg_shape *structure, 
     return NULL;
 }
 
-static void write_inputs(dg_buffer *out, const survey *inputs)
+/* A selector has one variable, so its earlier inputs are constants to be filled in. */
+static void write_inputs(dg_buffer *out, const survey *inputs, bool of_selector)
 {
+    const dg_strings *names = &inputs->required;
     dg_append(out, "\"");
-    DG_EACH (name, inputs->required)
-        dg_appendf(out, "%s%s=?%s", name == inputs->required.items ? "" : ", ", *name,
-                   dg_identifier(out->arena, *name, ""));
+    for (size_t i = 0; i < names->count; i++) {
+        dg_appendf(out, "%s%s=", i ? ", " : "", names->items[i]);
+        if (of_selector && i + 1 < names->count)
+            dg_append(out, "'VALUE'");
+        else
+            dg_appendf(out, "?%s", dg_identifier(out->arena, names->items[i], ""));
+    }
     dg_append(out, "\"");
 }
 
@@ -114,7 +120,7 @@ static void write_read(dg_buffer *out, const dg_signature *operation, const surv
     dg_appendf(out,
                inputs->required.count ? "    dg:select [ dg:by %s:id ; dg:input " : "    dg:all ",
                prefix);
-    write_inputs(out, inputs);
+    write_inputs(out, inputs, true);
     dg_appendf(out, "%s ;\n    dg:records [ a %s:CLASS ; dg:at \"%s\" ; dg:key \"%s\"",
                inputs->required.count ? " ]" : "", prefix, records ? path : ".",
                fields.id ? fields.id : "ID");
@@ -131,7 +137,7 @@ static void write_action(dg_buffer *out, const dg_signature *operation, const su
     const char *id = survey_of(out->arena, &operation->output, '/').id;
     dg_appendf(out, "    dg:%s %s:CLASS ;\n    dg:precondition \"(?x %s:id ?id)\" ;\n    dg:input ",
                dg_same(operation->rest.method, "DELETE") ? "destroys" : "on", prefix, prefix);
-    write_inputs(out, inputs);
+    write_inputs(out, inputs, false);
     dg_append(out, " .\n");
     if (id)
         dg_appendf(out, "# If it creates something, dg:id may be \"%s\".\n", id);

@@ -104,10 +104,12 @@ def test_a_sketch_starts_from_the_record_and_its_own_values(cli, tmp_path):
     rules = {"properties": {"id": {}} | {f"f{number}": {} for number in range(30)}}
     schema = {"properties": {"groups": {"type": "array", "items": rules}, "id": {}, "state": {}}}
     get = {"responses": {"200": {"content": {"application/json": {"schema": schema}}}}}
-    (tmp_path / "a.json").write_text(json.dumps({"openapi": "3", "paths": {"/vm": {"get": get}}}))
+    paths = {"/{zone}/vm/{id}": {"get": get}}
+    (tmp_path / "a.json").write_text(json.dumps({"openapi": "3", "paths": paths}))
     cli("import", "a.json", "--mapping", "a")
-    sketch = 'dg:at "." ; dg:key "id" ;\n#         a:state "state"'
-    assert sketch in (tmp_path / "a/reads.ttl").read_text()
+    sketch = (tmp_path / "a/reads.ttl").read_text()
+    assert 'dg:at "." ; dg:key "id" ;\n#         a:state "state"' in sketch
+    assert "zone='VALUE', id=?id" in sketch
 
 
 def test_a_starter_overwrites_nothing(cli, tmp_path):
