@@ -37,7 +37,7 @@ static bool read_load(dg_config_reader *self, const dg_yaml *map, dg_load *load)
     return true;
 }
 
-static bool check_currency(dg_config_reader *self, const char *code, dg_place place)
+bool dg_check_currency(dg_config_reader *self, const char *code, dg_place place)
 {
     return (strlen(code) == 3 && strspn(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 3) ||
            dg_fail_at(self->error, place, "a currency is three capitals, such as USD");
@@ -67,7 +67,7 @@ bool dg_read_upkeep(dg_config_reader *self, const dg_yaml *provider, const dg_up
     *upkeep = read;
     return dg_check_keys(self, map, KEYS) && dg_require(self, map, "currency") &&
            dg_read_text(self, map, "currency", &read->currency) &&
-           check_currency(self, read->currency, dg_yaml_get(map, "currency")->place) &&
+           dg_check_currency(self, read->currency, dg_yaml_get(map, "currency")->place) &&
            read_number(self, dg_yaml_get(map, "volume"), false, &read->volume) &&
            read_number(self, dg_yaml_get(map, "snapshot"), false, &read->snapshot) &&
            read_number(self, dg_yaml_get(map, "address"), false, &read->address);
@@ -83,7 +83,7 @@ static bool read_budget(dg_config_reader *self, const dg_yaml *map, dg_quota *qu
     memset(&quota->budget, 0, sizeof quota->budget);
     DG_EACH (entry, map->children) {
         dg_money money = {entry->key, 0};
-        if (!check_currency(self, entry->key, entry->place) ||
+        if (!dg_check_currency(self, entry->key, entry->place) ||
             !read_number(self, entry, false, &money.amount))
             return false;
         DG_PUSH(self->arena, quota->budget, money);

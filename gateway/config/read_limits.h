@@ -5,6 +5,8 @@
 #include "config/limits.h"
 #include "config/reader.h"
 
+bool dg_check_currency(dg_config_reader *self, const char *code, dg_place place);
+
 /* These leave NULL where the key is absent. */
 bool dg_read_capacity(dg_config_reader *self, const dg_yaml *provider,
                       const dg_capacity **capacity);
