@@ -2,6 +2,7 @@
 
 import contextlib
 import enum
+import re
 import shutil
 import signal
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from support.postgres import relay
 
 SETTLE = 2
 LEASE = 3
+ANNOUNCEMENT = re.compile(rb'"is_call":true,[^{}]*"state":"sending"')  # in an operation's history
 
 BORN = {
     "title": "swept",
@@ -89,7 +91,7 @@ class Rig(contextlib.ExitStack):
         """Counts the commits that announce calls, as each is on its way to PostgreSQL."""
         self._uncommitted += statements
         if self._uncommitted.endswith(b"COMMIT;\0"):
-            if b'"sending"' in self._uncommitted:
+            if ANNOUNCEMENT.search(self._uncommitted):
                 self.waves += 1
                 self.on_wave()
             self._uncommitted = b""
