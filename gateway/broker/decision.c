@@ -61,8 +61,8 @@ static void reject_all_sizes(const decider *self, const dg_candidate *candidate,
                              const dg_hearing *hearing)
 {
     const char *needs = dg_bounds_in_words(self->scratch, &hearing->bounds);
-    dg_standing *standing = reject(self, dg_offer_at(candidate->site, candidate->catalog),
-                                   DG_INVALID, dg_concat(self->scratch, "no size has ", needs, ""));
+    dg_standing *standing = reject(self, dg_common_offer(candidate), DG_INVALID,
+                                   dg_concat(self->scratch, "no size has ", needs, ""));
     standing->tentative = !hearing->particular && isinf(hearing->bounds.most[DG_BY_PRICE]);
     if (standing->tentative)
         standing->offer = made_to_measure(self, candidate);
@@ -101,8 +101,8 @@ static dg_stock *stock_for(const decider *self, const dg_candidate *candidate)
     bool is_machine = self->inquiry->request->entity.kind->boots;
     if (is_machine && candidate->stock->sized)
         return candidate->stock;
-    dg_offer offer = is_machine ? made_to_measure(self, candidate)
-                                : dg_offer_at(candidate->site, candidate->catalog);
+    dg_offer offer = is_machine && !candidate->bid ? made_to_measure(self, candidate)
+                                                   : dg_common_offer(candidate);
     return dg_stock_of_one(self->scratch, &offer, self->error);
 }
 
@@ -111,7 +111,7 @@ static bool consider(decider *self, const dg_candidate *candidate)
     const dg_error *failure = candidate->failure;
     if (!candidate->catalog) {
         reject(self, dg_offer_at(candidate->site, NULL), failure ? failure->cause : DG_UNAVAILABLE,
-               failure ? failure->message : "its catalog has not been loaded");
+               failure ? failure->message : "it has not answered in time");
         return true;
     }
     dg_hearing *hearing = DG_NEW(self->scratch, dg_hearing);
@@ -119,8 +119,7 @@ static bool consider(decider *self, const dg_candidate *candidate)
     if (!stock || !dg_hear(&self->session, candidate->node, stock, hearing, self->error))
         return false;
     if (hearing->rejection)
-        reject(self, dg_offer_at(candidate->site, candidate->catalog), hearing->cause,
-               hearing->rejection);
+        reject(self, dg_common_offer(candidate), hearing->cause, hearing->rejection);
     else
         search(self, candidate, hearing);
     return true;
@@ -184,9 +183,12 @@ static bool decide(decider *self, bool pinned, dg_candidates *candidates)
     if (!dg_session_open(self->scratch, dg_bench_for(inquiry->engine->market, inquiry->user),
                          situation, &self->session, self->error))
         return false;
-    DG_EACH (candidate, *candidates)
+    DG_EACH (candidate, *candidates) {
         if (!consider(self, candidate))
             return false;
+        if (candidate->bid)
+            DG_PUSH(inquiry->arena, self->ranking->bids, *candidate->bid);
+    }
     rank(self);
     return true;
 }
@@ -194,7 +196,8 @@ static bool decide(decider *self, bool pinned, dg_candidates *candidates)
 bool dg_decide(const dg_inquiry *inquiry, bool pinned, dg_candidates *candidates,
                dg_ranking *ranking, dg_error *error)
 {
-    decider self = {.scratch = dg_arena_new(), .inquiry = inquiry, .ranking = ranking, .error = error};
+    decider self = {
+        .scratch = dg_arena_new(), .inquiry = inquiry, .ranking = ranking, .error = error};
     *ranking = (dg_ranking){0};
     bool sound = decide(&self, pinned, candidates);
     dg_arena_free(self.scratch);

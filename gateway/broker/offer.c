@@ -41,7 +41,7 @@ static double price_by_parts(const dg_amounts *rates, const dg_offer *offer)
 }
 
 /* The more particular source wins, and the configuration over the provider. */
-static void add_price(dg_offer *offer, dg_price own)
+void dg_price_offer(dg_offer *offer, dg_price own)
 {
     const dg_terms_of_sale *sale = &offer->site->account->config->sale;
     const dg_price_list *list = dg_stall_of(offer->site)->prices;
@@ -70,8 +70,8 @@ static dg_offer offer_of(dg_site *site, const dg_catalog *catalog, dg_term size,
     for (dg_cursor fact = dg_listed(catalog, size, AL_ARCHITECTURE); dg_cursor_next(&fact);)
         if (!offer.architecture || dg_same(offer.architecture, "x86"))
             offer.architecture = dg_spelling(catalog->terms, fact.triple.object);
-    add_price(&offer, (dg_price){dg_listed_number(catalog, size, AL_PRICE, NAN),
-                                 dg_listed_text(catalog, DG_ACCOUNT, AL_CURRENCY)});
+    dg_price_offer(&offer, (dg_price){dg_listed_number(catalog, size, AL_PRICE, NAN),
+                                      dg_listed_text(catalog, DG_ACCOUNT, AL_CURRENCY)});
     return offer;
 }
 
@@ -90,7 +90,7 @@ dg_offer dg_offer_of_size(dg_site *site, const dg_catalog *catalog, const char *
     offer.size = size;
     offer.cores = cores;
     offer.memory = memory;
-    add_price(&offer, (dg_price){0});
+    dg_price_offer(&offer, (dg_price){0});
     return offer;
 }
 
@@ -106,7 +106,8 @@ dg_offer dg_offer_of_machine(dg_site *site, const dg_catalog *catalog, const dg_
     const dg_terms *terms = dg_graph_terms(graph);
     dg_term size = dg_graph_object(graph, machine, hub_property(site, DG_HUB "resourceTemplate"));
     double cores = 0, memory = 0;
-    dg_number_of(terms, dg_graph_object(graph, machine, hub_property(site, DG_HUB "cores")), &cores);
+    dg_number_of(terms, dg_graph_object(graph, machine, hub_property(site, DG_HUB "cores")),
+                 &cores);
     dg_number_of(terms, dg_graph_object(graph, machine, hub_property(site, DG_HUB "memory")),
                  &memory);
     return dg_offer_of_size(site, catalog, size ? dg_spelling(terms, size) : NULL, cores, memory);
@@ -141,7 +142,8 @@ static dg_term rounded_up(const dg_catalog *catalog, const dg_offer *least)
 {
     dg_term best = DG_NONE;
     DG_EACH (size, catalog->templates)
-        if (dg_is_size(size) && dg_listed_number(catalog, size->node, AL_CORES, -1) >= least->cores &&
+        if (dg_is_size(size) &&
+            dg_listed_number(catalog, size->node, AL_CORES, -1) >= least->cores &&
             dg_listed_number(catalog, size->node, AL_MEMORY, -1) >= least->memory &&
             is_ordinary(catalog, size->node, least->architecture) &&
             (!best || dg_compare_sizes(catalog, size->node, best) < 0))

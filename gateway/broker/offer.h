@@ -20,9 +20,10 @@ typedef struct {
     double gpus;
     const char *architecture, *region; /* NULL if not known */
     dg_price price;
-    bool billed; /* not one of the user's own clouds */
-    bool imposed; /* a create must be given this size, which its mapping might not pick */
+    bool billed;       /* not one of the user's own clouds */
+    bool imposed;      /* a create must be given this size, which its mapping might not pick */
     const char *image; /* the type identifier of one that a create must be given, or NULL */
+    const char *bid;   /* the id of the peer's firm bid that it is, or NULL */
 } dg_offer;
 
 /* What all of a site's offers have in common. `catalog` may be NULL. */
@@ -44,6 +45,9 @@ dg_offer dg_offer_of_machine(dg_site *site, const dg_catalog *catalog, const dg_
  * `present` gives what it leaves out, and is the result if it says nothing. */
 dg_offer dg_offer_after(dg_site *site, const dg_catalog *catalog, const dg_request *request,
                         const dg_offer *present);
+
+/* Gives it the configuration's price, or else its provider's `own`. */
+void dg_price_offer(dg_offer *offer, dg_price own);
 
 /* Whether its price is known, and in the gateway's currency. */
 bool dg_is_priced(const dg_offer *offer);

@@ -4,6 +4,7 @@
 #include "broker/admission.h"
 #include "broker/market.h"
 #include "broker/placement.h"
+#include "broker/tender.h"
 #include "enact/history.h"
 #include "enact/oversight.h"
 
@@ -25,7 +26,10 @@ static dg_application application_of(const dg_operation *operation, const dg_off
 static void admit(dg_operation *operation, const dg_order *order)
 {
     dg_application application = application_of(operation, dg_offer_in_hand(order->context));
-    dg_admit(&application, on_decided, operation);
+    if (dg_veto_on(order->context))
+        dg_take_verdict(operation, dg_veto_on(order->context));
+    else
+        dg_admit(&application, on_decided, operation);
 }
 
 static void settle(const dg_operation *operation)
@@ -55,6 +59,12 @@ typedef struct {
 
 static void apply_for_next(removal *self);
 
+static void stay(const removal *self)
+{
+    dg_reject_losers(self->ranking, NULL);
+    dg_stay(self->operation);
+}
+
 static void on_move_decided(void *context, const dg_error *refusal)
 {
     removal *self = context;
@@ -62,9 +72,12 @@ static void on_move_decided(void *context, const dg_error *refusal)
     if (refusal) {
         dg_history_remark(operation, "%s", refusal->message);
         apply_for_next(self);
-    } else if (!dg_relocate(operation, self->offer->site,
-                            dg_templates_for(operation->arena, self->offer))) {
-        dg_stay(operation);
+    } else if (dg_relocate(operation, self->offer->site,
+                           dg_templates_for(operation->arena, self->offer))) {
+        operation->choice.bid = self->offer->bid;
+        dg_reject_losers(self->ranking, self->offer);
+    } else {
+        stay(self);
     }
 }
 
@@ -79,7 +92,7 @@ static void apply_for_next(removal *self)
             return;
         }
     }
-    dg_stay(operation);
+    stay(self);
 }
 
 static void on_ranked(void *context, const dg_ranking *ranking, const dg_error *error)
@@ -105,6 +118,7 @@ static void rehouse(dg_operation *operation)
                                  .request = operation->request,
                                  .depth = 1,
                                  .terse = true,
+                                 .tender.firm = true,
                                  .done = on_ranked,
                                  .context = self});
 }

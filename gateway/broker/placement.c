@@ -1,8 +1,10 @@
 #include "broker/placement.h"
 
 #include "base/json.h"
+#include "broker/bidder.h"
 #include "broker/broker.h"
 #include "broker/report.h"
+#include "broker/tender.h"
 #include "config/audit.h"
 #include "enact/discretion.h"
 #include "provider/templates.h"
@@ -15,14 +17,21 @@ typedef struct {
     const dg_ranking *ranking;
     DG_VECTOR(const dg_offer *) untried; /* the best last */
     const dg_offer *offer;
-    dg_error refusal;   /* all so far */
-    dg_strings tried;   /* providers */
-    size_t lacked_room; /* how many offers they had no room for */
+    const dg_promise *promise; /* if the order accepts a bid of this gateway's */
+    const dg_error *veto;      /* if that bid is not open */
+    dg_error refusal;          /* all so far */
+    dg_strings tried;          /* providers */
+    size_t lacked_room;        /* how many offers they had no room for */
 } placement;
 
 const dg_offer *dg_offer_in_hand(const void *context)
 {
     return ((const placement *)context)->offer;
+}
+
+const dg_error *dg_veto_on(const void *context)
+{
+    return ((const placement *)context)->veto;
 }
 
 dg_strings dg_templates_for(dg_arena *arena, const dg_offer *offer)
@@ -49,6 +58,7 @@ static void release(void *context)
 
 static void finish(placement *self, const dg_answer *answer)
 {
+    dg_reject_losers(self->ranking, answer->error && answer->traceless ? NULL : self->offer);
     self->order.answer(self->order.context, answer);
     release(self);
 }
@@ -163,9 +173,11 @@ static void try_next(placement *self)
     self->offer = self->untried.items[--self->untried.count];
     self->order.site = self->offer->site;
     DG_PUSH(self->arena, self->tried, self->offer->site->account->name);
-    dg_choice choice = {.templates = dg_templates_for(arena, self->offer)};
+    dg_choice choice = {.templates = dg_templates_for(arena, self->offer),
+                        .bid = self->offer->bid,
+                        .promised = self->promise};
     DG_EACH (other, self->untried)
-        if ((*other)->site != self->offer->site)
+        if ((*other)->site != self->offer->site && !self->promise)
             choice.movable = self->order.request->entity.kind->boots;
     start(self, arena, choice);
 }
@@ -181,6 +193,14 @@ static void refuse(placement *self)
     finish(self, &(dg_answer){.error = &self->refusal, .traceless = true});
 }
 
+static void enlist(placement *self, const dg_offer *offer)
+{
+    if (!self->promise || dg_keeps_promise(self->promise, offer))
+        DG_PUSH(self->arena, self->untried, offer);
+    else
+        add_refusal(self, DG_UNAVAILABLE, "what else there is falls short of the bid", false);
+}
+
 /* A forecast may be wrong, and a repeat needs no room: so one that is only tentatively rejected is
  * tried if there is no other. */
 static void line_up(placement *self)
@@ -190,9 +210,9 @@ static void line_up(placement *self)
     DG_EACH (standing, ranking->rejected)
         tentative = !tentative && standing->tentative ? standing : tentative;
     if (tentative && !ranking->ranked.count)
-        DG_PUSH(self->arena, self->untried, &tentative->offer);
+        enlist(self, &tentative->offer);
     for (size_t i = ranking->ranked.count; i-- > 0;)
-        DG_PUSH(self->arena, self->untried, &ranking->ranked.items[i].offer);
+        enlist(self, &ranking->ranked.items[i].offer);
 }
 
 static void on_ranked(void *context, const dg_ranking *ranking, const dg_error *error)
@@ -212,6 +232,24 @@ static void on_ranked(void *context, const dg_ranking *ranking, const dg_error *
     refuse(self);
 }
 
+/* False if the order has gone its way. A repeat finds its bid closed, and must still be able to
+ * join the first; so it is refused only as it begins, at any of its user's sites. */
+static bool redeem(placement *self, const dg_engine *engine)
+{
+    dg_order *order = &self->order;
+    if (!order->accepts || order->dry_run || !order->user->providers.count)
+        return true;
+    dg_error *veto = DG_NEW(self->arena, dg_error);
+    self->promise =
+        dg_bid_redeem(self->arena, engine->core, order->user, order->accepts, order->request, veto);
+    if (self->promise)
+        return true;
+    self->veto = veto;
+    order->site = dg_engine_site(engine, order->user, dg_text_of(order->user->providers.items[0]));
+    start(self, dg_arena_new(), (dg_choice){0});
+    return false;
+}
+
 void dg_broker_order(dg_engine *engine, dg_arena *arena, const dg_order *order)
 {
     placement *self = DG_NEW(arena, placement);
@@ -222,10 +260,13 @@ void dg_broker_order(dg_engine *engine, dg_arena *arena, const dg_order *order)
         return;
     }
     self->order.user = dg_user_copy(arena, order->user);
+    if (!redeem(self, engine))
+        return;
     dg_rank_offers(&(dg_inquiry){.arena = arena,
                                  .engine = engine,
                                  .user = self->order.user,
-                                 .request = order->request,
+                                 .request = self->promise ? self->promise->request : order->request,
+                                 .tender.firm = !order->dry_run,
                                  .depth = DG_OFFERS_TRIED,
                                  .terse = !order->dry_run,
                                  .done = on_ranked,

@@ -13,6 +13,9 @@ enum {
  * create. */
 const dg_offer *dg_offer_in_hand(const void *placement);
 
+/* Why an operation may not begin, given its order's context; or NULL. */
+const dg_error *dg_veto_on(const void *placement);
+
 /* The type identifiers of what a create must be given to be this offer. */
 dg_strings dg_templates_for(dg_arena *arena, const dg_offer *offer);
 

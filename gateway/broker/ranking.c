@@ -1,8 +1,12 @@
 #include "broker/ranking.h"
 
 #include "base/clock.h"
+#include "broker/bidding.h"
 #include "broker/decision.h"
+#include "broker/tender.h"
 #include "enact/whereabouts.h"
+
+#include <math.h>
 
 /* A change that may not keep its client waiting still gives a catalog this long. */
 static const double LEAST_PATIENCE = 2;
@@ -18,6 +22,7 @@ typedef struct {
 typedef struct {
     gathering *whole;
     dg_candidate *candidate;
+    const dg_catalog *catalog; /* which the candidate gets with its bid */
 } errand;
 
 const char *dg_pinned_provider(dg_arena *arena, const dg_engine *engine, const dg_user *user,
@@ -56,13 +61,31 @@ static void try_to_decide(gathering *self)
         self->inquiry.done(self->inquiry.context, sound ? ranking : NULL, sound ? NULL : &error);
 }
 
-static void on_catalog(void *context, const dg_catalog *catalog, const dg_error *error)
+static void on_bid(void *context, const dg_offer *bid, const dg_error *error)
 {
     const errand *self = context;
-    self->candidate->catalog = catalog;
+    if (bid && self->whole->done)
+        dg_reject_bid(bid);
+    self->candidate->catalog = error ? NULL : self->catalog;
+    self->candidate->bid = bid;
     if (error)
         self->candidate->failure = dg_duplicate(self->whole->inquiry.arena, error, sizeof *error);
     try_to_decide(self->whole);
+}
+
+static void on_catalog(void *context, const dg_catalog *catalog, const dg_error *error)
+{
+    errand *self = context;
+    self->catalog = catalog;
+    if (error || self->whole->done ||
+        !dg_call_for_bid(&self->whole->inquiry, self->candidate->site, catalog, on_bid, self))
+        on_bid(self, NULL, error);
+}
+
+static double patience_with(const dg_inquiry *inquiry, const dg_site *site)
+{
+    return dg_may_bid(site) ? dg_bid_timeout(inquiry, site)
+                            : fmax(inquiry->engine->config->reply_within, LEAST_PATIENCE);
 }
 
 static void lose_patience(void *context)
@@ -83,18 +106,21 @@ void dg_rank_offers(const dg_inquiry *inquiry)
         if ((!pin || dg_same(pin, (*site)->account->name)) &&
             dg_user_uses(inquiry->user, (*site)->account->config))
             DG_PUSH(arena, self->candidates, {.site = *site});
-    bool waits = false;
+    double patience = 0;
     DG_EACH (candidate, self->candidates) {
         errand *fetching = DG_NEW(arena, errand);
-        *fetching = (errand){self, candidate};
+        *fetching = (errand){.whole = self, .candidate = candidate};
+        if (!self->inquiry.tender.call && dg_may_bid(candidate->site))
+            self->inquiry.tender.call = dg_bidding_id(arena);
         dg_catalogs_get(candidate->site->catalogs, candidate->site->account, arena, on_catalog,
                         fetching);
-        waits = waits || is_awaited(candidate);
+        if (is_awaited(candidate))
+            patience = fmax(patience, patience_with(inquiry, candidate->site));
     }
-    double patience = engine->config->reply_within;
-    if (waits)
-        dg_after_delay(arena, engine->loop, patience > LEAST_PATIENCE ? patience : LEAST_PATIENCE,
-                       lose_patience, self);
+    if (inquiry->tender.within > 0)
+        patience = fmin(patience, inquiry->tender.within);
+    if (patience > 0)
+        dg_after_delay(arena, engine->loop, patience, lose_patience, self);
     self->asking = false;
     try_to_decide(self);
 }

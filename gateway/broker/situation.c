@@ -105,7 +105,7 @@ static void add_provider(const narrator *self, dg_candidate *candidate, size_t p
     dg_graph *graph = self->graph;
     const dg_account *account = candidate->site->account;
     const dg_category *kind = self->inquiry->request->entity.kind;
-    dg_offer common = dg_offer_at(candidate->site, candidate->catalog);
+    dg_offer common = dg_common_offer(candidate);
     dg_term node = candidate->node = dg_state_provider(self->arena, graph, &common);
     dg_state_number(graph, node, AL_POSITION, (double)position);
     dg_state_number(graph, node, AL_MACHINES, (double)dg_machines_at(candidate->site));

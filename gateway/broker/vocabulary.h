@@ -5,38 +5,67 @@
 
 #include "broker/offer.h"
 
-#define DG_ALLOCATION_VOCABULARY(X)                                                                \
-    X(AL_OFFER, "Offer")                                                                           \
-    X(AL_OFFERED_BY, "offeredBy") X(AL_SIZE, "size") X(AL_CORES, "cores") X(AL_MEMORY, "memory")   \
-        X(AL_GPUS, "gpus") X(AL_DISK, "disk") X(AL_ARCHITECTURE, "architecture") X(                \
-            AL_PRICE, "price") X(AL_CURRENCY, "currency") X(AL_SPECIAL, "special")                 \
-            X(AL_WITHDRAWN, "withdrawn") X(AL_PREFERENCE, "preference") X(AL_RARITY, "rarity") X(  \
-                AL_PROVIDER, "Provider") X(AL_NAME, "name") X(AL_POSITION, "position")             \
-                X(AL_BILLED, "billed") X(AL_BURST, "burst") X(AL_REGION, "region") X(              \
-                    AL_MACHINES, "machines") X(AL_SIZED, "sized") X(AL_USUAL_MEMORY,               \
-                                                                    "usualMemory")                 \
-                    X(AL_LACKS_KIND, "lacksKind") X(AL_LACKS_TEMPLATE, "lacksTemplate") X(         \
-                        AL_NAMED_SIZE, "namedSize") X(AL_HAS_IMAGE, "hasImage")                    \
-                        X(AL_NAMED, "named") X(AL_TEMPLATE, "template") X(AL_RUNS, "runs") X(      \
-                            AL_SOFTWARE, "software") X(AL_NEEDS_DISK, "needsDisk")                 \
-                            X(AL_NEEDS_MEMORY, "needsMemory") X(AL_REQUEST, "request") X(          \
-                                AL_USER, "user") X(AL_GROUP, "group")                              \
-                                X(AL_PINNED, "pinned") X(AL_WANTS_SOFTWARE, "wantsSoftware") X(    \
-                                    AL_ARGUMENT, "argument") X(AL_LACKS, "lacks")                  \
-                                    X(AL_UNFIT, "unfit") X(AL_REJECTED, "rejected")                \
-                                        X(AL_RANK, "rank") X(AL_SECOND_RANK, "secondRank") X(      \
-                                            AL_THIRD_RANK,                                         \
-                                            "thirdRank") X(AL_FOURTH_RANK, "fourthRank")           \
-                                            X(AL_MEANS, "means") X(AL_LEAST_CORES, "leastCores")   \
-                                                X(AL_LEAST_MEMORY, "leastMemory") X(AL_LEAST_GPUS, \
-                                                                                    "leastGpus")   \
-                                                    X(AL_LEAST_DISK, "leastDisk") X(AL_MOST_PRICE, \
-                                                                                    "mostPrice")   \
-                                                        X(AL_MOST_RARITY, "mostRarity")            \
-                                                            X(AL_ONLY_ARCHITECTURE,                \
-                                                              "onlyArchitecture")                  \
-                                                                X(AL_ONLY_SIZE, "onlySize")        \
-                                                                    X(AL_MUST_BOOT, "mustBoot")
+/* clang-format off */
+#define DG_ALLOCATION_VOCABULARY(X) \
+    X(AL_OFFER, "Offer") \
+    X(AL_OFFERED_BY, "offeredBy") \
+    X(AL_SIZE, "size") \
+    X(AL_CORES, "cores") \
+    X(AL_MEMORY, "memory") \
+    X(AL_GPUS, "gpus") \
+    X(AL_DISK, "disk") \
+    X(AL_ARCHITECTURE, "architecture") \
+    X(AL_PRICE, "price") \
+    X(AL_CURRENCY, "currency") \
+    X(AL_SPECIAL, "special") \
+    X(AL_WITHDRAWN, "withdrawn") \
+    X(AL_PREFERENCE, "preference") \
+    X(AL_RARITY, "rarity") \
+    X(AL_PROVIDER, "Provider") \
+    X(AL_NAME, "name") \
+    X(AL_POSITION, "position") \
+    X(AL_BILLED, "billed") \
+    X(AL_BURST, "burst") \
+    X(AL_REGION, "region") \
+    X(AL_MACHINES, "machines") \
+    X(AL_SIZED, "sized") \
+    X(AL_USUAL_MEMORY, "usualMemory") \
+    X(AL_LACKS_KIND, "lacksKind") \
+    X(AL_LACKS_TEMPLATE, "lacksTemplate") \
+    X(AL_NAMED_SIZE, "namedSize") \
+    X(AL_HAS_IMAGE, "hasImage") \
+    X(AL_NAMED, "named") \
+    X(AL_TEMPLATE, "template") \
+    X(AL_RUNS, "runs") \
+    X(AL_SOFTWARE, "software") \
+    X(AL_NEEDS_DISK, "needsDisk") \
+    X(AL_NEEDS_MEMORY, "needsMemory") \
+    X(AL_REQUEST, "request") \
+    X(AL_USER, "user") \
+    X(AL_GROUP, "group") \
+    X(AL_PINNED, "pinned") \
+    X(AL_WANTS_SOFTWARE, "wantsSoftware") \
+    X(AL_ARGUMENT, "argument") \
+    X(AL_LACKS, "lacks") \
+    X(AL_UNFIT, "unfit") \
+    X(AL_REJECTED, "rejected") \
+    X(AL_RANK, "rank") \
+    X(AL_SECOND_RANK, "secondRank") \
+    X(AL_THIRD_RANK, "thirdRank") \
+    X(AL_FOURTH_RANK, "fourthRank") \
+    X(AL_MEANS, "means") \
+    X(AL_LEAST_CORES, "leastCores") \
+    X(AL_LEAST_MEMORY, "leastMemory") \
+    X(AL_LEAST_GPUS, "leastGpus") \
+    X(AL_LEAST_DISK, "leastDisk") \
+    X(AL_MOST_PRICE, "mostPrice") \
+    X(AL_MOST_RARITY, "mostRarity") \
+    X(AL_ONLY_ARCHITECTURE, "onlyArchitecture") \
+    X(AL_ONLY_SIZE, "onlySize") \
+    X(AL_MUST_BOOT, "mustBoot") \
+    X(AL_BIDS, "bids") \
+    X(AL_KNOWN_AS, "knownAs")
+/* clang-format on */
 
 enum {
     DG_RANKS = 4 /* from AL_RANK on */

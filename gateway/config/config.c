@@ -10,26 +10,13 @@ static const dg_config DEFAULTS = {.listen = "127.0.0.1:8787",
                                    .reply_within = 5,
                                    .finish_within = 1800,
                                    .reconcile_for = 3600,
-                                   .market.currency = "USD",
+                                   .market = {.currency = "USD", .bid_lifetime = 30},
                                    .reservations = DG_RESERVATION_DEFAULTS};
 
-static const char *const TOP_KEYS[] = {"listen",
-                                       DG_LISTENER_KEYS,
-                                       "state",
-                                       "lease",
-                                       "reply_within",
-                                       "finish_within",
-                                       "reconcile_for",
-                                       "users",
-                                       "keystone",
-                                       "oidc",
-                                       "providers",
-                                       "currency",
-                                       "exchange",
-                                       "policies",
-                                       "quotas",
-                                       "reservations",
-                                       NULL};
+static const char *const TOP_KEYS[] = {
+    "listen",       DG_LISTENER_KEYS, "state",    "lease",    "reply_within", "finish_within",
+    "bid_lifetime", "reconcile_for",  "users",    "keystone", "oidc",         "providers",
+    "currency",     "exchange",       "policies", "quotas",   "reservations", NULL};
 
 static bool read_listen(dg_config_reader *self, const dg_yaml *node)
 {

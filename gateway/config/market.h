@@ -31,6 +31,7 @@ typedef struct {
     const char *currency;
     dg_amounts exchange;     /* what one unit of each other currency is in that one */
     dg_policy_uses policies; /* none stands for the default */
+    double bid_lifetime;     /* seconds */
 } dg_market_config;
 
 typedef struct {
@@ -46,6 +47,7 @@ typedef struct {
     dg_amounts size_rates;    /* by the provider's name for the size */
     bool says_billed, billed; /* unless it says, the mapping does */
     bool burst;
+    double bid_timeout; /* seconds; 0 calls for no bids */
     DG_VECTOR(dg_software) software;
 } dg_terms_of_sale;
 

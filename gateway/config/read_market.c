@@ -131,6 +131,8 @@ bool dg_read_market(dg_config_reader *self, const dg_yaml *root)
 {
     dg_market_config *market = &self->config->market;
     return read_currency(self, root, &market->currency) &&
+           dg_read_seconds(self, root, "bid_lifetime", DG_SHORTEST_TIMEOUT,
+                           &market->bid_lifetime) &&
            read_exchange(self, dg_yaml_get(root, "exchange"), market) &&
            dg_read_policies(self, root, &market->policies);
 }
@@ -193,7 +195,8 @@ static bool read_software(dg_config_reader *self, const dg_yaml *map, dg_provide
 bool dg_read_sale(dg_config_reader *self, const dg_yaml *node, dg_provider_config *provider)
 {
     dg_terms_of_sale *sale = &provider->sale;
-    if (!dg_read_flag(self, node, "burst", &sale->burst))
+    if (!dg_read_flag(self, node, "burst", &sale->burst) ||
+        !dg_read_seconds(self, node, "bid_timeout", 0, &sale->bid_timeout))
         return false;
     sale->billed = sale->burst;
     sale->says_billed = sale->burst || dg_yaml_get(node, "billed");

@@ -294,6 +294,11 @@ static void withdraw_claims(const annotator *self, dg_term node, const dg_term_l
  * to honour. */
 static bool add_choice(annotator *self, dg_entity entity)
 {
+    dg_terms *terms = self->operation->terms;
+    const char *bid = self->operation->choice.bid;
+    if (bid)
+        inform(self, entity.node, dg_iri(terms, DG_ALLOCATION "bid"),
+               dg_string(terms, dg_text_of(bid)));
     self->overridden.count = 0;
     DG_EACH (template, self->operation->choice.templates)
         if (!add_template(self, entity, *template))

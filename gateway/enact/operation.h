@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
     dg_strings templates; /* type identifiers of a size and an image, where it has picked them */
     bool movable;         /* another provider may do, if this one has no room */
+    const char *bid;      /* its provider's, which it accepts; or NULL */
+    bool promised;        /* by a bid of this gateway's */
 } dg_choice;
 
 typedef struct {
@@ -33,6 +35,7 @@ typedef struct {
     void *context;
     const char *key; /* if set, orders with this key and an equal request share one operation */
     dg_choice choice;
+    const char *accepts; /* the id of a bid of this gateway's, for a create; or NULL */
 } dg_order;
 
 /* Takes over `arena`, which holds the request. `answer` may run before this returns. */

@@ -6,10 +6,15 @@ static const struct {
     const char *name;
     void (*serve)(dg_api_call *call);
 } SECTIONS[] = {
-    {"operations", dg_serve_operations}, {"providers", dg_serve_providers},
-    {"users", dg_serve_users},           {"owners", dg_serve_owners},
-    {"offers", dg_serve_offers},         {"usage", dg_serve_usage},
-    {"leftovers", dg_serve_leftovers},   {"reservations", dg_serve_reservations},
+    {"operations", dg_serve_operations},
+    {"providers", dg_serve_providers},
+    {"users", dg_serve_users},
+    {"owners", dg_serve_owners},
+    {"bids", dg_serve_bids},
+    {"offers", dg_serve_offers},
+    {"usage", dg_serve_usage},
+    {"leftovers", dg_serve_leftovers},
+    {"reservations", dg_serve_reservations},
     {"graph", dg_serve_graph},
 };
 

@@ -28,6 +28,7 @@ void dg_serve_operations(dg_api_call *call);
 void dg_serve_providers(dg_api_call *call);
 void dg_serve_users(dg_api_call *call);
 void dg_serve_owners(dg_api_call *call);
+void dg_serve_bids(dg_api_call *call);
 void dg_serve_usage(dg_api_call *call);
 void dg_serve_leftovers(dg_api_call *call);
 void dg_serve_reservations(dg_api_call *call);

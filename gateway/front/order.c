@@ -1,5 +1,6 @@
 #include "front/order.h"
 
+#include "broker/bidding.h"
 #include "broker/broker.h"
 
 dg_request *dg_request_for(const dg_visit *visit, const dg_wish *wish, dg_arena *arena,
@@ -22,11 +23,14 @@ void dg_place_order(const dg_visit *visit, dg_site *site, const dg_wish *wish,
 {
     dg_arena *arena = dg_arena_new();
     dg_error unused;
-    dg_broker_order(visit->engine, arena, &(dg_order){.site = site,
-                                          .user = visit->user,
-                                          .request = dg_request_for(visit, wish, arena, &unused),
-                                          .dry_run = visit->dry_run,
-                                          .answer = answer,
-                                          .context = context,
-                                          .key = visit->key});
+    dg_broker_order(
+        visit->engine, arena,
+        &(dg_order){.site = site,
+                    .user = visit->user,
+                    .request = dg_request_for(visit, wish, arena, &unused),
+                    .dry_run = visit->dry_run,
+                    .answer = answer,
+                    .context = context,
+                    .key = visit->key,
+                    .accepts = dg_copy(arena, dg_exchange_header(visit->exchange, DG_BID_HEADER))});
 }

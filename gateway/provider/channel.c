@@ -148,7 +148,7 @@ static void start_transfer(errand *self, void (*done)(void *, const dg_transfer_
         .arena = self->arena,
         .request = self->step.request,
         .changes = is_call && self->call->changes,
-        .timeout = self->channel->timeout,
+        .timeout = self->call->timeout > 0 ? self->call->timeout : self->channel->timeout,
         .may_send = is_call ? may_send : NULL,
         .receive = on_body,
         .done = done,

@@ -18,7 +18,9 @@ paths:
       responses: {"200": {$ref: "#/components/responses/Entities"}}
     post:
       operationId: create
-      parameters: [{name: Idempotency-Key, in: header, schema: {type: string}}]
+      parameters:
+        - {name: Idempotency-Key, in: header, schema: {type: string}}
+        - {name: Dragoman-Bid, in: header, schema: {type: string}}
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Request"}}}}
       responses: {"201": {$ref: "#/components/responses/Created"}}
   /{collection}/{id}:

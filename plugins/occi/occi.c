@@ -36,6 +36,12 @@ static bool is_read(const dg_plugin_call *call)
     return dg_same(call->rest.method, "GET");
 }
 
+/* Such a call is the gateway's own, to its like, and passes as it is in both directions. */
+static bool is_for_dragoman(const dg_plugin_call *call)
+{
+    return dg_after(call->rest.target, "/dragoman/");
+}
+
 static dg_plugin_step payload(const char *json)
 {
     return (dg_plugin_step){.move = DG_PLUGIN_PAYLOAD, .payload = {json, strlen(json)}};
@@ -123,6 +129,9 @@ static const char *target_for(dg_web_context *context, dg_arena *arena, const pe
 static dg_plugin_step spell(dg_web_context *context, dg_arena *arena, const peer *self,
                             const dg_plugin_call *call, dg_web_route route)
 {
+    dg_web_append(context, &route.headers, context->host->trail(context->scope));
+    if (is_for_dragoman(call))
+        return dg_web_send(context, route.address, route.headers, &call->rest);
     dg_peer_place place = place_in(self, call);
     const char *collection = dg_peer_collection_of(&self->directory, place.kind);
     if (place.kind && !self->directory.arena)
@@ -137,7 +146,6 @@ static dg_plugin_step spell(dg_web_context *context, dg_arena *arena, const peer
     request.reply_type = is_read(call) && place.kind && !place.id ? LIST_TYPES : "text/plain";
     if (request.body && !put_in_text(context, arena, &request))
         return dg_web_fault(context, BAD_REQUEST, "400", context->refusal.message);
-    dg_web_append(context, &route.headers, context->host->trail(context->scope));
     return dg_web_send(context, route.address, route.headers, &request);
 }
 
@@ -196,6 +204,8 @@ static dg_plugin_step read_success(dg_web_context *context, dg_arena *arena, pee
                                    const dg_plugin_call *call, const dg_plugin_reply *reply)
 {
     dg_peer_place place = place_in(self, call);
+    if (is_for_dragoman(call))
+        return payload(DG_WEB_FORMAT(context, "%s", reply->body.data));
     if (place.id && !is_read(call))
         return payload("{}");
     if (place.kind && !place.id && is_read(call) && reply->status == NO_CONTENT)

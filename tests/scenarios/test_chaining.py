@@ -10,7 +10,9 @@ from clouds.occi.fixtures import PeerProxy, at_peer
 from clouds.proxy import Reply
 from support.gateway import configuration, serving, token_of, write_configuration
 from support.occi import PUBLIC_KEY, link, mixin, refused, ssh_key, user_data
+from support.operations import Operations
 from support.people import SANDBOX
+from support.waiting import PATIENCE, eventually
 
 pytestmark = pytest.mark.cloud("occi")
 
@@ -24,7 +26,7 @@ def another(dragoman, tmp_path_factory):
 
 
 def chained(url, **credentials):
-    return {"mapping": "occi", "endpoint": url, "credentials": credentials}
+    return {"mapping": "occi", "endpoint": url, "credentials": credentials, "bid_timeout": PATIENCE}
 
 
 def answer(proxy, action, *reply, **selection):
@@ -163,6 +165,30 @@ def test_a_peer_that_answers_early_is_waited_for(another, serve, config):
         assert (grown["memory"], grown["state"]) == (4, "active")
         nic = alice.create("networkinterface", source=vm, target=alice.create("network"))
         assert alice.get(nic)["state"] == "active"
+
+
+def test_a_delete_that_fails_after_the_peers_answer_leaves_the_owner(another, serve, config, proxy):
+    with another(config | {"reply_within": 0}) as peer:
+        config["providers"]["peer"] = chained(peer.url, token=token_of("bob"))
+        bob, alice = peer.client("bob"), serve(reply_within=0).client("alice")
+        vm = alice.create("compute")
+        assert Operations(alice).settle() == ["done"]
+
+        answer(proxy, "delete compute", 403, b"it is protected", FROM_THE_PEER)
+        gate = proxy.gate("delete compute")
+        alice.delete(vm)
+        gate.await_call()
+        eventually(lambda: bob.list("compute") == [])
+        assert len(bob.request("GET", "/compute/", headers={"Dragoman-Via": ""}).locations) == 1
+        gate.open()
+        assert "failed" in Operations(alice).settle()
+        assert alice.list("compute") == [vm]
+        assert "it is protected" in alice.get(vm)["state.message"]
+
+        proxy.heal()
+        alice.delete(vm)
+        Operations(alice).settle()
+        assert alice.list("compute") == bob.list("compute") == []
 
 
 def test_a_size_that_is_not_allowed_cannot_be_had_by_its_numbers(serve, adapter):

@@ -13,18 +13,22 @@ from clouds.sandbox_adapter import SandboxAdapter
 from support.gateway import configuration, serving
 from support.occi import native
 from support.people import SANDBOX, api, bearer
+from support.waiting import PATIENCE
 
 NUMBERS = itertools.count()
+BIDS = "/dragoman/bids"
 
 
 class Call(proxy.Call):
     @property
     def is_read(self):
-        return self.method == "GET"
+        return self.method == "GET" or self.path.startswith(BIDS)
 
     @property
     def action(self):
-        """Such as `list compute`, `stop compute` or `discover`."""
+        """Such as `list compute`, `stop compute`, `discover`, `call` or `reject`."""
+        if self.path.startswith(BIDS):
+            return "call" if self.method == "POST" else "reject"
         url = urlsplit(self.path)
         kind, _, id_ = url.path[1:].partition("/")
         verbs = {"GET": ("list", "get"), "POST": ("create", "update"), "DELETE": ("", "delete")}
@@ -75,6 +79,7 @@ class OcciAdapter(Adapter):
             "endpoint": between.url,
             "credentials": {"token": token},
             "images": {"debian-12": "debian-12"},
+            "bid_timeout": PATIENCE,
         }
 
     def compute(self, path):
