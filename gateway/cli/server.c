@@ -8,6 +8,7 @@
 #include "front/front.h"
 #include "front/reservations.h"
 #include "provider/trail.h"
+#include "reverse/reverse.h"
 
 #include <malloc.h>
 
@@ -49,7 +50,8 @@ typedef struct {
 static void authenticate(void *context)
 {
     const arrival *self = context;
-    dg_authenticate(self->engine->access, self->exchange, route, self->engine);
+    if (!dg_reverse_handle(self->engine, self->exchange))
+        dg_authenticate(self->engine->access, self->exchange, route, self->engine);
 }
 
 static void handle(void *context, dg_exchange *exchange)
@@ -69,7 +71,7 @@ bool dg_server_equip(dg_engine *engine, dg_error *error)
 {
     engine->access =
         dg_access_open(engine->arena, engine->config, engine->loop, engine->store, error);
-    return engine->access && dg_broker_open(engine, error);
+    return engine->access && dg_broker_open(engine, error) && dg_reverse_open(engine, error);
 }
 
 static void free_listener(void *listener)
