@@ -1,6 +1,7 @@
 #include "records.h"
 
-#define STANDARD_SCHEMES "http://schemas.ogf.org/"
+/* A Dragoman may list such an image under its provider's scheme too, with the same term. */
+#define PORTABLE_IMAGES "urn:dragoman:os_tpl#"
 
 /* Of the first in a list of type identifiers. NULL gives "". */
 static const char *term_in(dg_arena *arena, const char *identifiers)
@@ -85,7 +86,7 @@ json_t *dg_peer_entity_record(const dg_peer_reply *reply, const dg_occi_message 
 /* What two mixins must share to be taken for each other; NULL for one of the standard's. */
 static const char *likeness_of(dg_arena *arena, const dg_occi_category *mixin)
 {
-    return dg_after(mixin->scheme, STANDARD_SCHEMES)
+    return dg_after(mixin->scheme, DG_PEER_STANDARD_SCHEMES)
                ? NULL
                : dg_concat(arena, term_in(arena, mixin->rel), " ", mixin->term);
 }
@@ -106,7 +107,8 @@ json_t *dg_peer_model_record(dg_arena *arena, const dg_occi_message *model)
     json_t *categories = json_array();
     DG_EACH (category, model->categories) {
         const char *id = dg_type_id(arena, category), *likeness = likeness_of(arena, category);
-        const char *name = likeness && count_of(counts, likeness) == 1 ? category->term : id;
+        bool is_portable = dg_same(category->scheme, PORTABLE_IMAGES);
+        const char *name = is_portable || (likeness && count_of(counts, likeness) == 1) ? category->term : id;
         json_array_append_new(categories,
                               json_pack("{ss ss ss ss*}", "id", id, "name", name, "rel",
                                         term_in(arena, category->rel), "title", category->title));

@@ -4,6 +4,8 @@
 
 #include "reading.h"
 
+#define DG_PEER_STANDARD_SCHEMES "http://schemas.ogf.org/"
+
 /* The term of an entity's kind, or NULL. */
 const char *dg_peer_kind_in(const dg_occi_message *entity);
 

@@ -98,6 +98,13 @@ def test_no_other_reply_passes_for_an_empty_list_or_a_missing_entity(alice, prox
         alice.get(disk)
 
 
+def test_a_vendors_kind_does_not_take_the_place_of_the_standards(serve, proxy):
+    namesake = 'Category: storage; scheme="urn:vendor#"; class="kind"; location="/vendor/"\n'
+    proxy.rewrite("discover", r"\A", namesake)
+    assert serve().client("alice").create("storage", size=1)
+    assert proxy.changes() == ["create storage"]
+
+
 def test_a_refusal_keeps_its_words_and_gets_a_fitting_status(alice, proxy):
     with refused(400, "no size has 99 cores"):
         alice.create("compute", cores=99)

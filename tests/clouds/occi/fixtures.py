@@ -67,7 +67,8 @@ def as_native(sandbox_ids):
 
 class OcciAdapter(Adapter):
     name = "peer"
-    lacks = SandboxAdapter.lacks | {"fixed sizes"}  # its model does not say how large they are
+    # Its model does not say how large its sizes are, and the rest is not mapped.
+    lacks = frozenset({"fixed sizes", "snapshot", "save", "boot log"})
     hides = SandboxAdapter.hides | {"title"}
 
     def __init__(self, peer, between):
@@ -84,7 +85,7 @@ class OcciAdapter(Adapter):
 
     def compute(self, path):
         facts = self.cloud.compute(at_peer(path))
-        return facts | {name: as_native(facts[name]) for name in ("volumes", "networks")}
+        return facts | {name: as_native(facts[name]) for name in ("volumes", "networks", "groups")}
 
     def storage(self, path):
         facts = self.cloud.storage(at_peer(path))
@@ -92,6 +93,13 @@ class OcciAdapter(Adapter):
 
     def network(self, path):
         return self.cloud.network(at_peer(path))
+
+    def ipreservation(self, path):
+        facts = self.cloud.ipreservation(at_peer(path))
+        return facts | {"machines": as_native(facts["machines"])}
+
+    def securitygroup(self, path):
+        return self.cloud.securitygroup(at_peer(path))
 
     def crowd(self, count):
         """The proxy multiplies one real machine."""
