@@ -46,7 +46,8 @@ static json_t *document_of(const dg_peer_reply *reply, const char *name, json_t 
     return dg_json_keep(reply->arena, json_pack("{so}", name, content));
 }
 
-static bool add_kinds(const dg_peer_reply *reply, const dg_occi_message *model, bool standard, dg_peer_directory *directory)
+static bool add_kinds(const dg_peer_reply *reply, const dg_occi_message *model, bool standard,
+                      dg_peer_directory *directory)
 {
     DG_EACH (category, model->categories) {
         bool is_standard = dg_after(category->scheme, DG_PEER_STANDARD_SCHEMES);
@@ -61,7 +62,8 @@ json_t *dg_peer_read_model(const dg_peer_reply *reply, dg_peer_directory *direct
 {
     dg_occi_message model = {0};
     /* A vendor's kind may have the term of a standard one, and the first is taken. */
-    if (!read_lines(reply, &model) || !add_kinds(reply, &model, true, directory) || !add_kinds(reply, &model, false, directory))
+    if (!read_lines(reply, &model) || !add_kinds(reply, &model, true, directory) ||
+        !add_kinds(reply, &model, false, directory))
         return NULL;
     if (directory->collections.count)
         return document_of(reply, "model", dg_peer_model_record(reply->arena, &model));

@@ -108,7 +108,8 @@ json_t *dg_peer_model_record(dg_arena *arena, const dg_occi_message *model)
     DG_EACH (category, model->categories) {
         const char *id = dg_type_id(arena, category), *likeness = likeness_of(arena, category);
         bool is_portable = dg_same(category->scheme, PORTABLE_IMAGES);
-        const char *name = is_portable || (likeness && count_of(counts, likeness) == 1) ? category->term : id;
+        const char *name =
+            is_portable || (likeness && count_of(counts, likeness) == 1) ? category->term : id;
         json_array_append_new(categories,
                               json_pack("{ss ss ss ss*}", "id", id, "name", name, "rel",
                                         term_in(arena, category->rel), "title", category->title));
