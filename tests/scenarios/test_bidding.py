@@ -299,7 +299,7 @@ def test_a_call_does_not_go_round_a_circle(start, peer, keep):
     back.add("call", noted)
     vm = alice.create("compute")
     assert alice.get(vm)["state"] == "active"
-    assert statuses == [400, 400]  # for the second's bid, and for its own call when that wins
+    assert statuses == [400] * 3  # once in the round of each gateway
     assert back.changes() == []
 
 
