@@ -6,7 +6,11 @@ from support.gateway import Gateway, run
 from support.occi import IP_NETWORK, link, provider, refused
 from support.places import CHECKOUT
 
-STRICT_SHELL = 'set -eo pipefail; curl() { command curl --fail-with-body "$@"; }\n'
+STRICT_SHELL = """
+set -eo pipefail
+export AWS_EC2_METADATA_DISABLED=true PATH=/usr/bin:$PATH
+curl() { command curl --fail-with-body "$@"; }
+"""
 
 
 def test_a_machines_life_cycle(demo):
@@ -62,6 +66,6 @@ def test_the_printed_lines_work_in_order(dragoman, tmp_path):
         result = run(["bash", "-c", STRICT_SHELL + tour], tmp_path)
         assert result.returncode == 0, result.stdout + result.stderr
         assert gateway.client().list("compute") == []
-    shown = ["debian-12", "occi.compute.cores=1", "ChangePlan", "occi.compute.cores=2"]
+    shown = ["debian-12", "occi.compute.cores=1", "ChangePlan", "occi.compute.cores=2", "InstanceId"]
     positions = [result.stdout.index(text) for text in shown]
     assert positions == sorted(positions)
