@@ -71,8 +71,9 @@ static bool check_defined(dg_entry entry, const char *word, dg_term node, dg_err
 
 static bool check_word(dg_entry entry, const dg_word *word, dg_error *error)
 {
-    static const char *const TYPES[] = {"a string", "a number that is not negative",
-                                        "true or false", "a prefixed name", "a block in [ ]"};
+    static const char *const TYPES[] = {"a string",       "a number that is not negative",
+                                        "true or false",  "a prefixed name",
+                                        "a block in [ ]", "a block in [ ] or a name"};
     dg_term_list values = dg_entry_terms(entry, word->name);
     if (!values.count && word->use == DG_REQUIRED)
         return dg_fail_at(error, dg_entry_place(entry, word->name), "dg:%s is missing", word->name);

@@ -19,6 +19,7 @@ typedef enum {
     DG_TAKES_BOOLEAN,
     DG_TAKES_NAME,
     DG_TAKES_ENTRY,
+    DG_TAKES_ANY_ENTRY, /* which another document may define */
 } dg_word_type;
 
 typedef enum {

@@ -9,6 +9,7 @@
 
 enum {
     MOST_MADE = 100,
+    MOST_KEPT = 5000,
     LONGEST_KEY = 255
 };
 
@@ -89,6 +90,9 @@ static bool add_made(dg_served_call *call)
         return false;
     if (call->least > most)
         return dg_call_fail(call, "invalid", "%s is more than %s", served->least, served->most);
+    if (class && !class->hub_class && dg_kept_count(call, *call->sites.items) >= MOST_KEPT)
+        return dg_call_fail(call, "quota", "The gateway keeps at most %d things for a user",
+                            MOST_KEPT);
     const dg_served_input *key = dg_input_use(call, served->key);
     if (key && (strlen(key->text) > LONGEST_KEY || dg_class_of_id(call->serving, key->text)))
         return dg_call_fail(call, "invalid", "%s must have at most %d bytes, and not be an id",

@@ -82,7 +82,8 @@ static bool set_class(dg_served_call *call, dg_served_input *input)
                 (!claims++ || class == by_prefix || (!*class->prefix && input->class != by_prefix)))
                 input->class = class;
     const dg_served_class *class = input->class;
-    if (!class || !*class->prefix || class == by_prefix)
+    if (!class || !*class->prefix || class == by_prefix ||
+        dg_terms_have(&call->served->may_lack, class->node))
         return true;
     const char *message = dg_format(call->arena, "Invalid id: \"%s\"", input->text);
     return claims == 1 && class->malformed ? dg_call_refuse(call, class->malformed, 400, message)

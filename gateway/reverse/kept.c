@@ -73,6 +73,11 @@ void dg_kept_load(dg_served_call *call, const dg_site *site)
     dg_records_each(call->engine->store, from.name, load_alone, &from);
 }
 
+size_t dg_kept_count(dg_served_call *call, const dg_site *site)
+{
+    return dg_records_count(call->engine->store, shelf_of(call, ALONE, site).name);
+}
+
 void dg_kept_load_on(dg_served_call *call, const dg_site *site, const dg_term_list *nodes)
 {
     const char *name = shelf_of(call, ON_ENTITIES, site).name;
@@ -230,8 +235,9 @@ static const char *token_key(const dg_served_call *call, const char *token)
 
 dg_repetition dg_kept_recall(dg_served_call *call, const char *token)
 {
-    const json_t *record = dg_records_get(
-        call->engine->store, shelf_of(call, TOKENS, *call->sites.items).name, token_key(call, token));
+    const json_t *record =
+        dg_records_get(call->engine->store, shelf_of(call, TOKENS, *call->sites.items).name,
+                       token_key(call, token));
     if (!record || has_expired(record))
         return DG_FIRST_CALL;
     if (!dg_same(dg_json_string(record, "inputs"), digest_of_inputs(call)))

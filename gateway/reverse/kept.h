@@ -8,6 +8,9 @@
 /* Adds to the world the nodes that stand alone. */
 void dg_kept_load(dg_served_call *call, const dg_site *site);
 
+/* How many of those the user has there. */
+size_t dg_kept_count(dg_served_call *call, const dg_site *site);
+
 /* Adds what is kept of these nodes, which are the provider's. */
 void dg_kept_load_on(dg_served_call *call, const dg_site *site, const dg_term_list *nodes);
 

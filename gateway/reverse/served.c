@@ -15,16 +15,16 @@ static const dg_word SERVED_WORDS[] = {{"lists", DG_TAKES_NAME, DG_OPTIONAL},
                                        {"requires", DG_TAKES_TEXT, DG_REPEATED},
                                        {"default", DG_TAKES_TEXT, DG_REPEATED},
                                        {"accepts", DG_TAKES_TEXT, DG_REPEATED},
-                                       {"first", DG_TAKES_ENTRY, DG_REPEATED},
-                                       {"guard", DG_TAKES_ENTRY, DG_REPEATED},
+                                       {"first", DG_TAKES_ANY_ENTRY, DG_REPEATED},
+                                       {"guard", DG_TAKES_ANY_ENTRY, DG_REPEATED},
                                        {"backwards", DG_TAKES_ENTRY, DG_REPEATED},
-                                       {"step", DG_TAKES_ENTRY, DG_REPEATED},
-                                       {"then", DG_TAKES_ENTRY, DG_REPEATED},
+                                       {"step", DG_TAKES_ANY_ENTRY, DG_REPEATED},
+                                       {"then", DG_TAKES_ANY_ENTRY, DG_REPEATED},
                                        {"fault", DG_TAKES_ENTRY, DG_REPEATED},
                                        {"brokered", DG_TAKES_BOOLEAN, DG_OPTIONAL},
                                        {"exclusive", DG_TAKES_BOOLEAN, DG_OPTIONAL},
-                                       {"records", DG_TAKES_ENTRY, DG_REPEATED},
-                                       {"reply", DG_TAKES_ENTRY, DG_REPEATED},
+                                       {"records", DG_TAKES_ANY_ENTRY, DG_REPEATED},
+                                       {"reply", DG_TAKES_ANY_ENTRY, DG_REPEATED},
                                        {"filters", DG_TAKES_TEXT, DG_REPEATED},
                                        {"selects", DG_TAKES_TEXT, DG_REPEATED},
                                        {"filtersAt", DG_TAKES_TEXT, DG_OPTIONAL},
@@ -150,8 +150,8 @@ bool dg_served_finish(const dg_sources *sources, const dg_serving *serving, dg_e
     if (records.count)
         served->records = dg_form_at(sources, &served->reply, at ? at : ".", serving->word.result);
     if (served->lists)
-        dg_form_at(sources, &served->reply, sources->page_token, DG_NONE)
-            ->property = serving->word.nextToken;
+        dg_form_at(sources, &served->reply, sources->page_token, DG_NONE)->property =
+            serving->word.nextToken;
     return add_all(sources, served->records, &records) &&
            add_all(sources, &served->reply, &replies) &&
            check_paths(sources, entry, served, &served->filters) &&
