@@ -75,6 +75,8 @@ class OcciAdapter(Adapter):
         token = api(peer.client("admin"), "POST", "users", name=f"gateway{next(NUMBERS)}")["token"]
         self.client = bearer(peer, token)
         self.cloud, self.proxy = SandboxAdapter(lambda: self.client), between
+        # The group that opens a public machine is nobody's, so only an admin can read it.
+        self.cloud.securitygroup = SandboxAdapter(lambda: peer.client("admin")).securitygroup
         self.provider = {
             "mapping": "occi",
             "endpoint": between.url,
