@@ -14,6 +14,7 @@ typedef struct {
     dg_arena *arena;
     size_t holders;
     dg_order order;
+    dg_inquiry inquiry;
     const dg_ranking *ranking;
     DG_VECTOR(const dg_offer *) untried; /* the best last */
     const dg_offer *offer;
@@ -22,6 +23,7 @@ typedef struct {
     dg_error refusal;          /* all so far */
     dg_strings tried;          /* providers */
     size_t lacked_room;        /* how many offers they had no room for */
+    bool may_be_possible;      /* a refusal has had a cause other than the request itself */
 } placement;
 
 const dg_offer *dg_offer_in_hand(const void *context)
@@ -115,6 +117,29 @@ static void pass_over(placement *self, const dg_site *site)
     self->untried.count = kept;
 }
 
+static bool is_the_requests_fault(dg_cause cause)
+{
+    return cause == DG_INVALID || cause == DG_MISSING;
+}
+
+/* The rules may let a provider have what all others find impossible. False unless they are asked.
+ */
+static bool rank_again(placement *self)
+{
+    bool any_barred = false;
+    DG_EACH (standing, self->ranking->rejected)
+        if (standing->cause == DG_FORBIDDEN)
+            any_barred = true;
+        else if (!is_the_requests_fault(standing->cause))
+            return false;
+    if (!any_barred || self->may_be_possible || self->inquiry.impossible)
+        return false;
+    dg_reject_losers(self->ranking, NULL);
+    self->inquiry.impossible = true;
+    dg_rank_offers(&self->inquiry);
+    return true;
+}
+
 static void try_next(placement *self);
 
 /* What is missing was named by the user, and must read the same whether or not it is another's. */
@@ -127,6 +152,7 @@ static void on_refused(placement *self, dg_answer answer)
                     ? error->message
                     : dg_conceal_others(answer.site, self->order.user, error->message, self->arena),
                 !answer.traceless || (cause == DG_UNAVAILABLE && answer.operation));
+    self->may_be_possible = self->may_be_possible || !is_the_requests_fault(cause);
     self->lacked_room += answer.operation && dg_means_no_room(cause);
     /* Another size is worth a try only if the provider was reached, and minded this one. */
     bool size_may_matter = cause == DG_INVALID || (answer.operation && dg_means_no_room(cause));
@@ -136,6 +162,8 @@ static void on_refused(placement *self, dg_answer answer)
         try_next(self);
         return;
     }
+    if (answer.traceless && self->ranking && rank_again(self))
+        return;
     if (answer.traceless && self->ranking)
         add_rejections(self);
     answer.error = &self->refusal;
@@ -187,7 +215,7 @@ static void refuse(placement *self)
     const dg_order *order = &self->order;
     if (!self->refusal.cause)
         dg_fail(&self->refusal, DG_MISSING, "there is no such provider for this user");
-    if (!order->dry_run)
+    if (!order->dry_run && !self->tried.count)
         dg_audit_change(order->user, "create", order->request->entity.kind->rendered.location,
                         dg_concat(self->arena, "refused: ", self->refusal.message, ""));
     finish(self, &(dg_answer){.error = &self->refusal, .traceless = true});
@@ -195,6 +223,8 @@ static void refuse(placement *self)
 
 static void enlist(placement *self, const dg_offer *offer)
 {
+    if (dg_strings_have(&self->tried, offer->site->account->name))
+        return;
     if (!self->promise || dg_keeps_promise(self->promise, offer))
         DG_PUSH(self->arena, self->untried, offer);
     else
@@ -262,7 +292,7 @@ void dg_broker_order(dg_engine *engine, dg_arena *arena, const dg_order *order)
     self->order.user = dg_user_copy(arena, order->user);
     if (!redeem(self, engine))
         return;
-    dg_rank_offers(&(dg_inquiry){.arena = arena,
+    self->inquiry = (dg_inquiry){.arena = arena,
                                  .engine = engine,
                                  .user = self->order.user,
                                  .request = self->promise ? self->promise->request : order->request,
@@ -270,5 +300,6 @@ void dg_broker_order(dg_engine *engine, dg_arena *arena, const dg_order *order)
                                  .depth = DG_OFFERS_TRIED,
                                  .terse = !order->dry_run,
                                  .done = on_ranked,
-                                 .context = self});
+                                 .context = self};
+    dg_rank_offers(&self->inquiry);
 }

@@ -36,7 +36,8 @@ typedef struct {
     /* How many offers of each provider to rank, and to give as rejected. A provider that is
      * rejected as a whole is given once, without a size. */
     size_t depth;
-    bool terse; /* gives only the reasons that would explain a refusal */
+    bool terse;      /* gives only the reasons that would explain a refusal */
+    bool impossible; /* each provider that was ranked before has refused it as such */
     dg_tender tender;
     /* `error` is for rules that fail; a ranking may be empty without one. */
     void (*done)(void *context, const dg_ranking *ranking, const dg_error *error);

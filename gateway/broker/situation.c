@@ -39,6 +39,8 @@ static void add_request(const narrator *self, bool pinned)
     const dg_user *user = self->inquiry->user;
     dg_graph_add(self->graph, AL_REQUEST, RDF_TYPE, from_hub(self, request->entity.kind->node));
     dg_graph_add(self->graph, AL_REQUEST, AL_PINNED, pinned ? DG_TRUE : DG_FALSE);
+    if (self->inquiry->impossible)
+        dg_graph_add(self->graph, AL_REQUEST, AL_IMPOSSIBLE, DG_TRUE);
     dg_state_text(self->graph, AL_REQUEST, AL_USER, user->name);
     DG_EACH (group, user->groups)
         dg_state_text(self->graph, AL_REQUEST, AL_GROUP, *group);
@@ -109,6 +111,8 @@ static void add_provider(const narrator *self, dg_candidate *candidate, size_t p
     dg_term node = candidate->node = dg_state_provider(self->arena, graph, &common);
     dg_state_number(graph, node, AL_POSITION, (double)position);
     dg_state_number(graph, node, AL_MACHINES, (double)dg_machines_at(candidate->site));
+    if (account->config->sale.is_stated)
+        dg_graph_add(graph, node, AL_HAS_TERMS, DG_TRUE);
     if (!account->mapping->support[kind->index].class)
         dg_state_text(graph, node, AL_LACKS_KIND, kind->rendered.term);
     if (!candidate->catalog || !kind->boots)

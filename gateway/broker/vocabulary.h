@@ -43,6 +43,8 @@
     X(AL_REQUEST, "request") \
     X(AL_USER, "user") \
     X(AL_GROUP, "group") \
+    X(AL_IMPOSSIBLE, "impossible") \
+    X(AL_HAS_TERMS, "hasTerms") \
     X(AL_PINNED, "pinned") \
     X(AL_WANTS_SOFTWARE, "wantsSoftware") \
     X(AL_ARGUMENT, "argument") \

@@ -200,6 +200,8 @@ bool dg_read_sale(dg_config_reader *self, const dg_yaml *node, dg_provider_confi
         return false;
     sale->billed = sale->burst;
     sale->says_billed = sale->burst || dg_yaml_get(node, "billed");
+    sale->is_stated = sale->says_billed || dg_yaml_get(node, "burst") ||
+                      dg_yaml_get(node, "prices") || dg_yaml_get(node, "rates");
     return dg_read_flag(self, node, "billed", &sale->billed) && read_prices(self, node, sale) &&
            read_software(self, dg_yaml_get(node, "software"), provider);
 }

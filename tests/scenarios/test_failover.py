@@ -95,6 +95,21 @@ def test_a_pinned_create_stays_and_says_why(serve, proxy):
     assert alice.list("compute", provider("spare")) == []
 
 
+def test_without_the_brokers_keys_ec2_takes_only_what_is_impossible_at_home(config, serve):
+    del config["providers"]["aws"]["billed"], config["providers"]["aws"]["cap"]
+    config["providers"]["spare"] = box(capacity=1)
+    gateway = serve()
+    alice = gateway.client("alice")
+    assert alice.create("compute").startswith("/compute/spare_")
+    with refused(503, "burst: true"):
+        alice.create("compute")
+    assert alice.create("compute", cores=32).startswith("/compute/aws_")
+    config["providers"]["aws"]["burst"] = False
+    gateway.reload(config)
+    with refused(400, "no size has 32 cores", "burst: true"):
+        alice.create("compute", cores=32)
+
+
 def test_an_uncertain_create_is_settled_where_it_is(alice, proxy, cloud):
     proxy.drop_reply("RunInstances", times=1)
     assert alice.create("compute").startswith("/compute/aws_i-")
