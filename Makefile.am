@@ -3,7 +3,7 @@
 pluginexecdir = $(libdir)/dragoman
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/gateway -I$(srcdir)/plugins $(GATEWAY_CFLAGS) \
-	-DDG_DATA_DIR='"$(pkgdatadir)"' -DDG_PLUGIN_DIR='"$(pluginexecdir)"'
+	$(SPARQL_CFLAGS) -DDG_DATA_DIR='"$(pkgdatadir)"' -DDG_PLUGIN_DIR='"$(pluginexecdir)"'
 AM_CFLAGS = -std=c17 -pthread -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 \
 	-Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR) $(SANITIZERS)
 ARFLAGS = cr

@@ -7,6 +7,21 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A provider that is down must not pass for an own cloud, so its rules are asked without it. */
+static bool is_billed(const dg_mapping *mapping, const dg_catalog *catalog)
+{
+    if (catalog)
+        return dg_listed_value(catalog, DG_ACCOUNT, AL_BILLED) == DG_TRUE;
+    dg_arena *scratch = dg_arena_new();
+    dg_terms *terms = dg_terms_over(scratch, mapping->terms);
+    dg_graph *graph = dg_graph_new(scratch, terms, NULL);
+    dg_error unused;
+    bool billed = dg_infer(mapping->catalog, graph, scratch, NULL, &unused) &&
+                  is_billed(mapping, &(dg_catalog){.terms = terms, .graph = graph});
+    dg_arena_free(scratch);
+    return billed;
+}
+
 dg_offer dg_offer_at(dg_site *site, const dg_catalog *catalog)
 {
     const dg_provider_config *config = site->account->config;
@@ -14,8 +29,8 @@ dg_offer dg_offer_at(dg_site *site, const dg_catalog *catalog)
         .site = site, .region = dg_configured_region(config), .billed = config->sale.billed};
     if (catalog && !offer.region)
         offer.region = dg_listed_text(catalog, DG_ACCOUNT, AL_REGION);
-    if (catalog && !config->sale.says_billed)
-        offer.billed = dg_listed_value(catalog, DG_ACCOUNT, AL_BILLED) == DG_TRUE;
+    if (!config->sale.says_billed)
+        offer.billed = is_billed(site->account->mapping, catalog);
     return offer;
 }
 

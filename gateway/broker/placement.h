@@ -11,10 +11,10 @@ enum {
 
 /* The offer that an operation has been started for, given its order's context; NULL unless it is a
  * create. */
-const dg_offer *dg_offer_in_hand(const void *placement);
+const dg_offer *dg_offer_in_hand(const void *context);
 
 /* Why an operation may not begin, given its order's context; or NULL. */
-const dg_error *dg_veto_on(const void *placement);
+const dg_error *dg_veto_on(const void *context);
 
 /* The type identifiers of what a create must be given to be this offer. */
 dg_strings dg_templates_for(dg_arena *arena, const dg_offer *offer);

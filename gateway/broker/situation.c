@@ -115,6 +115,8 @@ static void add_provider(const narrator *self, dg_candidate *candidate, size_t p
         dg_graph_add(graph, node, AL_HAS_TERMS, DG_TRUE);
     if (!account->mapping->support[kind->index].class)
         dg_state_text(graph, node, AL_LACKS_KIND, kind->rendered.term);
+    if (!candidate->catalog)
+        dg_graph_add(graph, node, AL_UNHEARD, DG_TRUE);
     if (!candidate->catalog || !kind->boots)
         return;
     if (candidate->stock->sized)

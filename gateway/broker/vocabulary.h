@@ -45,6 +45,7 @@
     X(AL_GROUP, "group") \
     X(AL_IMPOSSIBLE, "impossible") \
     X(AL_HAS_TERMS, "hasTerms") \
+    X(AL_UNHEARD, "unheard") \
     X(AL_PINNED, "pinned") \
     X(AL_WANTS_SOFTWARE, "wantsSoftware") \
     X(AL_ARGUMENT, "argument") \

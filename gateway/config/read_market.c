@@ -1,12 +1,11 @@
-#include "config/reader.h"
+#include "config/read_limits.h"
 
 #include "base/file.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_POLICIES = 8,
-    CURRENCY_CODE_SIZE = 3
+    MOST_POLICIES = 8
 };
 
 static const double GREATEST_AMOUNT = 1e12;
@@ -46,18 +45,11 @@ static bool read_amounts(dg_config_reader *self, const dg_yaml *map, const char 
     return true;
 }
 
-static bool check_currency(dg_config_reader *self, const char *code, dg_place place)
-{
-    return (strspn(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == CURRENCY_CODE_SIZE &&
-            !code[CURRENCY_CODE_SIZE]) ||
-           dg_fail_at(self->error, place, "a currency is three capitals, such as USD or EUR");
-}
-
 static bool read_currency(dg_config_reader *self, const dg_yaml *map, const char **code)
 {
     const dg_yaml *node = dg_yaml_get(map, "currency");
-    return !node ||
-           (dg_read_text(self, map, "currency", code) && check_currency(self, *code, node->place));
+    return !node || (dg_read_text(self, map, "currency", code) &&
+                     dg_check_currency(self, *code, node->place));
 }
 
 static bool read_exchange(dg_config_reader *self, const dg_yaml *map, dg_market_config *market)
@@ -66,7 +58,7 @@ static bool read_exchange(dg_config_reader *self, const dg_yaml *map, dg_market_
         return false;
     DG_EACH (rate, market->exchange) {
         dg_place place = dg_yaml_get(map, rate->name)->place;
-        if (!check_currency(self, rate->name, place))
+        if (!dg_check_currency(self, rate->name, place))
             return false;
         if (rate->amount == 0 || dg_same(rate->name, market->currency))
             return dg_fail_at(self->error, place,

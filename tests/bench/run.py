@@ -132,6 +132,15 @@ def broker_row(dragoman):
     print(f"  Building the index: {indexing[0] / 1e3:,.0f} ms / Jena {indexing[1] / 1e3:,.0f} ms")
 
 
+def bidding_row(dragoman):
+    import bidding
+
+    with tempfile.TemporaryDirectory() as folder:
+        ranked, created = bidding.measure(dragoman, Path(folder))
+    report("Bidding among nine gateways", f"{ranked:.1f} ms (under 25)", ranked, 25)
+    print(f"{'  with the create':30} {created:.1f} ms")
+
+
 def memory_row(dragoman):
     with set_up(dragoman, SAMPLE.read_bytes()) as stand:
         stand.describing(connections=1).work(100)
@@ -170,6 +179,7 @@ ROWS = {
     "creates": creates_row,
     "rules": rules_row,
     "broker": broker_row,
+    "bidding": bidding_row,
     "memory": memory_row,
     "openstack-get": partial(replayed_row, OpenStackStand, "get"),
     "openstack-list": partial(replayed_row, OpenStackStand, "list"),

@@ -110,6 +110,16 @@ def test_without_the_brokers_keys_ec2_takes_only_what_is_impossible_at_home(conf
         alice.create("compute", cores=32)
 
 
+@pytest.mark.parametrize("is_own", [False, True])
+def test_a_provider_that_is_down_is_still_own_or_billed(config, serve, proxy, is_own):
+    if not is_own:
+        del config["providers"]["aws"]["billed"]
+    config["providers"]["spare"] = box(billed=True, software={"debian-12": ["git"]})
+    proxy.refuse(".*", "AuthFailure", status=401)
+    offers = order(serve().client("alice"), software="git")
+    assert offers == ([] if is_own else ["spare tiny"])
+
+
 def test_an_uncertain_create_is_settled_where_it_is(alice, proxy, cloud):
     proxy.drop_reply("RunInstances", times=1)
     assert alice.create("compute").startswith("/compute/aws_i-")
