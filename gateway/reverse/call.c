@@ -14,9 +14,9 @@ enum {
 static void respond(dg_served_call *call, const dg_plugin_step *fault)
 {
     dg_exchange *exchange = call->exchange;
-    dg_plugin_envelope envelope = dg_plugin_entries(call->serving->mapping->plugin)
-                                      ->respond(&dg_host, dg_scope_of(call->arena),
-                                                &call->received, fault);
+    dg_plugin_envelope envelope =
+        dg_plugin_entries(call->serving->mapping->plugin)
+            ->respond(&dg_host, dg_scope_of(call->arena), &call->received, fault);
     dg_reply_header(exchange, "Content-Type", envelope.media_type);
     dg_append(&exchange->reply_body, envelope.head);
     if (!fault)
@@ -66,12 +66,10 @@ bool dg_call_fail(dg_served_call *call, const char *cause, const char *format, .
 bool dg_call_fail_with(dg_served_call *call, const dg_error *error)
 {
     static const char *const CAUSES[] = {
-        [DG_OK] = "internal",         [DG_INVALID] = "invalid",
-        [DG_FORBIDDEN] = "forbidden", [DG_MISSING] = "invalid",
-        [DG_CONFLICT] = "conflict",   [DG_TOO_LARGE] = "invalid",
-        [DG_QUOTA] = "quota",         [DG_THROTTLED] = "throttled",
-        [DG_UNAVAILABLE] = "unavailable", [DG_UPSTREAM] = "internal",
-        [DG_TIMEOUT] = "internal",    [DG_INTERNAL] = "internal"};
+        [DG_OK] = "internal",       [DG_INVALID] = "invalid",     [DG_FORBIDDEN] = "forbidden",
+        [DG_MISSING] = "invalid",   [DG_CONFLICT] = "conflict",   [DG_TOO_LARGE] = "invalid",
+        [DG_QUOTA] = "quota",       [DG_THROTTLED] = "throttled", [DG_UNAVAILABLE] = "unavailable",
+        [DG_UPSTREAM] = "internal", [DG_TIMEOUT] = "internal",    [DG_INTERNAL] = "internal"};
     return dg_call_fail(call, CAUSES[error->cause], "%s", error->message);
 }
 

@@ -1,5 +1,6 @@
 #include "reverse/conduct.h"
 
+#include "config/audit.h"
 #include "reverse/apply.h"
 #include "reverse/changes.h"
 #include "reverse/inputs.h"
@@ -57,9 +58,23 @@ static void on_changed_world(dg_served_call *call)
     dg_store_commit(call->engine->store, on_last_kept, call);
 }
 
+/* What it made, and what its inputs name. */
+static const char *targets_of(const dg_served_call *call)
+{
+    dg_buffer ids = {.arena = call->arena};
+    DG_EACH (node, call->made)
+        dg_appendf(&ids, "%s%s", ids.size ? " " : "", dg_spelling(call->terms, *node));
+    DG_EACH (input, call->inputs)
+        if (input->class && !dg_terms_have(&call->made, input->value))
+            dg_appendf(&ids, "%s%s", ids.size ? " " : "", input->text);
+    return dg_buffer_string(&ids);
+}
+
 static void on_kept(void *context, const dg_error *error)
 {
     dg_served_call *call = context;
+    dg_audit_change(call->user, call->served->name, targets_of(call),
+                    error ? dg_concat(call->arena, "failed: ", error->message, "") : "done");
     if (error)
         dg_call_fail_with(call, error);
     else if (call->served->records || call->served->thens.count)

@@ -1,6 +1,7 @@
 #include "reverse/reverse.h"
 
 #include "base/clock.h"
+#include "config/audit.h"
 #include "provider/host.h"
 #include "reverse/conduct.h"
 
@@ -49,6 +50,18 @@ static dg_plugin_pairs pairs_for_plugin(dg_arena *arena, const dg_pairs *pairs)
     return (dg_plugin_pairs){items, pairs->count};
 }
 
+/* The user's address is for the audit line. */
+static bool admit_change(dg_served_call *call)
+{
+    dg_user *user = dg_duplicate(call->arena, call->user, sizeof *call->user);
+    user->address = dg_ip_text(call->arena, &call->exchange->client);
+    call->user = user;
+    if (user->role != DG_ROLE_READ)
+        return true;
+    dg_audit_change(user, call->served->name, call->exchange->path, "refused: may only read");
+    return dg_call_fail(call, "forbidden", "%s may only read", user->name);
+}
+
 static bool receive(dg_served_call *call)
 {
     const dg_exchange *exchange = call->exchange;
@@ -70,8 +83,7 @@ static bool receive(dg_served_call *call)
     call->served = dg_serving_operation(call->serving, name);
     if (!call->served)
         return dg_call_fail(call, "operation", "The action %s is not served", name);
-    return !call->served->changes || call->user->role != DG_ROLE_READ ||
-           dg_call_fail(call, "forbidden", "%s may only read", call->user->name);
+    return !call->served->changes || admit_change(call);
 }
 
 static bool choose_sites(dg_served_call *call)
@@ -87,14 +99,14 @@ static bool choose_sites(dg_served_call *call)
         if (!selected || dg_same(*name, selected))
             DG_PUSH(call->arena, call->sites,
                     dg_engine_site(call->engine, call->user, dg_text_of(*name)));
-    return call->sites.count || dg_call_fail(call, "forbidden", "%s has no provider in %s",
-                                             call->user->name, region);
+    return call->sites.count ||
+           dg_call_fail(call, "forbidden", "%s has no provider in %s", call->user->name, region);
 }
 
 static dg_served_call *first_of_same_user(const dg_served_call *call)
 {
     dg_served_call *each = TAILQ_FIRST(&call->engine->reverse->exclusive);
-    while (each && each->user != call->user)
+    while (each && !dg_same(each->user->name, call->user->name))
         each = TAILQ_NEXT(each, queue);
     return each;
 }

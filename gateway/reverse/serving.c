@@ -8,7 +8,7 @@ static const dg_word SERVING_WORDS[] = {{"listItem", DG_TAKES_TEXT, DG_REQUIRED}
                                         {"pageSize", DG_TAKES_TEXT, DG_REQUIRED},
                                         {"pageInput", DG_TAKES_TEXT, DG_REQUIRED},
                                         {"pageToken", DG_TAKES_TEXT, DG_REQUIRED},
-{"dryRun", DG_TAKES_TEXT, DG_REQUIRED},
+                                        {"dryRun", DG_TAKES_TEXT, DG_REQUIRED},
                                         {"fault", DG_TAKES_ENTRY, DG_REPEATED},
                                         {0}};
 

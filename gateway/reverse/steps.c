@@ -2,12 +2,15 @@
 
 #include "reverse/inputs.h"
 
-static const dg_word STEP_WORDS[] = {
-    {"input", DG_TAKES_TEXT, DG_OPTIONAL},  {"when", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"effect", DG_TAKES_TEXT, DG_OPTIONAL}, {"keep", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"forget", DG_TAKES_TEXT, DG_OPTIONAL}, {"note", DG_TAKES_TEXT, DG_OPTIONAL},
-    {"code", DG_TAKES_TEXT, DG_OPTIONAL},   {"message", DG_TAKES_TEXT, DG_OPTIONAL},
-    {0}};
+static const dg_word STEP_WORDS[] = {{"input", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"when", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"effect", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"keep", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"forget", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"note", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"code", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {"message", DG_TAKES_TEXT, DG_OPTIONAL},
+                                     {0}};
 
 static const dg_word BACKWARDS_WORDS[] = {
     {"action", DG_TAKES_NAME, DG_REQUIRED}, {"inputs", DG_TAKES_TEXT, DG_REQUIRED}, {0}};

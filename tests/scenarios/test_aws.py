@@ -109,7 +109,7 @@ def test_a_machine_and_its_volume_live_their_whole_life(name, client, alice, ada
     assert alice.list("compute") == alice.list("storage") == []
 
 
-def test_both_fronts_share_a_users_machines_and_ids_outlast_a_restart(serve, config):
+def test_both_fronts_share_a_users_machines_and_nobody_sees_anothers(serve, config):
     config["providers"]["box"]["delay"] = 0
     gateway = serve()
     client, bob = ec2_client(gateway), ec2_client(gateway, "bob")
@@ -122,6 +122,7 @@ def test_both_fronts_share_a_users_machines_and_ids_outlast_a_restart(serve, con
     assert (seen["title"], seen["state"]) == ("new", "inactive")
     client.import_key_pair(KeyName="mine", PublicKeyMaterial=PUBLIC_KEY)
 
+    assert 'user="alice" action="ImportKeyPair" target="mine" outcome="done"' in gateway.log
     assert instances(bob) == {}
     assert bob.describe_key_pairs()["KeyPairs"] == bob.describe_tags()["Tags"] == []
     with failing("InvalidInstanceID.NotFound"):
@@ -141,6 +142,19 @@ def test_ids_tags_and_tokens_outlast_a_restart(serve):
     assert launch(client, **wanted) == list(instances(client)) == [vm]
     with failing("IdempotentParameterMismatch"):
         launch(client, ClientToken="once")
+
+
+def test_waiters_follow_changes_that_are_answered_early(serve, config):
+    config["providers"]["box"]["delay"] = 0.2
+    client = ec2_client(serve(reply_within=0.01))
+    [vm] = launch(client, InstanceType="t3.nano", TagSpecifications=tags("instance", tier="front"))
+    wait(client, "instance_running", InstanceIds=[vm])
+    shown = instances(client)[vm]
+    assert (shown["InstanceType"], tags_of(shown)["tier"]) == ("t3.nano", "front")
+    client.stop_instances(InstanceIds=[vm])
+    wait(client, "instance_stopped", InstanceIds=[vm])
+    client.terminate_instances(InstanceIds=[vm])
+    wait(client, "instance_terminated", InstanceIds=[vm])
 
 
 def test_lists_are_filtered_and_paged(client):
