@@ -113,6 +113,7 @@ static void add_hub(dg_supply *supply, const dg_hub *hub)
         OCCI_TO_PORT, OCCI_POSITION, OCCI_FROM_PORT, OCCI_INVOKED, OCCI_TARGET_KIND, OCCI_PROVIDER};
     add_properties(supply, OF_REQUESTS, DG_COUNT(OF_REQUESTS));
     dg_supply_add(supply, RDF_TYPE, OCCI_RULE);
+    dg_supply_add(supply, dg_iri(dg_graph_terms(supply), DG_ALLOCATION "bid"), DG_NONE);
     DG_EACH (each, hub->categories) {
         const dg_category *category = *each;
         dg_supply_add(supply, RDF_TYPE, category->node);
