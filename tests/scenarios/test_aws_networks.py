@@ -1,0 +1,256 @@
+"""The EC2 front's VPCs, groups and addresses, through boto3 and checked at the cloud."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from clouds.adapter import ANYWHERE, rule
+from support.aws import BRISKLY, ec2_client, failing, with_keys
+from support.occi import IP_NETWORK
+
+pytestmark = pytest.mark.cloud("sandbox")
+on_both = pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=pytest.mark.cloud(n)) for n in ("sandbox", "opennebula")]
+)
+
+ALL_OUT = [{"IpProtocol": "-1", "IpRanges": [{"CidrIp": ANYWHERE}]}]
+
+
+def tcp(port, cidr=ANYWHERE, **more):
+    ranges = [{"CidrIp": cidr, **more}]
+    return {"IpProtocol": "tcp", "FromPort": port, "ToPort": port, "IpRanges": ranges}
+
+
+def where(**filters):
+    return [{"Name": name.replace("_", "-"), "Values": [value]} for name, value in filters.items()]
+
+
+class Site:
+    """A VPC with one subnet."""
+
+    def __init__(self, client):
+        self.client = client
+        self.vpc = client.create_vpc(CidrBlock="10.1.0.0/16")["Vpc"]["VpcId"]
+        made = client.create_subnet(VpcId=self.vpc, CidrBlock="10.1.2.0/24")
+        self.subnet = made["Subnet"]["SubnetId"]
+
+    def group(self, name, *rules):
+        made = self.client.create_security_group(GroupName=name, Description="d", VpcId=self.vpc)
+        if rules:
+            self.client.authorize_security_group_ingress(
+                GroupId=made["GroupId"], IpPermissions=rules
+            )
+        return made["GroupId"]
+
+    def launch(self, *groups):
+        [image] = self.client.describe_images(Filters=where(name="debian-12"))["Images"]
+        made = self.client.run_instances(
+            ImageId=image["ImageId"],
+            InstanceType="t3.small",
+            MinCount=1,
+            MaxCount=1,
+            SubnetId=self.subnet,
+            SecurityGroupIds=groups,
+        )
+        vm = made["Instances"][0]["InstanceId"]
+        self.wait("instance_running", vm)
+        return vm
+
+    def wait(self, state, vm):
+        self.client.get_waiter(state).wait(InstanceIds=[vm], WaiterConfig=BRISKLY)
+
+    def connect(self):
+        gateway = self.client.create_internet_gateway()["InternetGateway"]["InternetGatewayId"]
+        self.client.attach_internet_gateway(InternetGatewayId=gateway, VpcId=self.vpc)
+        return gateway
+
+    def main_table(self):
+        filters = where(vpc_id=self.vpc, **{"association.main": "true"})
+        [table] = self.client.describe_route_tables(Filters=filters)["RouteTables"]
+        return table["RouteTableId"]
+
+    def instance(self, vm):
+        return self.client.describe_instances(InstanceIds=[vm])["Reservations"][0]["Instances"][0]
+
+
+@pytest.fixture
+def config(config):
+    return with_keys(config)
+
+
+@pytest.fixture
+def aws(gateway):
+    return ec2_client(gateway)
+
+
+@pytest.fixture
+def site(aws):
+    return Site(aws)
+
+
+@on_both
+def test_a_machine_is_reachable_only_while_it_has_a_route(name, aws, adapter, alice):
+    before = adapter.inventory()
+    site = Site(aws)
+    group = site.group("web", tcp(443))
+    vm = site.launch(group)
+    [path] = alice.list("compute")
+    shown = site.instance(vm)
+    assert (shown["VpcId"], shown["SubnetId"]) == (site.vpc, site.subnet)
+    assert shown["SecurityGroups"] == [{"GroupId": group, "GroupName": "web"}]
+    assert shown["PrivateIpAddress"].startswith("10.1.2.")
+    filters = where(group_id=group, subnet_id=site.subnet)
+    [interface] = aws.describe_network_interfaces(Filters=filters)["NetworkInterfaces"]
+    assert interface["Attachment"]["InstanceId"] == vm
+
+    address = aws.allocate_address(Domain="vpc")
+    allocation = address["AllocationId"]
+    with failing("Gateway.NotAttached"):
+        aws.associate_address(AllocationId=allocation, InstanceId=vm)
+    gateway = site.connect()
+    association = aws.associate_address(AllocationId=allocation, InstanceId=vm)["AssociationId"]
+    assert adapter.compute(path)["public_address"] is None
+
+    table = aws.create_route_table(VpcId=site.vpc)["RouteTable"]["RouteTableId"]
+    aws.create_route(RouteTableId=table, DestinationCidrBlock=ANYWHERE, GatewayId=gateway)
+    routed = aws.associate_route_table(RouteTableId=table, SubnetId=site.subnet)["AssociationId"]
+    machine = adapter.compute(path)
+    assert machine["public_address"] == site.instance(vm)["PublicIpAddress"] == address["PublicIp"]
+    assert list(machine["admits"]) == [rule("tcp", 443, 443)]
+
+    for call, inputs in (
+        (aws.detach_internet_gateway, {"InternetGatewayId": gateway, "VpcId": site.vpc}),
+        (aws.delete_internet_gateway, {"InternetGatewayId": gateway}),
+        (aws.delete_route_table, {"RouteTableId": table}),
+        (aws.delete_security_group, {"GroupId": group}),
+        (aws.delete_subnet, {"SubnetId": site.subnet}),
+        (aws.delete_vpc, {"VpcId": site.vpc}),
+    ):
+        with failing("DependencyViolation"):
+            call(**inputs)
+    with failing("InvalidIPAddress.InUse"):
+        aws.release_address(AllocationId=allocation)
+
+    aws.disassociate_route_table(AssociationId=routed)
+    assert adapter.compute(path)["public_address"] is None
+    [held] = aws.describe_addresses(Filters=where(instance_id=vm))["Addresses"]
+    assert held["AssociationId"] == association
+
+    aws.disassociate_address(AssociationId=association)
+    aws.release_address(AllocationId=allocation)
+    aws.terminate_instances(InstanceIds=[vm])
+    site.wait("instance_terminated", vm)
+    aws.delete_route_table(RouteTableId=table)
+    aws.detach_internet_gateway(InternetGatewayId=gateway, VpcId=site.vpc)
+    aws.delete_internet_gateway(InternetGatewayId=gateway)
+    aws.delete_security_group(GroupId=group)
+    aws.delete_subnet(SubnetId=site.subnet)
+    aws.delete_vpc(VpcId=site.vpc)
+    with failing("InvalidVpcID.NotFound"):
+        aws.describe_vpcs(VpcIds=[site.vpc])
+    assert adapter.inventory() == before
+
+
+@on_both
+def test_a_machine_admits_what_its_groups_do_and_no_more(name, aws, site, adapter, alice):
+    vm = site.launch()
+    [path] = alice.list("compute")
+    [default] = site.instance(vm)["SecurityGroups"]
+    assert default["GroupName"] == "default"
+    machine = adapter.compute(path)
+    assert (len(machine["groups"]), list(machine["admits"])) == (1, [])
+
+    aws.authorize_security_group_ingress(GroupId=default["GroupId"], IpPermissions=[tcp(22)])
+    assert list(adapter.compute(path)["admits"]) == [rule("tcp", 22, 22)]
+    aws.modify_instance_attribute(InstanceId=vm, Groups=[site.group("web", tcp(80))])
+    assert list(adapter.compute(path)["admits"]) == [rule("tcp", 80, 80)]
+
+
+def test_an_address_moves_unless_that_is_forbidden(aws, site):
+    first, second, gateway = site.launch(), site.launch(), site.connect()
+    route = {"RouteTableId": site.main_table(), "DestinationCidrBlock": ANYWHERE}
+    aws.create_route(GatewayId=gateway, **route)
+    ip = aws.allocate_address()["PublicIp"]
+
+    def holders():
+        return [vm for vm in (first, second) if site.instance(vm).get("PublicIpAddress") == ip]
+
+    aws.associate_address(PublicIp=ip, InstanceId=first)
+    with failing("Resource.AlreadyAssociated"):
+        aws.associate_address(PublicIp=ip, InstanceId=second, AllowReassociation=False)
+    assert holders() == [first]
+    aws.associate_address(PublicIp=ip, InstanceId=second)
+    assert holders() == [second]
+    aws.delete_route(**route)
+    assert holders() == []
+    aws.create_route(GatewayId=gateway, **route)
+    assert holders() == [second]
+
+
+def test_rules_have_ids_and_none_is_lost(aws, site, adapter, alice):
+    earlier = alice.list("securitygroup")
+    group = site.group("web")
+    [path] = set(alice.list("securitygroup")) - set(earlier)
+
+    def authorize(port):
+        permissions = [tcp(port, Description=f"port {port}")]
+        reply = aws.authorize_security_group_ingress(GroupId=group, IpPermissions=permissions)
+        [made] = reply["SecurityGroupRules"]
+        return made["SecurityGroupRuleId"]
+
+    with ThreadPoolExecutor() as pool:
+        first, second, _, _ = pool.map(authorize, (1, 2, 3, 4))
+    [shown] = aws.describe_security_group_rules(SecurityGroupRuleIds=[second])["SecurityGroupRules"]
+    assert (shown["GroupId"], shown["FromPort"], shown["Description"]) == (group, 2, "port 2")
+    aws.revoke_security_group_ingress(GroupId=group, SecurityGroupRuleIds=[first])
+    aws.revoke_security_group_ingress(GroupId=group, IpPermissions=[tcp(3)])
+    aws.authorize_security_group_ingress(GroupId=group, IpProtocol="-1", CidrIp="10.0.0.0/8")
+    rules = sorted(adapter.securitygroup(path)["rules"])
+    assert rules == ["all 10.0.0.0/8", rule("tcp", 2, 2), rule("tcp", 4, 4)]
+
+
+def test_a_rule_that_would_not_be_enforced_is_refused_by_name(aws, site, adapter):
+    group = site.group("web")
+    before = adapter.inventory()
+    for name, permission in {
+        "UserIdGroupPairs": tcp(22) | {"UserIdGroupPairs": [{"GroupId": group}]},
+        "Ipv6Ranges": tcp(22) | {"Ipv6Ranges": [{"CidrIpv6": "::/0"}]},
+        "PrefixListIds": tcp(22) | {"PrefixListIds": [{"PrefixListId": "pl-1"}]},
+        "IpProtocol": tcp(22) | {"IpProtocol": "47"},
+        "ICMP": tcp(8) | {"IpProtocol": "icmp", "ToPort": -1},
+    }.items():
+        with failing("UnsupportedOperation", name):
+            aws.authorize_security_group_ingress(GroupId=group, IpPermissions=[tcp(80), permission])
+    with failing("UnsupportedOperation", "egress"):
+        aws.authorize_security_group_egress(GroupId=group, IpPermissions=[tcp(443)])
+    assert adapter.inventory() == before
+
+
+def test_no_machine_runs_under_an_egress_restriction(aws, site):
+    closed, other = site.group("closed"), site.group("other")
+    aws.revoke_security_group_egress(GroupId=closed, IpPermissions=ALL_OUT)
+    with failing("UnsupportedOperation", "Egress"):
+        site.launch(closed)
+    vm = site.launch(closed, other)
+    with failing("UnsupportedOperation", "Egress"):
+        aws.revoke_security_group_egress(GroupId=other, IpPermissions=ALL_OUT)
+    with failing("UnsupportedOperation", "Egress"):
+        aws.modify_instance_attribute(InstanceId=vm, Groups=[closed])
+    aws.authorize_security_group_egress(GroupId=closed, IpPermissions=ALL_OUT)
+    aws.revoke_security_group_egress(GroupId=other, IpPermissions=ALL_OUT)
+
+
+def test_the_default_vpc_has_what_occi_made_and_others_see_no_vpc(aws, site, alice, gateway):
+    alice.create("network", IP_NETWORK, title="lan", address="10.9.0.0/24")
+    [default] = aws.describe_vpcs(Filters=where(is_default="true"))["Vpcs"]
+    usual, lan = sorted(
+        aws.describe_subnets(Filters=where(vpc_id=default["VpcId"]))["Subnets"],
+        key=lambda subnet: not subnet["DefaultForAz"],
+    )
+    assert (lan["CidrBlock"], lan["Tags"]) == ("10.9.0.0/24", [{"Key": "Name", "Value": "lan"}])
+    aws.delete_subnet(SubnetId=lan["SubnetId"])
+    assert len(alice.list("network")) == 1
+    with failing("UnsupportedOperation", "default"):
+        aws.delete_subnet(SubnetId=usual["SubnetId"])
+    with failing("InvalidVpcID.NotFound"):
+        ec2_client(gateway, "bob").create_subnet(VpcId=site.vpc, CidrBlock="10.1.3.0/24")
