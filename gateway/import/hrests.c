@@ -171,9 +171,13 @@ static bool add_operation(dg_importer *importer, location of_service, xmlNode *n
 bool dg_import_hrests(dg_importer *importer, dg_source *source)
 {
     dg_arena *arena = importer->arena;
+    /* Left to guess, libxml2 lets bytes that are no text through as they are. */
+    if (!dg_is_text(source->bytes))
+        return dg_fail_at(importer->error, (dg_place){source->path, 0},
+                          "is not UTF-8 text; save it as UTF-8");
     xmlNode *root = dg_document_adopt(
         importer, source,
-        htmlReadMemory(source->bytes.data, (int)source->bytes.size, NULL, NULL,
+        htmlReadMemory(source->bytes.data, (int)source->bytes.size, NULL, "UTF-8",
                        HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING));
     dg_nodes services = marked(arena, root, "service");
     if (!services.count)

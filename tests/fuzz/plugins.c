@@ -130,7 +130,10 @@ void fuzz_peer(dg_arena *arena, dg_text input)
         {.inputs = {PLACE, 2}, .rest = {.method = "GET", .target = "/compute/1"}},
         {.inputs = {PLACE, 1}, .rest = {.method = "POST", .target = "/compute/"}},
     };
-    const dg_plugin_descriptor *plugin = load(arena, "occi");
+    /* Unloading a library that has thread-local data can crash the leak checker. */
+    static const dg_plugin_descriptor *plugin;
+    if (!plugin)
+        plugin = load(fuzz_lasting_arena(), "occi");
     dg_plugin_host host = quiet_host();
     dg_plugin_scope *scope = dg_scope_of(arena);
     void *account =
