@@ -42,7 +42,7 @@ class Site:
             )
         return made["GroupId"]
 
-    def launch(self, *groups):
+    def launch(self, *groups, **more):
         [image] = self.client.describe_images(Filters=where(name="debian-12"))["Images"]
         made = self.client.run_instances(
             ImageId=image["ImageId"],
@@ -51,6 +51,7 @@ class Site:
             MaxCount=1,
             SubnetId=self.subnet,
             SecurityGroupIds=groups,
+            **more,
         )
         vm = made["Instances"][0]["InstanceId"]
         self.wait("instance_running", vm)
@@ -186,6 +187,34 @@ def test_an_address_moves_unless_that_is_forbidden(aws, site):
     aws.create_route(GatewayId=gateway, **route)
     assert holders() == [second]
 
+    closed = aws.create_route_table(VpcId=site.vpc)["RouteTable"]["RouteTableId"]
+    made = aws.associate_route_table(RouteTableId=closed, SubnetId=site.subnet)
+    assert holders() == []
+    aws.replace_route_table_association(
+        AssociationId=made["AssociationId"], RouteTableId=route["RouteTableId"]
+    )
+    assert holders() == [second]
+
+
+def test_a_launch_takes_names_and_an_address_from_its_own_vpc(aws, site, adapter):
+    group = site.group("web")
+    shown = site.instance(site.launch(SecurityGroups=["web"], PrivateIpAddress="10.1.2.77"))
+    assert (shown["SecurityGroups"][0]["GroupId"], shown["PrivateIpAddress"]) == (
+        group,
+        "10.1.2.77",
+    )
+    foreign = aws.create_security_group(GroupName="web", Description="d")["GroupId"]
+    before = adapter.inventory()
+    with failing("InvalidParameter", foreign):
+        site.launch(foreign)
+    with failing("InvalidGroup.NotFound"):
+        site.launch(SecurityGroups=["db"])
+    with failing("UnsupportedOperation", "MapPublicIpOnLaunch"):
+        aws.modify_subnet_attribute(SubnetId=site.subnet, MapPublicIpOnLaunch={"Value": True})
+    with failing("DryRunOperation"):
+        aws.create_vpc(CidrBlock="10.2.0.0/16", DryRun=True)
+    assert (adapter.inventory(), len(aws.describe_vpcs()["Vpcs"])) == (before, 2)
+
 
 def test_rules_have_ids_and_none_is_lost(aws, site, adapter, alice):
     earlier = alice.list("securitygroup")
@@ -207,6 +236,14 @@ def test_rules_have_ids_and_none_is_lost(aws, site, adapter, alice):
     aws.authorize_security_group_ingress(GroupId=group, IpProtocol="-1", CidrIp="10.0.0.0/8")
     rules = sorted(adapter.securitygroup(path)["rules"])
     assert rules == ["all 10.0.0.0/8", rule("tcp", 2, 2), rule("tcp", 4, 4)]
+
+    every_port = tcp(0, "10.1.0.0/16", Description="all") | {"ToPort": 65535}
+    reply = aws.authorize_security_group_ingress(GroupId=group, IpPermissions=[every_port])
+    assert [(r["FromPort"], r["Description"]) for r in reply["SecurityGroupRules"]] == [(0, "all")]
+    [shown] = aws.describe_security_groups(GroupIds=[group])["SecurityGroups"]
+    assert any(every_port.items() <= each.items() for each in shown["IpPermissions"])
+    aws.revoke_security_group_ingress(GroupId=group, IpPermissions=[every_port])
+    assert sorted(adapter.securitygroup(path)["rules"]) == rules
 
 
 def test_a_rule_that_would_not_be_enforced_is_refused_by_name(aws, site, adapter):
