@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import creates
+import ec2_front
 from clouds.ec2_adapter import ec2_provider
 from clouds.moto import Moto, shut_out_real_accounts
 from contenders import HERE, Sdk, Server, build_go, race
@@ -162,6 +163,13 @@ def creates_row(dragoman):
     print(f"{'  CPU for each':30} {our_cost:,.0f} µs / JS SDK {their_cost:,.0f} µs")
 
 
+def ec2_front_row(dragoman):
+    costs = ec2_front.measure(Stand, dragoman, SAMPLE.read_bytes(), MACHINE, 1)
+    compare("EC2 front, describe one", "OCCI JSON", costs, 1.5)
+    costs = ec2_front.measure(Stand, dragoman, fleet_reply(), "/compute/", len(FLEET))
+    compare("EC2 front, describe 1,000", "OCCI JSON", costs, 1.5)
+
+
 def replayed_row(stand_type, work, dragoman):
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as running:
         stand = stand_type(running, dragoman, Path(folder))
@@ -171,7 +179,7 @@ def replayed_row(stand_type, work, dragoman):
         compare(f"{stand.title}, {work}", peer, (cost, their_cost), 1 / 2)
 
 
-SAMPLED_ROWS = {"describe", "concurrent", "list", "memory"}
+SAMPLED_ROWS = {"describe", "concurrent", "list", "memory", "ec2-front"}
 ROWS = {
     "describe": describe_row,
     "concurrent": concurrent_row,
@@ -180,6 +188,7 @@ ROWS = {
     "rules": rules_row,
     "broker": broker_row,
     "bidding": bidding_row,
+    "ec2-front": ec2_front_row,
     "memory": memory_row,
     "openstack-get": partial(replayed_row, OpenStackStand, "get"),
     "openstack-list": partial(replayed_row, OpenStackStand, "list"),
