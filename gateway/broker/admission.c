@@ -141,7 +141,8 @@ static void ask(void *context, const dg_catalog *catalog, dg_terms *terms, dg_qu
                     queries);
 }
 
-/* Even a hold that adds nothing keeps recounts away from a machine that is changing. */
+/* Even a hold that adds nothing keeps recounts away from a machine that is changing. A
+ * reservation's tells, also after a crash, that its machine is being made. */
 static void pass(const dg_office *office, const dg_application *asked)
 {
     const dg_site *site = asked->site;
@@ -152,7 +153,8 @@ static void pass(const dg_office *office, const dg_application *asked)
         meter.machine = dg_overlay_draft(site->overlay, office->compute, asked->request->id).row.id;
     if (meter.machine && !dg_tab_of(office->meters, meter.account, meter.machine))
         return;
-    dg_hold_put(office->meters, asked->operation, &meter, dg_store_is_shared(office->core->store));
+    dg_hold_put(office->meters, asked->operation, &meter,
+                meter.reservation || dg_store_is_shared(office->core->store));
 }
 
 static bool needs_hearing(const dg_office *office, const dg_application *asked)

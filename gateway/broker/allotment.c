@@ -58,7 +58,7 @@ void dg_reservation_end(dg_office *office, dg_reservation *reservation, const ch
     dg_arena_free(scratch);
 }
 
-bool dg_allotment_preempts(const dg_scheduler *scheduler)
+static bool cuts_any_short(const dg_scheduler *scheduler)
 {
     DG_EACH (shift, scheduler->shifts)
         if (shift->booking->started &&
@@ -67,16 +67,32 @@ bool dg_allotment_preempts(const dg_scheduler *scheduler)
     return false;
 }
 
-/* No machine is taken for one whose own would then be refused. */
-static bool is_affordable(const dg_office *office, const dg_scheduler *scheduler,
-                          const dg_reservation *reservation)
+static bool will_run_beside(const dg_reservation *other, const dg_reservation *reservation)
+{
+    dg_slot slot = other->booking.slot;
+    dg_time start = reservation->booking.slot.start;
+    return other != reservation && other->stage == DG_WAITING && slot.berth &&
+           slot.start <= start && start < slot.end && dg_same(other->user, reservation->user);
+}
+
+bool dg_is_affordable(const dg_office *office, const dg_reservation *reservation, dg_time now,
+                      dg_error *error)
 {
     dg_slot slot = reservation->booking.slot;
     dg_charge charge = {dg_site_keyed(office->core->current, dg_yard_of(slot.berth)->account),
                         dg_meter_at(reservation, slot.berth),
-                        dg_later_by(scheduler->now, reservation->booking.duration)};
-    dg_error ignored;
-    return charge.site && dg_owner_allows(&charge, &ignored);
+                        dg_later_by(now, reservation->booking.duration)};
+    DG_EACH_RESERVATION(each, office->book)
+    {
+        if (!will_run_beside(each, reservation))
+            continue;
+        dg_meter other = dg_meter_at(each, each->booking.slot.berth);
+        dg_load_add(&charge.meter.size, other.size, 1);
+        if (dg_same(other.price.currency, charge.meter.price.currency))
+            charge.meter.price.hourly += other.price.hourly;
+    }
+    return charge.site ? dg_owner_allows(&charge, error)
+                       : dg_fail(error, DG_UNAVAILABLE, "its provider is not configured");
 }
 
 bool dg_allot(dg_office *office, dg_scheduler *scheduler, dg_reservation *reservation)
@@ -93,9 +109,10 @@ bool dg_allot(dg_office *office, dg_scheduler *scheduler, dg_reservation *reserv
     bool found = reservation->group
                      ? dg_schedule_together(scheduler, bookings.items, bookings.count)
                      : dg_schedule(scheduler, &reservation->booking, DG_BY_DISPLACING);
-    bool preempts = dg_allotment_preempts(scheduler);
+    bool preempts = cuts_any_short(scheduler);
+    dg_error ignored;
     DG_EACH (member, members)
-        found = found && (!preempts || is_affordable(office, scheduler, *member));
+        found = found && (!preempts || dg_is_affordable(office, *member, scheduler->now, &ignored));
     if (!found)
         dg_schedule_undo(scheduler, 0);
     return found;
@@ -138,9 +155,12 @@ void dg_allotment_write(dg_office *office, dg_scheduler *scheduler)
                            "a reservation of higher priority needed its slot");
 }
 
+/* Those cut short come first, so that whoever wants their room must take it from them again. */
 static int compare_precedence(const void *first, const void *second)
 {
     const dg_booking *one = *(dg_booking *const *)first, *other = *(dg_booking *const *)second;
+    if (one->started != other->started)
+        return one->started ? -1 : 1;
     if (one->priority != other->priority)
         return one->priority > other->priority ? -1 : 1;
     return (one->serial > other->serial) - (one->serial < other->serial);
@@ -148,8 +168,8 @@ static int compare_precedence(const void *first, const void *second)
 
 static bool could_gain(const dg_reservation *each, dg_time now)
 {
-    if (each->stage == DG_ACTIVE)
-        return json_object_get(each->document, "taken");
+    if (each->stage == DG_STARTING || each->stage == DG_ACTIVE)
+        return dg_number_in(each->document, "taken", 0) > now && !dg_text_in(each, "outcome");
     return each->stage == DG_WAITING &&
            (!each->slot.berth ||
             (!each->group && each->slot.start > now && each->booking.earliest <= now));
@@ -171,7 +191,7 @@ void dg_allot_freed_room(dg_office *office, dg_time now)
         dg_reservation *each = *next;
         if (!could_gain(each, now))
             continue;
-        if (each->stage == DG_ACTIVE)
+        if (each->booking.started)
             dg_schedule_longer(&scheduler, &each->booking, dg_number_in(each->document, "taken", 0),
                                DG_BY_FREE_SLOT);
         else if (each->slot.berth)

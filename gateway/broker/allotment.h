@@ -12,8 +12,10 @@ dg_reservations dg_group_members(dg_arena *arena, const dg_book *book, const cha
 /* Schedules one that has no slot, with its group once that is complete. Nothing is written yet. */
 bool dg_allot(dg_office *office, dg_scheduler *scheduler, dg_reservation *reservation);
 
-/* Whether the scheduler has cut short one that has started. */
-bool dg_allotment_preempts(const dg_scheduler *scheduler);
+/* Whether its owner's limits allow the machine of its booking's slot, together with those that its
+ * user is to get by then. No machine is taken for one that is not. */
+bool dg_is_affordable(const dg_office *office, const dg_reservation *reservation, dg_time now,
+                      dg_error *error);
 
 /* Writes all that the scheduler has changed, and empties it. */
 void dg_allotment_write(dg_office *office, dg_scheduler *scheduler);

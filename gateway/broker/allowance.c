@@ -32,14 +32,21 @@ static bool check_load(const reckoning *self, dg_load taken, dg_load most)
 {
     dg_load before = dg_meter_load(&self->before, self->sphere);
     dg_load after = dg_meter_load(&self->after, self->sphere);
-    bool of_account = self->sphere == DG_OF_ACCOUNT;
+    dg_cause cause = self->sphere == DG_OF_ACCOUNT ? DG_UNAVAILABLE : DG_QUOTA;
+    const char *limit = self->sphere == DG_OF_ACCOUNT ? "cap" : "quota";
     for (int i = 0; i < DG_MEASURES; i++) {
         long long more = after.of[i] - before.of[i];
         double scale = DG_UNITS[i].scale;
+        /* Where sizes are free, what a create leaves out is up to the provider. */
+        if (!self->after.machine && !after.of[i] && most.of[i] != DG_UNLIMITED)
+            return dg_fail(self->error, cause,
+                           "%s has a %s of %s, so at %s a create must give occi.compute.%s",
+                           self->title, limit, DG_UNITS[i].name, self->charge->site->account->name,
+                           DG_UNITS[i].name);
         if (more > 0 && taken.of[i] + more > most.of[i])
-            return dg_fail(self->error, of_account ? DG_UNAVAILABLE : DG_QUOTA,
+            return dg_fail(self->error, cause,
                            "%s has a %s of %.10g %s%s; %.10g are taken, and this needs %.10g",
-                           self->title, of_account ? "cap" : "quota", (double)most.of[i] / scale,
+                           self->title, limit, (double)most.of[i] / scale,
                            i == DG_MEMORY ? "GiB of " : "", DG_UNITS[i].name,
                            (double)taken.of[i] / scale, (double)more / scale);
     }
@@ -87,12 +94,21 @@ static double committed(const reckoning *self, const char *currency, double mont
     return sum;
 }
 
+/* For a price that is not known, this is all that can be told. */
+static bool surely_adds_nothing(const reckoning *self)
+{
+    return !self->after.running ||
+           (self->before.running && !self->before.price.currency &&
+            dg_load_fits(self->after.size, (dg_load){0}, self->before.size));
+}
+
 static bool check_budget(const reckoning *self, const dg_quota *quota)
 {
     const char *currency = self->after.price.currency;
     const char *provider = self->charge->site->account->name;
     if (!currency)
-        return dg_fail(self->error, DG_QUOTA,
+        return surely_adds_nothing(self) ||
+               dg_fail(self->error, DG_QUOTA,
                        "%s has a budget, and the price of this machine at %s is not known",
                        self->title, provider);
     double month_end = (double)dg_month_start((dg_time)self->now, 1);

@@ -14,8 +14,8 @@ static const char *const STAGES[] = {[DG_WAITING] = "waiting",
                                      [DG_RELEASING] = "releasing"};
 
 /* Of no use once it has ended; and the first two tell of user data. */
-static const char *const WORKING_MEMBERS[] = {"create",   "setup", "rights",    "offers", "due",
-                                              "attempts", "taken", "announced", "outcome"};
+static const char *const WORKING_MEMBERS[] = {"create",   "setup", "rights",    "offers",  "due",
+                                              "attempts", "taken", "announced", "outcome", "owed"};
 
 struct dg_book {
     dg_office *office;

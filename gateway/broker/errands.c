@@ -148,6 +148,17 @@ static void record_failure(const errand *self, dg_reservation *reservation)
                   dg_text_in(reservation, "reason"));
 }
 
+/* The machine that an order of this reservation has made or is making, or NULL. A repeat may be
+ * refused before it finds the first order, so its failure does not say that there is none. */
+static const dg_tab *tab_of_launch(const errand *self)
+{
+    const dg_total *total = dg_total_of(self->office->meters, DG_OF_ACCOUNT, self->account);
+    const dg_tab *tab = LIST_FIRST(&total->tabs);
+    while (tab && !dg_same(tab->most.reservation, self->id))
+        tab = LIST_NEXT(tab, peers[DG_OF_ACCOUNT]);
+    return tab;
+}
+
 /* Leaves `machine` set only if no reservation wants it. */
 static void record_launch(void *context)
 {
@@ -162,8 +173,12 @@ static void record_launch(void *context)
         dg_number_in(reservation->document, "attempts", 0) != self->attempt)
         return;
     if (self->failure.cause) {
-        record_failure(self, reservation);
-        return;
+        const dg_tab *tab = tab_of_launch(self);
+        if (!tab)
+            record_failure(self, reservation);
+        if (!tab || !tab->meter)
+            return;
+        self->machine = dg_copy(self->arena, tab->meter->machine);
     }
     bool is_wanted = !dg_text_in(reservation, "outcome");
     json_t *changes =
@@ -195,6 +210,19 @@ static void on_launched(void *context, const dg_answer *answer)
     dg_take_turn(self->office->turns, record_launch, after_launch, self);
 }
 
+const dg_user *dg_launcher_of(const dg_office *office, dg_arena *arena,
+                              const dg_reservation *reservation)
+{
+    const dg_engine *engine = office->core->current;
+    const dg_site *site = dg_site_keyed(engine, dg_yard_of(reservation->slot.berth)->account);
+    const dg_user *former =
+        dg_user_from_json(arena, json_object_get(reservation->document, "rights"));
+    const dg_user *user = former ? office->renew_rights(engine, arena, former) : NULL;
+    bool may_create =
+        site && user && user->role != DG_ROLE_READ && dg_user_uses(user, site->account->config);
+    return may_create ? user : NULL;
+}
+
 void dg_launch(dg_office *office, const dg_reservation *reservation)
 {
     errand *self = reservation->stage == DG_STARTING ? begin(office, reservation, "launch") : NULL;
@@ -202,16 +230,13 @@ void dg_launch(dg_office *office, const dg_reservation *reservation)
         return;
     dg_engine *engine = office->core->current;
     const dg_site *site = dg_site_keyed(engine, self->account);
-    const json_t *document = reservation->document;
-    const dg_user *former = dg_user_from_json(self->arena, json_object_get(document, "rights"));
-    const dg_user *user = former ? office->renew_rights(engine, self->arena, former) : NULL;
+    const dg_user *user = dg_launcher_of(office, self->arena, reservation);
     dg_arena *arena = dg_arena_new();
-    dg_request *request =
-        dg_create_from_json(arena, office, json_object_get(document, "create"), self->id);
-    if (!request || !site || !user || user->role == DG_ROLE_READ ||
-        !dg_user_uses(user, site->account->config)) {
+    dg_request *request = dg_create_from_json(
+        arena, office, json_object_get(reservation->document, "create"), self->id);
+    if (!request || !user) {
         dg_error error;
-        dg_fail(&error, DG_FORBIDDEN, "%s may no longer create this machine", self->user);
+        dg_fail(&error, DG_FORBIDDEN, "%s" DG_MAY_NOT_LAUNCH, self->user);
         dg_arena_free(arena);
         on_launched(self, &(dg_answer){.error = &error, .traceless = true});
         return;

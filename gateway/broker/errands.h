@@ -5,6 +5,12 @@
 
 #include "broker/book.h"
 
+#define DG_MAY_NOT_LAUNCH " may no longer create this machine"
+
+/* Its user's rights as they are now; NULL if they no longer reach to a machine in its slot. */
+const dg_user *dg_launcher_of(const dg_office *office, dg_arena *arena,
+                              const dg_reservation *reservation);
+
 void dg_launch(dg_office *office, const dg_reservation *reservation);
 void dg_release(dg_office *office, const dg_reservation *reservation);
 

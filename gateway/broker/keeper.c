@@ -79,9 +79,9 @@ static void rebook(keeping *self, dg_reservation *reservation)
 static void launch(keeping *self, dg_reservation *reservation)
 {
     plan(self, dg_launch, reservation);
-    dg_book_amend(
-        self->office->book, reservation,
-        json_pack("{ss sI}", "state", dg_stage_name(DG_STARTING), "due", self->now + REPEAT_AFTER));
+    dg_book_amend(self->office->book, reservation,
+                  json_pack("{ss sI sn}", "state", dg_stage_name(DG_STARTING), "due",
+                            self->now + REPEAT_AFTER, "owed"));
 }
 
 static bool has_room(const dg_reservation *reservation)
@@ -92,7 +92,8 @@ static bool has_room(const dg_reservation *reservation)
 
 static void start(keeping *self, dg_reservation *reservation)
 {
-    if (dg_reuse(self->office, reservation, self->now))
+    if (dg_launcher_of(self->office, self->arena, reservation) &&
+        dg_reuse(self->office, reservation, self->now))
         return;
     if (has_room(reservation))
         launch(self, reservation);
@@ -106,7 +107,8 @@ static step *step_while_waiting(const keeping *self, const dg_reservation *reser
     dg_time now = self->now;
     if (!slot.berth)
         return now > reservation->booking.latest ? give_up : NULL;
-    if (now > dg_number_in(reservation->document, "give_up", DG_NEVER) ||
+    bool is_owed = json_object_get(reservation->document, "owed");
+    if ((now > dg_number_in(reservation->document, "give_up", DG_NEVER) && !is_owed) ||
         (reservation->group && now >= slot.end))
         return give_up;
     if (!reservation->group && (now > slot.start + GRACE || now >= slot.end))
@@ -200,6 +202,57 @@ static step *step_for(const keeping *self, const dg_reservation *reservation)
     return self->now >= reservation->due ? launch : NULL;
 }
 
+static bool is_about_to_be_taken(const keeping *self, const dg_reservation *reservation)
+{
+    return json_object_get(reservation->document, "taken") && step_for(self, reservation) == expire;
+}
+
+/* One that stands is "owed" its room, and does not time out while that is being cleared. */
+static void examine_claim(keeping *self, dg_reservation *claimant)
+{
+    dg_office *office = self->office;
+    step *next = step_for(self, claimant);
+    dg_error refusal;
+    if (next == give_up || next == rebook)
+        next(self, claimant);
+    if (claimant->stage != DG_WAITING || !claimant->slot.berth || claimant->slot.start > self->now)
+        return;
+    if (!dg_launcher_of(office, self->arena, claimant)) {
+        dg_reservation_end(office, claimant, "failed",
+                           dg_concat(self->arena, claimant->user, DG_MAY_NOT_LAUNCH, ""));
+    } else if (dg_is_affordable(office, claimant, self->now, &refusal)) {
+        if (!claimant->group)
+            dg_book_amend(office->book, claimant, json_pack("{sb}", "owed", true));
+    } else if (claimant->group) {
+        dg_reservation_end(office, claimant, "failed", refusal.message);
+    } else {
+        dg_booking_put(&claimant->booking, (dg_slot){0});
+        dg_book_amend_slot(office->book, claimant,
+                           json_pack("{ss}", "reason", dg_as_reason(refusal.message)));
+    }
+}
+
+/* A machine is taken only for one that can still start. Otherwise it has its slot back. */
+static void spare_machines(keeping *self)
+{
+    bool is_any_at_stake = false;
+    dg_reservations claimants = {0};
+    DG_EACH_RESERVATION(each, self->office->book)
+    {
+        is_any_at_stake = is_any_at_stake || is_about_to_be_taken(self, each);
+        if (each->stage == DG_WAITING && each->slot.berth && each->slot.start <= self->now &&
+            site_of(self, each))
+            DG_PUSH(self->arena, claimants, each);
+    }
+    if (!is_any_at_stake)
+        return;
+    /* The newest first, which is the one to yield if its user cannot afford them all. */
+    for (size_t i = claimants.count; i-- > 0;)
+        if (claimants.items[i]->stage == DG_WAITING)
+            examine_claim(self, claimants.items[i]);
+    dg_allot_freed_room(self->office, self->now);
+}
+
 static void take_steps(keeping *self)
 {
     dg_reservations due = {0};
@@ -226,6 +279,7 @@ static void keep(void *context)
     dg_office *office = self->office;
     self->now = (dg_time)dg_date();
     dg_book_measure(office->book);
+    spare_machines(self);
     take_steps(self);
     dg_allot_freed_room(office, self->now);
     if (self->now / 3600 != office->pruned_at / 3600) {

@@ -290,16 +290,17 @@ bool dg_schedule_together(dg_scheduler *scheduler, dg_booking **members, size_t 
 bool dg_schedule_longer(dg_scheduler *scheduler, dg_booking *booking, dg_time end, dg_means utmost)
 {
     dg_slot slot = booking->slot;
-    dg_booking rest = {.earliest = slot.end,
-                       .latest = slot.end,
-                       .duration = end - slot.end,
+    dg_time from = dg_later_of(slot.end, scheduler->now);
+    dg_booking rest = {.earliest = from,
+                       .latest = from,
+                       .duration = end - from,
                        .priority = booking->priority,
                        .berths = slot.berth,
                        .berth_count = 1};
     size_t kept = scheduler->shifts.count;
     bool was_fixed = booking->fixed;
     booking->fixed = true;
-    bool found = dg_schedule(scheduler, &rest, utmost);
+    bool found = end > from && dg_schedule(scheduler, &rest, utmost);
     booking->fixed = was_fixed;
     if (!found)
         return false;

@@ -95,12 +95,14 @@ static void transcribe_request(const dg_sheet *sheet, dg_request *request)
 {
     dg_operation *operation = sheet->operation;
     dg_sheet_flag(sheet, "movable", &operation->choice.movable);
+    dg_sheet_flag(sheet, "promised", &operation->choice.promised);
     dg_sheet_text(sheet, "id", &request->id);
     dg_sheet_text(sheet, "path", &request->path);
     if (!operation->outcome)
         transcribe_values(sheet, &request->entity, request->action);
     if (!may_aim_again(operation))
         return;
+    dg_sheet_text(sheet, "bid", &operation->choice.bid);
     DG_SHEET_LIST(sheet, "chosen", operation->choice.templates, id_fields);
     DG_SHEET_LIST(sheet, "former_providers", operation->former_providers, id_fields);
     dg_sheet_text(sheet, "provider", &request->provider);

@@ -12,7 +12,7 @@ from support.gateway import configuration, write_configuration
 from support.occi import link, native, provider, refused
 from support.people import api, command, user
 from support.postgres import sql
-from support.spending import box, rush
+from support.spending import behind, box, rush
 from support.waiting import eventually
 
 pytest_plugins = ["support.clock"]
@@ -84,6 +84,24 @@ def test_quotas_bind_starts_and_resizes_of_users_and_groups(open_gateway):
         bob.create("compute", **SMALL)
     alice.delete(first)
     alice.act(second, "start")
+
+
+def test_a_size_that_is_left_to_the_provider_passes_no_quota(open_gateway):
+    peer = behind(open_gateway({"box": box()}).url)
+    alice = open_gateway({"lab": peer}, quotas={"users": {"*": {"cores": 1}}}).client("alice")
+    alice.create("compute", cores=1)
+    with refused(403, "must give occi.compute.cores"):
+        alice.create("compute")
+
+
+def test_under_a_budget_a_machine_of_unknown_price_may_shrink(open_gateway):
+    gateway = open_gateway({"lab": box()})
+    alice = gateway.client("alice")
+    machine = alice.create("compute", cores=2, memory=4)
+    gateway.reload(configuration(lab=box()) | {"quotas": {"users": {"*": {"budget": {"USD": 5}}}}})
+    alice.update(machine, **SMALL)
+    with refused(403, "is not known"):
+        alice.update(machine, cores=2)
 
 
 def test_a_budget_counts_what_is_spent_and_what_runs_until_the_month_ends(open_gateway, clock):

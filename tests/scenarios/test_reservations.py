@@ -7,9 +7,11 @@ import threading
 
 import pytest
 
+from clouds.occi.fixtures import PeerProxy
+from support.gateway import configuration
 from support.occi import attributes, category, mixin, native, provider, refused, user_data
 from support.people import api, command
-from support.spending import at, box
+from support.spending import at, behind, box
 from support.waiting import eventually
 
 pytest_plugins = ["support.clock"]
@@ -135,6 +137,68 @@ def test_a_service_preempts_the_least_valued_batch_machines_and_nothing_else(ope
     assert sorted(bob.list("compute")) == sorted(kept)
     with refused(403, "priority of at most 9"):
         reserve(alice, priority=10)
+
+
+@pytest.mark.parametrize("obstacle", ["quota", "group", "timeout", "disabled", "lowered"])
+def test_no_machine_is_taken_for_one_that_cannot_start(open_gateway, clock, obstacle):
+    providers = {"lab": box(cap={"machines": 2})}
+
+    def quotas(machines):
+        return {"users": {"alice": {"priority": 9, "machines": machines}}}
+
+    gateway = open_gateway(providers, quotas=quotas(1))
+    alice, bob, admin = map(gateway.client, ["alice", "bob", "admin"])
+    batch = [reserve(bob, preemptible="true") for _ in range(2)]
+    await_tally(bob, active_lab=2)
+    terms = {"priority": 5, "start": at(10), "minutes": 60}
+    terms |= {"group": "pair", "group_size": 2} if obstacle == "group" else {}
+    terms |= {"timeout": 60} if obstacle in ("group", "timeout") else {}
+    for _ in range(2 if obstacle in ("quota", "group") else 1):
+        reserve(alice, **terms)
+    if obstacle == "disabled":
+        api(admin, "POST", "users/alice/disable")
+    if obstacle == "lowered":
+        gateway.reload(configuration(**providers) | {"quotas": quotas(0)})
+    clock.set(12 if obstacle in ("group", "timeout") else 10)
+    waiting = {"quota": {"waiting_lab": 1}, "lowered": {"waiting_None": 1}}.get(obstacle, {})
+    await_tally(admin, active_lab=2, **waiting)
+    kept = [show(bob, each) for each in batch if show(bob, each)["state"] == "active"]
+    assert [each["end"] for each in kept] == [None] * (1 if obstacle == "quota" else 2)
+
+
+def test_a_service_outwaits_the_release_of_what_was_taken_for_it(open_gateway, clock):
+    gateway = open_gateway({"lab": box(cap={"machines": 1})}, quotas=ANY_PRIORITY)
+    alice, admin = gateway.client("alice"), gateway.client("admin")
+    batch = reaches(alice, reserve(alice, preemptible="true"), "active")["id"]
+    api(admin, "POST", "providers/lab/freeze")
+    service = reserve(alice, priority=5, timeout=60)
+    reaches(alice, batch, "releasing")
+    clock.set(2)
+    eventually(lambda: show(alice, service)["start"] == at(2))
+    api(admin, "POST", "providers/lab/thaw")
+    clock.set(3)
+    reaches(alice, service, "active")
+
+
+def test_a_repeated_launch_that_is_refused_still_finds_the_firsts_machine(open_gateway, clock):
+    seller = open_gateway({"box": box()})
+    with PeerProxy(seller.url) as proxy:
+        providers = {"lab": behind(proxy.url)}
+        gateway = open_gateway(providers)
+        gate = proxy.gate("create compute")
+        id_ = reserve(gateway.client("alice"), minutes=5)
+        gate.await_call()
+        gateway.crash()
+        gate.open()
+        clock.set(1)
+        gateway = open_gateway(providers, gateway.folder, policies=[{"region-only": ["mars"]}])
+        alice = gateway.client("alice")
+        eventually(lambda: api(alice, "GET", "operations")["operations"][0]["status"] == "done")
+        clock.set(2)
+        assert [reaches(alice, id_, "active")["machine"]] == alice.list("compute")
+        clock.set(5)
+        reaches(alice, id_, "ended")
+        assert seller.client("admin").list("compute") == []
 
 
 def test_a_booked_slot_is_kept_from_plain_creates_and_across_a_crash(open_gateway, clock):

@@ -3,6 +3,7 @@
 import datetime
 from concurrent.futures import ThreadPoolExecutor
 
+from support.gateway import token_of
 from support.occi import Refusal
 from support.people import SANDBOX
 
@@ -15,6 +16,12 @@ def at(minutes):
 
 def box(**settings):
     return SANDBOX | {"capacity": 1000} | settings
+
+
+def behind(url, **settings):
+    """Another gateway as a plain OCCI server, whose sizes are free."""
+    credentials = {"token": token_of("alice")}
+    return {"mapping": "occi", "endpoint": url, "credentials": credentials, "bid_timeout": 0} | settings
 
 
 def rush(clients, count, *lines, **values):
