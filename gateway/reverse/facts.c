@@ -3,6 +3,7 @@
 #include "enact/ids.h"
 #include "enact/whereabouts.h"
 #include "occi/value.h"
+#include "provider/templates.h"
 
 #include <stdlib.h>
 
@@ -40,7 +41,7 @@ dg_term dg_facts_name(dg_served_call *call, const dg_served_class *class, const 
 {
     dg_term text = dg_call_string(call, id);
     DG_EACH_MATCH (known, call->world, DG_NONE, OCCI_ID, text)
-        if (dg_after(dg_spelling(call->terms, known.triple.subject), class->prefix))
+        if (dg_class_of_id(call->serving, dg_spelling(call->terms, known.triple.subject)) == class)
             return known.triple.subject;
     dg_term node = dg_call_node(call, class->prefix, id);
     dg_graph_add(call->world, node, OCCI_ID, text);
@@ -135,6 +136,23 @@ static void copy_rule(const copier *self, dg_entity group, dg_term rule, dg_term
     DG_PUSH(call->arena, *self->nodes, node);
 }
 
+/* A saved image is also a template, from when its provider has named it. */
+static void add_template_of(const copier *self, dg_entity entity, dg_term node)
+{
+    dg_served_call *call = self->call;
+    const dg_category *base = entity.kind->listed_as;
+    const dg_served_class *class = base ? dg_serving_class_for(call->serving, base->node) : NULL;
+    const dg_site *site = self->view->site;
+    const char *id =
+        class ? dg_overlay_draft(site->overlay, entity.kind, entity.id).row.native_id : NULL;
+    if (!id)
+        return;
+    dg_occi_category name =
+        dg_template_name(call->arena, site->account, base, dg_id_native(call->arena, id));
+    dg_graph_add(call->world, node, base->chosen_by,
+                 dg_call_node(call, class->prefix, dg_type_id(call->arena, &name)));
+}
+
 static void copy_entity(const copier *self, dg_entity entity)
 {
     static const dg_term REFERENCES[] = {OCCI_SOURCE, OCCI_TARGET, OCCI_ORIGIN};
@@ -157,6 +175,7 @@ static void copy_entity(const copier *self, dg_entity entity)
                      DG_TRUE);
     if (entity.kind->source)
         return;
+    add_template_of(self, entity, node);
     DG_EACH (mixin, entity.kind->mixins) {
         dg_term chosen = (*mixin)->chosen_by
                              ? dg_graph_object(self->view->graph, entity.node, (*mixin)->chosen_by)

@@ -93,7 +93,7 @@ static void sweep(void *context, const char *key, json_t *record)
     const shelf *from = context;
     dg_served_call *call = from->call;
     const char *id = dg_json_string(record, "of");
-    if (id && dg_after(key, from->class->prefix) &&
+    if (id && dg_class_of_id(call->serving, key) == from->class &&
         !dg_overlay_find(from->site->overlay, from->class->kind, id) &&
         !dg_graph_has(call->world, dg_call_string(call, key), RDF_TYPE, from->class->hub_class))
         dg_records_insist(call->engine->store, from->name, key, NULL);

@@ -53,8 +53,9 @@ static const char *spell_fault(dg_ec2_context *context, const dg_plugin_received
                                const dg_plugin_step *fault, const char *id)
 {
     xmlChar *message = xmlEncodeSpecialChars(NULL, (const xmlChar *)fault->message);
-    const char *error = DG_EC2_FORMAT(context, "<Error><Code>%s</Code><Message>%s</Message></Error>",
-                                      fault->code, message ? (const char *)message : "");
+    const char *error =
+        DG_EC2_FORMAT(context, "<Error><Code>%s</Code><Message>%s</Message></Error>", fault->code,
+                      message ? (const char *)message : "");
     xmlFree(message);
     return is_sts(received)
                ? DG_EC2_FORMAT(context,
@@ -86,9 +87,10 @@ dg_plugin_envelope dg_ec2_respond(const dg_plugin_host *host, dg_plugin_scope *s
                          "</%sResult><ResponseMetadata><RequestId>%s</RequestId>"
                          "</ResponseMetadata></%sResponse>",
                          name, id, name)};
-    return (dg_plugin_envelope){
-        MEDIA_TYPE,
-        host->format(scope, PROLOG "<%sResponse xmlns=\"" EC2_NAMESPACE "\"><requestId>%s</requestId>",
-                     name, id),
-        host->format(scope, "</%sResponse>", name)};
+    return (dg_plugin_envelope){MEDIA_TYPE,
+                                host->format(scope,
+                                             PROLOG "<%sResponse xmlns=\"" EC2_NAMESPACE
+                                                    "\"><requestId>%s</requestId>",
+                                             name, id),
+                                host->format(scope, "</%sResponse>", name)};
 }

@@ -85,8 +85,8 @@ const char *dg_ec2_sign(dg_ec2_context *context, dg_ec2_signer *signer, const dg
     char *lines = NULL, *names = NULL;
     list_headers(context, request->headers, &lines, &names);
     hex_digest hex = hash(request->body);
-    const char *canonical =
-        DG_EC2_FORMAT(context, "%s\n%s\n%s\n%s\n%s\n%s", request->method, request->path, request->query, lines, names, hex.text);
+    const char *canonical = DG_EC2_FORMAT(context, "%s\n%s\n%s\n%s\n%s\n%s", request->method,
+                                          request->path, request->query, lines, names, hex.text);
     hex = hash((dg_plugin_bytes){canonical, strlen(canonical)});
 
     const char *scope = DG_EC2_FORMAT(context, "%.*s/%s/%s/" TERMINATOR, DG_EC2_DATE_SIZE,

@@ -78,8 +78,8 @@ static const char *canonical_query(dg_ec2_context *context, dg_plugin_pairs quer
     qsort(fields, query.count, sizeof *fields, by_name_and_value);
     char *text = DG_EC2_ALLOC(context, room), *end = text;
     for (size_t i = 0; i < query.count; i++)
-        end = stpcpy(stpcpy(stpcpy(stpcpy(end, i ? "&" : ""), fields[i].name), "="),
-                     fields[i].value);
+        end =
+            stpcpy(stpcpy(stpcpy(stpcpy(end, i ? "&" : ""), fields[i].name), "="), fields[i].value);
     return text;
 }
 

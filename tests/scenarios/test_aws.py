@@ -12,7 +12,9 @@ from support.gateway import run
 from support.occi import PUBLIC_KEY, image
 
 pytestmark = pytest.mark.cloud("sandbox")
-CLOUDS = [pytest.param(n, marks=pytest.mark.cloud(n)) for n in ("sandbox", "opennebula", "openstack")]
+CLOUDS = [
+    pytest.param(n, marks=pytest.mark.cloud(n)) for n in ("sandbox", "opennebula", "openstack")
+]
 
 
 @pytest.fixture
@@ -79,6 +81,7 @@ def test_a_machine_and_its_volume_live_their_whole_life(name, client, alice, ada
     client.attach_volume(VolumeId=volume, InstanceId=vm, Device="/dev/sdf")
     wait(client, "volume_in_use", VolumeIds=[volume])
     assert len(adapter.compute(path)["volumes"]) == 1
+    assert len(client.describe_volumes()["Volumes"]) == 1
     [disk] = instances(client)[vm]["BlockDeviceMappings"]
     assert (disk["DeviceName"], disk["Ebs"]["VolumeId"]) == ("/dev/sdf", volume)
     with failing("VolumeInUse"):
@@ -113,7 +116,9 @@ def test_both_fronts_share_a_users_machines_and_nobody_sees_anothers(serve, conf
     config["providers"]["box"]["delay"] = 0
     gateway = serve()
     client, bob = ec2_client(gateway), ec2_client(gateway, "bob")
-    path = gateway.client("alice").create("compute", image("debian-12"), title="old", cores=2, memory=4)
+    path = gateway.client("alice").create(
+        "compute", image("debian-12"), title="old", cores=2, memory=4
+    )
     [(vm, shown)] = instances(client).items()
     assert (shown["InstanceType"], tags_of(shown)) == ("t3.medium", {"Name": "old"})
     client.create_tags(Resources=[vm], Tags=[{"Key": "Name", "Value": "new"}])
@@ -162,7 +167,9 @@ def test_lists_are_filtered_and_paged(client):
     client.create_tags(Resources=made[:2], Tags=[{"Key": "tier", "Value": "back[1]"}])
     client.delete_tags(Resources=made[:1], Tags=[{"Key": "spare"}, {"Key": "tier", "Value": "no"}])
     pages = client.get_paginator("describe_instances").paginate(PaginationConfig={"PageSize": 5})
-    paged = [[each["Instances"][0]["InstanceId"] for each in page["Reservations"]] for page in pages]
+    paged = [
+        [each["Instances"][0]["InstanceId"] for each in page["Reservations"]] for page in pages
+    ]
     assert paged == [sorted(made)[:5], sorted(made)[5:]]
     assert list(instances(client, Filters=where("tag:tier", "b?ck[1]"))) == sorted(made[:2])
     assert list(instances(client, Filters=where("tag-key", "spare"))) == sorted(made[1:])
@@ -227,6 +234,26 @@ def test_snapshots_restore_and_the_console_is_read(client):
     assert "booting" in client.get_console_output(InstanceId=vm)["Output"]
 
 
+@pytest.mark.parametrize("name", CLOUDS[:2])
+def test_a_saved_image_launches_and_is_its_users_alone(name, gateway, client, alice):
+    [vm] = launch(client)
+    with failing("UnsupportedOperation", "NoReboot"):
+        client.create_image(InstanceId=vm, Name="golden")
+    saved = client.create_image(InstanceId=vm, Name="golden", NoReboot=True)["ImageId"]
+    wait(client, "image_available", ImageIds=[saved])
+    [found] = client.describe_images(Filters=where("name", "golden"))["Images"]
+    assert found["ImageId"] == saved
+    with failing("InvalidAMIID.NotFound"):
+        launch(ec2_client(gateway, "bob"), ImageId=saved)
+    [copy] = launch(client, ImageId=saved)
+    assert instances(client)[copy]["ImageId"] == saved
+    client.terminate_instances(InstanceIds=[vm, copy])
+    with failing("AuthFailure"):
+        client.deregister_image(ImageId=debian(client))
+    client.deregister_image(ImageId=saved)
+    assert alice.list("image") == []
+
+
 def test_a_region_selects_its_provider_and_any_other_has_them_all(serve, config):
     config["providers"]["far"] = config["providers"]["box"] | {"regions": ["eu-west-1"]}
     gateway = serve()
@@ -257,5 +284,7 @@ def test_the_aws_command_runs_a_machine(gateway, client, tmp_path):
     aws = [program, "--endpoint-url", f"{gateway.url.rstrip('/')}/ec2/", "ec2"]
     made = run([*aws, "run-instances", "--image-id", debian(client)], tmp_path, env)
     [vm] = json.loads(made.stdout)["Instances"]
-    waited = run([*aws, "wait", "instance-running", "--instance-ids", vm["InstanceId"]], tmp_path, env)
+    waited = run(
+        [*aws, "wait", "instance-running", "--instance-ids", vm["InstanceId"]], tmp_path, env
+    )
     assert waited.returncode == 0, waited.stderr
