@@ -4,6 +4,7 @@
 #include "enact/whereabouts.h"
 #include "reverse/facts.h"
 #include "reverse/kept.h"
+#include "reverse/tokens.h"
 #include "reverse/wish.h"
 
 typedef struct batch batch;
@@ -28,19 +29,30 @@ typedef struct {
 struct batch {
     dg_served_call *call;
     dg_call_stage *next;
-    const char *token;
+    const char *token, *stem;
     DG_VECTOR(change) changes;
     size_t running;
     const dg_error *error;
+    bool has_undone;
     bool has_failed; /* otherwise than by making fewer than it might */
 };
+
+static void on_retry_noted(void *context, const dg_error *error)
+{
+    (void)error;
+    const batch *self = context;
+    dg_call_fail_with(self->call, self->error);
+}
 
 static void on_undone(void *context, const dg_answer *answer)
 {
     (void)answer;
     batch *self = context;
-    if (!--self->running)
-        dg_call_fail_with(self->call, self->error);
+    if (--self->running)
+        return;
+    if (self->token && self->has_undone)
+        dg_token_retry(self->call, self->token);
+    dg_store_commit(self->call->engine->store, on_retry_noted, self);
 }
 
 static void undo(batch *self)
@@ -54,6 +66,7 @@ static void undo(batch *self)
         dg_request *request = DG_NEW(arena, dg_request);
         *request = (dg_request){DG_DELETE, dg_copy(arena, each->id), .entity.kind = each->kind};
         self->running++;
+        self->has_undone = true;
         dg_broker_order(call->engine, arena,
                         &(dg_order){.site = dg_site_of(call->engine, call->user, each->id),
                                     .user = call->user,
@@ -132,7 +145,7 @@ static void start(change *self)
     if (!request->id && (call->is_pinned || !(request->provider || call->served->brokered)))
         request->provider = call->sites.items[0]->account->name;
     const char *key =
-        whole->token ? dg_format(arena, "%s %td", whole->token, self - whole->changes.items) : NULL;
+        whole->stem ? dg_format(arena, "%s %td", whole->stem, self - whole->changes.items) : NULL;
     dg_broker_order(
         call->engine, arena,
         &(dg_order){.site = request->id ? dg_site_of(call->engine, call->user, request->id) : NULL,
@@ -173,6 +186,7 @@ void dg_changes_order(dg_served_call *call, const char *token, dg_call_stage *ne
     }
     batch *self = DG_NEW(call->arena, batch);
     *self = (batch){.call = call, .next = next, .token = token, .running = 1};
+    self->stem = token ? dg_token_stem(call, token) : NULL;
     dg_triples wanted = dg_graph_own(call->goal, call->arena);
     dg_term_list nodes = {0};
     DG_EACH (fact, wanted)

@@ -6,11 +6,13 @@
 #include "reverse/inputs.h"
 #include "reverse/kept.h"
 #include "reverse/results.h"
+#include "reverse/tokens.h"
 #include "reverse/world.h"
 
 enum {
     MOST_MADE = 100,
     MOST_KEPT = 5000,
+    MOST_KEEPINGS = 10000,
     LONGEST_KEY = 255
 };
 
@@ -90,7 +92,7 @@ static void on_changed(dg_served_call *call)
         return;
     }
     if (token_of(call))
-        dg_kept_remember(call, token_of(call));
+        dg_token_remember(call, token_of(call));
     dg_store_commit(call->engine->store, on_kept, call);
 }
 
@@ -134,7 +136,9 @@ static void on_world(dg_served_call *call)
     dg_apply_steps(call, &call->served->steps);
     if (!dg_inputs_check_used(call))
         return;
-    if (call->served->changes)
+    if (call->keepings.count > MOST_KEEPINGS)
+        dg_call_fail(call, "invalid", "A call may set at most %d values", MOST_KEEPINGS);
+    else if (call->served->changes)
         dg_changes_order(call, token_of(call), on_changed);
     else
         reply(call);
@@ -149,7 +153,7 @@ void dg_call_conduct(dg_served_call *call)
         return;
     call->selection = selection;
     const char *token = token_of(call);
-    dg_repetition repetition = token ? dg_kept_recall(call, token) : DG_FIRST_CALL;
+    dg_repetition repetition = token ? dg_token_recall(call, token) : DG_FIRST_CALL;
     if (repetition == DG_ALTERED_CALL)
         dg_call_fail(call, "token", "The %s '%s' has been used with other parameters",
                      call->served->token, token);

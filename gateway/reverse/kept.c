@@ -1,16 +1,12 @@
 #include "reverse/kept.h"
 
 #include "base/clock.h"
-#include "base/digest.h"
 #include "base/json.h"
 #include "graph/notation.h"
 #include "graph/ntriples.h"
 #include "store/records.h"
 
-#include <stdlib.h>
-
-static const char ALONE[] = "served", ON_ENTITIES[] = "served-on", TOKENS[] = "served-tokens";
-static const double TOKEN_LIFE = 24 * 3600;
+static const char ALONE[] = "served", ON_ENTITIES[] = "served-on";
 
 typedef struct {
     dg_served_call *call;
@@ -19,10 +15,15 @@ typedef struct {
     const dg_served_class *class; /* of a sweep */
 } shelf;
 
-static shelf shelf_of(dg_served_call *call, const char *kind, const dg_site *site)
+const char *dg_kept_shelf(const dg_served_call *call, const char *kind, const dg_site *site)
 {
     const char *place = dg_concat(call->arena, kind, "/", site->account->name);
-    return (shelf){call, site, dg_concat(call->arena, place, "/", call->user->name), NULL};
+    return dg_concat(call->arena, place, "/", call->user->name);
+}
+
+static shelf shelf_of(dg_served_call *call, const char *kind, const dg_site *site)
+{
+    return (shelf){call, site, dg_kept_shelf(call, kind, site), NULL};
 }
 
 static dg_triples facts_in(const dg_served_call *call, const json_t *record)
@@ -48,7 +49,7 @@ static void add_facts(dg_served_call *call, const json_t *record)
         dg_graph_add(call->world, fact->subject, fact->predicate, fact->object);
 }
 
-static bool has_expired(const json_t *record)
+bool dg_kept_has_expired(const json_t *record)
 {
     const json_t *until = json_object_get(record, "until");
     return until && json_number_value(until) < dg_date();
@@ -58,7 +59,7 @@ static void load_alone(void *context, const char *key, json_t *record)
 {
     const shelf *from = context;
     dg_served_call *call = from->call;
-    if (has_expired(record)) {
+    if (dg_kept_has_expired(record)) {
         dg_records_insist(call->engine->store, from->name, key, NULL);
         return;
     }
@@ -136,55 +137,72 @@ static dg_term said_of(const dg_keeping *keeping, dg_term node, dg_term property
     return DG_NONE;
 }
 
-/* Where the node is; or, for a new one, where any keeping or the goal puts it. */
+/* Where the node is; or, for a new one, where any keeping puts it. */
 static const dg_site *site_of(const dg_served_call *call, dg_term node)
 {
     dg_term provider = dg_graph_object(call->world, node, OCCI_PROVIDER);
-    DG_EACH (keeping, call->keepings)
-        provider = provider ? provider : said_of(keeping, node, OCCI_PROVIDER);
+    for (size_t i = 0; !provider && i < call->keepings.count; i++)
+        provider = said_of(&call->keepings.items[i], node, OCCI_PROVIDER);
     const dg_site *site = provider ? dg_call_site(call, dg_spelling(call->terms, provider)) : NULL;
     return site ? site : *call->sites.items;
 }
 
-static dg_triples amended(const dg_served_call *call, const dg_keeping *keeping,
-                          const json_t *record)
+/* A record while it is being changed. */
+typedef struct {
+    dg_term node;
+    dg_term life; /* in seconds, if it expires */
+    const char *shelf_name;
+    dg_triples facts;
+} draft;
+
+typedef DG_VECTOR(draft) drafts;
+
+static draft *draft_for(dg_served_call *call, drafts *open, const dg_keeping *keeping)
 {
-    dg_triples facts = facts_in(call, record);
+    dg_term node = keeping->facts.items[0].subject;
+    dg_term life = said_of(keeping, node, call->serving->word.expires);
+    DG_EACH (each, *open)
+        if (each->node == node && each->life == life)
+            return each;
+    const char *key = dg_spelling(call->terms, node);
+    const dg_served_class *class = dg_class_of_id(call->serving, key);
+    bool is_alone = life || !class || !class->hub_class;
+    const char *name = shelf_of(call, is_alone ? ALONE : ON_ENTITIES, site_of(call, node)).name;
+    DG_PUSH(call->arena, *open,
+            {node, life, name, facts_in(call, dg_records_get(call->engine->store, name, key))});
+    return &open->items[open->count - 1];
+}
+
+static void amend(const dg_served_call *call, const dg_keeping *keeping, draft *record)
+{
     DG_EACH (fact, keeping->facts) {
         bool replaces = !keeping->forgets && fact->predicate != RDF_TYPE &&
                         !dg_terms_have(&call->serving->many, fact->predicate);
-        take_out(call, &facts,
+        take_out(call, &record->facts,
                  (dg_triple){fact->subject, fact->predicate, replaces ? DG_NONE : fact->object});
         if (!keeping->forgets && fact->object != DG_NOTHING)
-            DG_PUSH(call->arena, facts, *fact);
+            DG_PUSH(call->arena, record->facts, *fact);
     }
-    return facts;
+    if (said_of(keeping, record->node, DG_GONE))
+        record->facts.count = 0;
 }
 
-static void write_record(dg_served_call *call, const dg_keeping *keeping)
+static void write_record(dg_served_call *call, const draft *changed)
 {
-    dg_store *store = call->engine->store;
-    dg_term node = keeping->facts.items[0].subject;
-    const char *key = dg_spelling(call->terms, node);
-    const dg_served_class *class = dg_class_of_id(call->serving, key);
-    double life = 0;
-    bool expires =
-        dg_number_of(call->terms, said_of(keeping, node, call->serving->word.expires), &life);
-    bool is_alone = expires || !class || !class->hub_class;
-    const char *name = shelf_of(call, is_alone ? ALONE : ON_ENTITIES, site_of(call, node)).name;
-    dg_triples facts = amended(call, keeping, dg_records_get(store, name, key));
-    if (!facts.count || said_of(keeping, node, DG_GONE)) {
-        dg_records_drop(store, name, key);
+    const char *key = dg_spelling(call->terms, changed->node);
+    if (!changed->facts.count) {
+        dg_records_drop(call->engine->store, changed->shelf_name, key);
         return;
     }
     dg_buffer text = {.arena = call->arena};
-    DG_EACH (fact, facts)
+    DG_EACH (fact, changed->facts)
         dg_write_ntriple(&text, call->terms, *fact);
     json_t *record = json_pack("{ss ss*}", "facts", dg_buffer_string(&text), "of",
-                               dg_call_text(call, call->world, node, OCCI_ID));
-    if (expires)
+                               dg_call_text(call, call->world, changed->node, OCCI_ID));
+    double life = 0;
+    if (dg_number_of(call->terms, changed->life, &life))
         json_object_set_new(record, "until", json_real(dg_date() + life));
-    dg_records_put(store, name, key, record);
+    dg_records_put(call->engine->store, changed->shelf_name, key, record);
 }
 
 /* False if it speaks of something that has not come to be. */
@@ -202,72 +220,11 @@ static bool name_the_born(const dg_served_call *call, const dg_keeping *keeping)
 
 void dg_kept_write(dg_served_call *call)
 {
+    drafts open = {0};
     DG_EACH (keeping, call->keepings)
         if (name_the_born(call, keeping))
-            write_record(call, keeping);
+            amend(call, keeping, draft_for(call, &open, keeping));
+    DG_EACH (each, open)
+        write_record(call, each);
     call->keepings.count = 0;
-}
-
-static int by_text(const void *one, const void *other)
-{
-    return strcmp(*(const char *const *)one, *(const char *const *)other);
-}
-
-static const char *digest_of_inputs(const dg_served_call *call)
-{
-    dg_strings lines = {0};
-    DG_PUSH(call->arena, lines, call->served->name);
-    DG_EACH (input, call->inputs)
-        if (!dg_same(input->name, call->serving->dry_run))
-            DG_PUSH(call->arena, lines, dg_concat(call->arena, input->name, "=", input->text));
-    qsort(lines.items, lines.count, sizeof *lines.items, by_text);
-    dg_buffer all = {.arena = call->arena};
-    DG_EACH (line, lines)
-        dg_append_text(&all, (dg_text){*line, strlen(*line) + 1});
-    return dg_sha256(call->arena, (dg_text){all.data, all.size});
-}
-
-static const char *token_key(const dg_served_call *call, const char *token)
-{
-    return dg_sha256(call->arena,
-                     dg_text_of(dg_concat(call->arena, call->served->name, " ", token)));
-}
-
-dg_repetition dg_kept_recall(dg_served_call *call, const char *token)
-{
-    const json_t *record =
-        dg_records_get(call->engine->store, shelf_of(call, TOKENS, *call->sites.items).name,
-                       token_key(call, token));
-    if (!record || has_expired(record))
-        return DG_FIRST_CALL;
-    if (!dg_same(dg_json_string(record, "inputs"), digest_of_inputs(call)))
-        return DG_ALTERED_CALL;
-    const json_t *made = json_object_get(record, "made");
-    for (size_t i = 0; i < json_array_size(made); i++)
-        DG_PUSH(call->arena, call->made,
-                dg_call_string(call, json_string_value(json_array_get(made, i))));
-    return DG_REPEATED_CALL;
-}
-
-static void drop_if_expired(void *context, const char *key, json_t *record)
-{
-    const shelf *from = context;
-    if (has_expired(record))
-        dg_records_drop(from->call->engine->store, from->name, key);
-}
-
-void dg_kept_remember(dg_served_call *call, const char *token)
-{
-    enum {
-        CALLS_PER_SWEEP = 64
-    };
-    shelf to = shelf_of(call, TOKENS, *call->sites.items);
-    if (!arc4random_uniform(CALLS_PER_SWEEP))
-        dg_records_each(call->engine->store, to.name, drop_if_expired, &to);
-    json_t *made = json_array();
-    DG_EACH (node, call->made)
-        json_array_append_new(made, json_string(dg_spelling(call->terms, *node)));
-    dg_records_put(call->engine->store, to.name, token_key(call, token),
-                   json_pack("{ss so sf}", "inputs", digest_of_inputs(call), "made", made, "until",
-                             dg_date() + TOKEN_LIFE));
 }

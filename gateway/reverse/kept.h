@@ -1,5 +1,5 @@
 /* What the served API has and the hub has not, in the store's records: facts by user, provider and
- * node; and the calls that came with a token. Changes are staged for the caller's next commit. */
+ * node. Changes are staged for the caller's next commit. */
 #ifndef DG_REVERSE_KEPT_H
 #define DG_REVERSE_KEPT_H
 
@@ -23,13 +23,10 @@ void dg_kept_write(dg_served_call *call);
 /* For an entity that the call has deleted. */
 void dg_kept_drop(dg_served_call *call, const dg_site *site, dg_term node);
 
-typedef enum {
-    DG_FIRST_CALL,
-    DG_REPEATED_CALL, /* it now has what the first made */
-    DG_ALTERED_CALL,
-} dg_repetition;
+/* The name of the user's shelf of this kind at a provider. */
+const char *dg_kept_shelf(const dg_served_call *call, const char *kind, const dg_site *site);
 
-dg_repetition dg_kept_recall(dg_served_call *call, const char *token);
-void dg_kept_remember(dg_served_call *call, const char *token);
+/* Whether a record has an "until" that has passed. */
+bool dg_kept_has_expired(const json_t *record);
 
 #endif

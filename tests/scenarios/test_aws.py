@@ -212,9 +212,10 @@ def test_too_few_machines_leave_none(serve, config):
     gateway = serve()
     client = ec2_client(gateway)
     with failing("InsufficientInstanceCapacity"):
-        launch(client, 3)
+        launch(client, 3, ClientToken="again")
     assert gateway.client("alice").list("compute") == []
-    assert len(launch(client, 3, MinCount=1)) == 2
+    assert sorted(launch(client, 3, MinCount=1, ClientToken="again")) == list(instances(client))
+    assert len(gateway.client("alice").list("compute")) == 2
 
 
 def test_snapshots_restore_and_the_console_is_read(client):
