@@ -267,7 +267,11 @@ static void on_ranked(void *context, const dg_ranking *ranking, const dg_error *
 static bool redeem(placement *self, const dg_engine *engine)
 {
     dg_order *order = &self->order;
-    if (!order->accepts || order->dry_run || !order->user->providers.count)
+    dg_site *any = NULL;
+    for (size_t i = 0; order->accepts && i < engine->sites.count; i++)
+        if (dg_user_uses(order->user, engine->sites.items[i]->account->config))
+            any = engine->sites.items[i];
+    if (!any || order->dry_run)
         return true;
     dg_error *veto = DG_NEW(self->arena, dg_error);
     self->promise =
@@ -275,7 +279,7 @@ static bool redeem(placement *self, const dg_engine *engine)
     if (self->promise)
         return true;
     self->veto = veto;
-    order->site = dg_engine_site(engine, order->user, dg_text_of(order->user->providers.items[0]));
+    order->site = any;
     start(self, dg_arena_new(), (dg_choice){0});
     return false;
 }

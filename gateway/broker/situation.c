@@ -1,6 +1,7 @@
 #include "broker/situation.h"
 
 #include "broker/admission.h"
+#include "broker/tender.h"
 #include "enact/view.h"
 #include "provider/templates.h"
 
@@ -113,6 +114,11 @@ static void add_provider(const narrator *self, dg_candidate *candidate, size_t p
     dg_state_number(graph, node, AL_MACHINES, (double)dg_machines_at(candidate->site));
     if (account->config->sale.is_stated)
         dg_graph_add(graph, node, AL_HAS_TERMS, DG_TRUE);
+    /* A peer that could never serve it is no own cloud from which it would spill. */
+    const dg_error *failure = candidate->failure;
+    if (failure && dg_may_bid(candidate->site) &&
+        (failure->cause == DG_INVALID || failure->cause == DG_MISSING))
+        dg_state_text(graph, node, AL_UNFIT, failure->message);
     if (!account->mapping->support[kind->index].class)
         dg_state_text(graph, node, AL_LACKS_KIND, kind->rendered.term);
     if (!candidate->catalog)
