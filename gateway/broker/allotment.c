@@ -37,9 +37,10 @@ static void end_one(dg_office *office, const dg_reservation *reservation, const 
     }
     json_t *changes = json_pack("{ss ss?}", "outcome", outcome, "reason", reason);
     if (reservation->machine)
-        json_object_update_new(
-            changes, json_pack("{ss sn sI}", "state", dg_stage_name(DG_RELEASING), "due", "end",
-                               dg_sooner_of(reservation->slot.end, (dg_time)dg_date())));
+        json_object_update_new(changes,
+                               json_pack("{ss sn sn sI}", "state", dg_stage_name(DG_RELEASING),
+                                         "due", "create", "end",
+                                         dg_sooner_of(reservation->slot.end, (dg_time)dg_date())));
     dg_book_amend(office->book, reservation, changes);
 }
 

@@ -154,6 +154,7 @@ static void show(void *context, const char *id, json_t *document)
     dg_reservation *shown = dg_book_find(self, id);
     dg_slot before = shown && shown->stage < DG_IDLE ? shown->slot : (dg_slot){0};
     const dg_pool *pool = before.berth ? before.berth->pool : NULL;
+    bool had_started = shown && shown->booking.started;
     if (!shown)
         shown = add(self, id);
     empty(shown);
@@ -164,9 +165,9 @@ static void show(void *context, const char *id, json_t *document)
         dg_timer_set(self->sweeper, 0);
     }
     dg_slot after = shown->booking.slot;
-    self->loosened =
-        self->loosened || (pool && (!after.berth || pool != after.berth->pool ||
-                                    before.start != after.start || before.end != after.end));
+    self->loosened = self->loosened || (had_started && shown->stage == DG_WAITING) ||
+                     (pool && (!after.berth || pool != after.berth->pool ||
+                               before.start != after.start || before.end != after.end));
     dg_office_stir(self->office);
 }
 

@@ -247,7 +247,7 @@ static bool may_extend(visit *self, const dg_reservation *found)
     dg_slot slot = found->slot;
     const char *obstacle = !slot.berth                                 ? "it has no slot yet"
                            : slot.end == DG_NEVER                      ? "it has no end"
-                           : found->stage == DG_IDLE                   ? "its slot is over"
+                           : found->stage >= DG_IDLE                   ? "its slot is over"
                            : json_object_get(found->document, "taken") ? dg_text_in(found, "reason")
                                                                        : NULL;
     if (obstacle)

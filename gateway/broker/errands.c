@@ -114,33 +114,37 @@ static bool may_pass(dg_cause cause)
            cause == DG_UPSTREAM || cause == DG_TIMEOUT;
 }
 
-/* A provider that has refused goes last. Once all have, the next try waits a while. */
-static void wait_again(const errand *self, dg_reservation *reservation)
+bool dg_may_try_again(const dg_reservation *reservation, dg_cause cause)
 {
+    bool has_tries = dg_number_in(reservation->document, "attempts", 0) + 1 < MOST_ATTEMPTS;
+    return may_pass(cause) && (cause == DG_QUOTA || has_tries) && !reservation->group &&
+           !dg_text_in(reservation, "outcome");
+}
+
+void dg_wait_again(dg_office *office, dg_reservation *reservation, const char *reason)
+{
+    long long attempts = dg_number_in(reservation->document, "attempts", 0) + 1;
     json_t *offers = json_copy(json_object_get(reservation->document, "offers"));
     size_t refused = (size_t)(reservation->slot.berth - reservation->berths);
     json_array_append(offers, json_array_get(offers, refused));
     json_array_remove(offers, refused);
-    bool has_tried_all = (self->attempt + 1) % (long long)json_array_size(offers) == 0;
+    bool has_tried_all = attempts % (long long)json_array_size(offers) == 0;
     dg_time earliest = (dg_time)dg_date() + (has_tried_all ? PAUSE_AFTER_REFUSAL : 0);
     dg_booking_put(&reservation->booking, (dg_slot){0});
-    dg_book_amend_slot(self->office->book, reservation,
-                       json_pack("{ss so sI sI ss sn sn}", "state", dg_stage_name(DG_WAITING),
-                                 "offers", offers, "attempts", self->attempt + 1, "earliest",
-                                 earliest, "reason", dg_as_reason(self->failure.message), "due",
-                                 "taken"));
+    dg_book_amend_slot(office->book, reservation,
+                       json_pack("{ss so sI sI ss sn sn sn}", "state", dg_stage_name(DG_WAITING),
+                                 "offers", offers, "attempts", attempts, "earliest", earliest,
+                                 "reason", dg_as_reason(reason), "due", "taken", "machine"));
 }
 
 static void record_failure(const errand *self, dg_reservation *reservation)
 {
     dg_cause cause = self->failure.cause;
-    bool is_wanted = !dg_text_in(reservation, "outcome");
-    bool is_hopeful = may_pass(cause) && (cause == DG_QUOTA || self->attempt + 1 < MOST_ATTEMPTS);
     if (cause == DG_UNAVAILABLE && !self->traceless &&
         (dg_time)dg_date() < dg_sooner_of(reservation->slot.end, reservation->slot.start + 3600))
         return; /* its operation may go on, and a repeat will tell */
-    if (is_wanted && is_hopeful && self->traceless && !reservation->group) {
-        wait_again(self, reservation);
+    if (self->traceless && dg_may_try_again(reservation, cause)) {
+        dg_wait_again(self->office, reservation, self->failure.message);
         return;
     }
     dg_reservation_end(self->office, reservation, "failed", self->failure.message);
@@ -181,9 +185,8 @@ static void record_launch(void *context)
         self->machine = dg_copy(self->arena, tab->meter->machine);
     }
     bool is_wanted = !dg_text_in(reservation, "outcome");
-    json_t *changes =
-        json_pack("{ss ss sn sn}", "machine", self->machine, "state",
-                  dg_stage_name(is_wanted ? DG_STARTING : DG_RELEASING), "create", "due");
+    json_t *changes = json_pack("{ss ss sn}", "machine", self->machine, "state",
+                                dg_stage_name(is_wanted ? DG_STARTING : DG_RELEASING), "due");
     if (is_wanted && !json_object_get(reservation->document, "taken"))
         json_object_set_new(changes, "reason", json_null());
     dg_book_amend(book, reservation, changes);

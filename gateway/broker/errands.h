@@ -14,4 +14,9 @@ const dg_user *dg_launcher_of(const dg_office *office, dg_arena *arena,
 void dg_launch(dg_office *office, const dg_reservation *reservation);
 void dg_release(dg_office *office, const dg_reservation *reservation);
 
+/* After a try that has left nothing. Its provider goes last; once all have refused, the next try
+ * waits a while. */
+bool dg_may_try_again(const dg_reservation *reservation, dg_cause cause);
+void dg_wait_again(dg_office *office, dg_reservation *reservation, const char *reason);
+
 #endif

@@ -5,6 +5,7 @@
 #include "broker/errands.h"
 #include "broker/reuse.h"
 #include "broker/webhook.h"
+#include "enact/oversight.h"
 #include "enact/steward.h"
 #include "store/records.h"
 
@@ -116,18 +117,29 @@ static step *step_while_waiting(const keeping *self, const dg_reservation *reser
     return now >= slot.start && site_of(self, reservation) ? start : NULL;
 }
 
+/* A machine that found no room is released with no outcome, and the reservation then waits again.
+ */
 static void activate(keeping *self, dg_reservation *reservation)
 {
     const char *failure = note_of(self, reservation)->row.message;
-    if (failure)
+    const char *lack = failure ? dg_after(failure, DG_NO_ROOM_AFTER_ALL) : NULL;
+    if (lack && dg_may_try_again(reservation, DG_UNAVAILABLE))
+        dg_book_amend(self->office->book, reservation,
+                      json_pack("{ss ss}", "state", dg_stage_name(DG_RELEASING), "reason",
+                                dg_as_reason(lack)));
+    else if (failure)
         dg_reservation_end(self->office, reservation, "failed", failure);
     else
         dg_book_amend(self->office->book, reservation,
-                      json_pack("{ss}", "state", dg_stage_name(DG_ACTIVE)));
+                      json_pack("{ss sn}", "state", dg_stage_name(DG_ACTIVE), "create"));
 }
 
 static void close_without_machine(keeping *self, dg_reservation *reservation)
 {
+    if (reservation->stage == DG_RELEASING && !dg_text_in(reservation, "outcome")) {
+        dg_wait_again(self->office, reservation, dg_text_in(reservation, "reason"));
+        return;
+    }
     dg_reservation_end(self->office, reservation,
                        reservation->stage == DG_STARTING ? "failed" : "ended",
                        "its machine was deleted");

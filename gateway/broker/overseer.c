@@ -3,6 +3,7 @@
 
 #include "broker/admission.h"
 #include "broker/market.h"
+#include "broker/meters.h"
 #include "broker/placement.h"
 #include "broker/tender.h"
 #include "enact/history.h"
@@ -47,6 +48,11 @@ static void settle(const dg_operation *operation)
                                .catalog = operation->sight ? operation->catalog : NULL,
                                .graph = operation->sight,
                                .node = is_shown ? operation->subject : DG_NONE});
+}
+
+static void write_off(dg_core *core, const char *operation)
+{
+    dg_hold_drop(dg_office_of(core)->meters, operation);
 }
 
 /* The search for a place for an operation that has found no room. */
@@ -125,7 +131,7 @@ static void rehouse(dg_operation *operation)
 
 bool dg_broker_open(dg_engine *engine, dg_error *error)
 {
-    static const dg_overseer OVERSEER = {admit, settle, rehouse};
+    static const dg_overseer OVERSEER = {admit, settle, write_off, rehouse};
     engine->overseer = &OVERSEER;
     engine->market = dg_market_open(engine, error);
     return engine->market;

@@ -5,6 +5,7 @@
 #include "broker/broker.h"
 #include "broker/report.h"
 #include "broker/tender.h"
+#include "broker/terms.h"
 #include "config/audit.h"
 #include "enact/discretion.h"
 #include "provider/templates.h"
@@ -203,7 +204,8 @@ static void try_next(placement *self)
     DG_PUSH(self->arena, self->tried, self->offer->site->account->name);
     dg_choice choice = {.templates = dg_templates_for(arena, self->offer),
                         .bid = self->offer->bid,
-                        .promised = self->promise};
+                        .promised = self->promise ||
+                                    dg_request_text(self->order.request, DG_RESERVATION_ID)};
     DG_EACH (other, self->untried)
         if ((*other)->site != self->offer->site && !self->promise)
             choice.movable = self->order.request->entity.kind->boots;

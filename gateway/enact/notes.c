@@ -194,10 +194,10 @@ static bool may_yet_appear(const dg_operation *operation)
 static const char *message_after(const dg_operation *operation, const char *earlier)
 {
     const char *own = operation->failure.cause ? operation->failure.message : NULL;
-    /* The gateway that bought it may then go elsewhere. */
+    /* The gateway or the reservation that asked for it may then go elsewhere. */
     if (operation->choice.promised && dg_means_no_room(operation->failure.cause) &&
         !dg_may_have_run(operation))
-        own = dg_concat(operation->arena, "no room after all: ", own, "");
+        own = dg_concat(operation->arena, DG_NO_ROOM_AFTER_ALL, own, "");
     if (!earlier || operation->found_message)
         return own;
     dg_error both;

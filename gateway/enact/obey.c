@@ -3,6 +3,7 @@
 #include "enact/answer.h"
 #include "enact/history.h"
 #include "enact/liens.h"
+#include "enact/oversight.h"
 #include "enact/overtake.h"
 #include "enact/repeat.h"
 
@@ -107,6 +108,8 @@ static void abandon_row(const dg_core *core, dg_operation_row row)
     dg_abandon_claim(core->store, &row, document);
     for (size_t i = 0; i < DG_COUNT(OF_OPEN_ONES); i++)
         json_object_del(document, OF_OPEN_ONES[i]);
+    if (core->current->overseer)
+        core->current->overseer->write_off(core->current->core, row.id);
     row.status = "abandoned";
     row.document = dg_json_spell(scratch, document, JSON_COMPACT);
     dg_store_put_operation(core->store, &row);

@@ -22,7 +22,7 @@ typedef struct {
     dg_strings templates; /* type identifiers of a size and an image, where it has picked them */
     bool movable;         /* another provider may do, if this one has no room */
     const char *bid;      /* its provider's, which it accepts; or NULL */
-    bool promised;        /* by a bid of this gateway's */
+    bool promised;        /* by a bid of this gateway's, or to a reservation */
 } dg_choice;
 
 typedef struct {

@@ -7,10 +7,15 @@
 
 #include "enact/work.h"
 
+/* Starts the message of a promised machine that found no room after its answer, and never ran. */
+#define DG_NO_ROOM_AFTER_ALL "no room after all: "
+
 typedef struct dg_overseer {
     /* Leads to dg_take_verdict. */
     void (*admit)(dg_operation *operation, const dg_order *order);
     void (*settle)(const dg_operation *operation);
+    /* In its place, for an operation that is abandoned as a mere row. */
+    void (*write_off)(dg_core *core, const char *operation);
     /* Leads to dg_relocate or dg_stay. */
     void (*rehouse)(dg_operation *operation);
 } dg_overseer;

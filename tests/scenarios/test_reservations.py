@@ -201,6 +201,18 @@ def test_a_repeated_launch_that_is_refused_still_finds_the_firsts_machine(open_g
         assert seller.client("admin").list("compute") == []
 
 
+def test_a_late_refusal_takes_the_next_provider(open_gateway):
+    with PeerProxy(open_gateway({"box": box(capacity=0)}).url) as proxy:
+        gate = proxy.gate("create compute")
+        gateway = open_gateway({"lab": behind(proxy.url), "shop": shop()}, reply_within=0)
+        alice = gateway.client("alice")
+        id_ = reserve(alice, *user_data("x" * 30), minutes=5)
+        eventually(lambda: show(alice, id_)["machine"])
+        gate.open()
+        shown = reaches(alice, id_, "active")
+        assert (shown["provider"], [shown["machine"]]) == ("shop", alice.list("compute"))
+
+
 def test_a_booked_slot_is_kept_from_plain_creates_and_across_a_crash(open_gateway, clock):
     providers = {"lab": box(cap={"machines": 1})}
     gateway = open_gateway(providers)
