@@ -34,7 +34,8 @@ static inline dg_occi_message read_body(const char *type, const char *body)
 }
 
 /* The body. */
-static inline const char *written(dg_occi_message message, dg_rendering rendering, dg_pairs *headers)
+static inline const char *written(dg_occi_message message, dg_rendering rendering,
+                                  dg_pairs *headers)
 {
     dg_buffer *body = DG_NEW(arena, dg_buffer);
     body->arena = arena;
