@@ -149,6 +149,14 @@ def test_each_side_has_its_own_policy_and_prices(start, peer, dear, cheap):
     assert "it declines to bid" in reasons(alice, region="far")["choosy"]
 
 
+def test_a_peer_that_can_never_serve_keeps_no_work_from_a_billed_cloud(start, dear):
+    alice = start({"dear": dear.provider, "paid": priced(1, billed=True, region="west")}).client(
+        "alice"
+    )
+    assert [each.split()[0] for each in order(alice, region="west")] == ["paid"]
+    assert "burst: true" in reasons(alice)["paid"]
+
+
 def test_a_bid_is_its_users_and_is_accepted_once(dear, sellers):
     bid = api(dear.client, "POST", "bids", **CALL)
     assert (bid["price"], bid["currency"], bid["expires_in"]) == (0.2, "USD", 30)
@@ -263,7 +271,7 @@ def test_a_silent_peer_costs_only_its_timeout(start, cheap, silent_at):
     cheap.provider["bid_timeout"] = 0.1
     alice = start({"cheap": cheap.provider, "own": priced(1)}).client("alice")
     assert alice.create("compute").startswith("/compute/own_")
-    assert any(words in reasons(alice)["cheap"] for words in ("in time", "within 0.1 s"))
+    assert reasons(alice)["cheap"] in ("it has not answered in time", "it made no bid within 0.1 s")
     assert cheap.proxy.changes() == []
 
 
