@@ -6,7 +6,7 @@ import pytest
 
 from clouds.adapter import ANYWHERE, rule
 from support.aws import BRISKLY, ec2_client, failing, with_keys
-from support.occi import IP_NETWORK
+from support.occi import IP_NETWORK, provider
 
 pytestmark = pytest.mark.cloud("sandbox")
 on_both = pytest.mark.parametrize(
@@ -291,3 +291,16 @@ def test_the_default_vpc_has_what_occi_made_and_others_see_no_vpc(aws, site, ali
         aws.delete_subnet(SubnetId=usual["SubnetId"])
     with failing("InvalidVpcID.NotFound"):
         ec2_client(gateway, "bob").create_subnet(VpcId=site.vpc, CidrBlock="10.1.3.0/24")
+
+
+def test_a_vpc_keeps_all_of_its_parts_at_one_provider(config, serve):
+    config["providers"]["other"] = dict(config["providers"]["box"])
+    gateway = serve()
+    site = Site(ec2_client(gateway, region="other"))
+    site.client = aws = ec2_client(gateway, region="both-1")
+    group = site.group("web", tcp(22))
+    for vm in site.launch(), site.launch(group):
+        assert site.instance(vm)["Placement"]["AvailabilityZone"] == "both-1b"
+    with failing("UnsupportedOperation", "AvailabilityZone"):
+        aws.create_subnet(VpcId=site.vpc, CidrBlock="10.1.3.0/24", AvailabilityZone="both-1a")
+    assert gateway.client("alice").list("securitygroup", matching=provider("box")) == []
