@@ -21,7 +21,12 @@ def box(**settings):
 def behind(url, **settings):
     """Another gateway as a plain OCCI server, whose sizes are free."""
     credentials = {"token": token_of("alice")}
-    return {"mapping": "occi", "endpoint": url, "credentials": credentials, "bid_timeout": 0} | settings
+    return {
+        "mapping": "occi",
+        "endpoint": url,
+        "credentials": credentials,
+        "bid_timeout": 0,
+    } | settings
 
 
 def rush(clients, count, *lines, **values):
