@@ -263,6 +263,10 @@ def test_a_region_selects_its_provider_and_any_other_has_them_all(serve, config)
     assert gateway.client("alice").list("compute")[0].startswith("/compute/far_")
     assert instances(box) == {}
     assert instances(everywhere)[vm]["Placement"]["AvailabilityZone"] == "other-1b"
+    [placed] = launch(everywhere, Placement={"AvailabilityZone": "other-1b"})
+    assert set(instances(far)) == {vm, placed}
+    [brokered] = launch(everywhere)
+    assert brokered in instances(box) | instances(far)
     everywhere.import_key_pair(KeyName="mine", PublicKeyMaterial=PUBLIC_KEY)
     assert [len(each.describe_key_pairs()["KeyPairs"]) for each in (box, far)] == [1, 0]
     names = [each["RegionName"] for each in box.describe_regions()["Regions"]]
@@ -271,7 +275,7 @@ def test_a_region_selects_its_provider_and_any_other_has_them_all(serve, config)
     assert re.fullmatch(r"arn:aws:iam::\d{12}:user/alice", identity["Arn"])
 
 
-def test_the_aws_command_runs_a_machine(gateway, client, tmp_path):
+def test_the_aws_command_runs_machines(gateway, client, tmp_path):
     program = shutil.which("aws", path=f"{sys.prefix}/bin")
     if not program:
         pytest.skip("awscli is not installed beside this Python")
@@ -282,10 +286,18 @@ def test_the_aws_command_runs_a_machine(gateway, client, tmp_path):
         "AWS_DEFAULT_REGION": "box",
         "AWS_EC2_METADATA_DISABLED": "true",
     }
-    aws = [program, "--endpoint-url", f"{gateway.url.rstrip('/')}/ec2/", "ec2"]
-    made = run([*aws, "run-instances", "--image-id", debian(client)], tmp_path, env)
-    [vm] = json.loads(made.stdout)["Instances"]
-    waited = run(
-        [*aws, "wait", "instance-running", "--instance-ids", vm["InstanceId"]], tmp_path, env
-    )
-    assert waited.returncode == 0, waited.stderr
+
+    def aws(*arguments):
+        endpoint = f"{gateway.url.rstrip('/')}/ec2/"
+        result = run([program, "--endpoint-url", endpoint, "ec2", *arguments], tmp_path, env)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout or "{}")
+
+    made = aws("run-instances", "--image-id", debian(client), "--count", "6")["Instances"]
+    ids = sorted(each["InstanceId"] for each in made)
+    aws("wait", "instance-running", "--instance-ids", *ids)
+    query = "Reservations[].Instances[].InstanceId"
+    assert aws("describe-instances", "--page-size", "5", "--query", query) == ids
+    aws("terminate-instances", "--instance-ids", *ids)
+    aws("wait", "instance-terminated", "--instance-ids", *ids)
+    assert gateway.client("alice").list("compute") == []
