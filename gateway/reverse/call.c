@@ -35,9 +35,12 @@ bool dg_call_refuse(dg_served_call *call, const char *code, int status, const ch
 {
     char *printable = dg_copy(call->arena, message);
     bool is_text = dg_is_text(dg_text_of(message));
-    for (char *each = printable; *each; each++)
+    for (char *each = printable; *each; each++) {
+        if (dg_is_noncharacter(each))
+            each[2] = '\xBD';
         if ((unsigned char)*each < ' ' || (!is_text && (unsigned char)*each > '~'))
             *each = '?';
+    }
     respond(call, &(dg_plugin_step){.status = status, .code = code, .message = printable});
     return false;
 }

@@ -13,7 +13,7 @@ typedef struct dg_reverse {
     const dg_serving *serving;
     dg_table users;    /* by access key */
     dg_table entities; /* the OCCI ids of nodes that have been seen, which spare a list */
-    TAILQ_HEAD(, dg_served_call) exclusive; /* under way or waiting, oldest first */
+    TAILQ_HEAD(, dg_served_call) queued; /* under way or waiting, oldest first */
 } dg_reverse;
 
 typedef struct {
@@ -53,6 +53,7 @@ struct dg_served_call {
     DG_VECTOR(dg_birth) births; /* of the new nodes that are entities */
     DG_VECTOR(dg_keeping) keepings;
     dg_triples notes;
+    const char *line; /* calls of one line take turns; or NULL */
     TAILQ_ENTRY(dg_served_call) queue;
     struct event *turn;
 };

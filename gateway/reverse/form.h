@@ -31,6 +31,12 @@ bool dg_form_add(const dg_sources *sources, dg_form *form, dg_entry template);
 /* Whether a path leads to some text. */
 bool dg_form_has(const dg_form *form, const char *path);
 
+/* Whether a string starts with U+FFFE or U+FFFF. */
+static inline bool dg_is_noncharacter(const char *text)
+{
+    return text[0] == '\xEF' && text[1] == '\xBF' && (text[2] == '\xBE' || text[2] == '\xBF');
+}
+
 /* Appends the form's content as XML. */
 void dg_form_write(const dg_form *form, const dg_graph *graph, dg_term node, dg_buffer *out);
 

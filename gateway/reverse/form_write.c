@@ -37,16 +37,18 @@ static dg_text text_of(const dg_form *form, const dg_graph *graph, dg_term node)
     return form->fixed ? dg_text_of(form->fixed) : (dg_text){0};
 }
 
-/* XML cannot carry most control characters in any form. */
+/* XML cannot carry most control characters in any form, nor U+FFFE and U+FFFF. */
 static void write_text(dg_buffer *out, dg_text text)
 {
     size_t plain = 0;
     for (size_t i = 0; i < text.size; i++) {
         unsigned char byte = (unsigned char)text.data[i];
-        if (byte > '>' || (byte >= ' ' && byte != '<' && byte != '>' && byte != '&'))
+        bool is_barred = dg_is_noncharacter(text.data + i);
+        if (byte >= ' ' && byte != '<' && byte != '>' && byte != '&' && !is_barred)
             continue;
         dg_append_text(out, (dg_text){text.data + plain, i - plain});
-        dg_appendf(out, "&#%d;", byte >= ' ' || strchr("\t\n\r", byte) ? byte : 0xFFFD);
+        dg_appendf(out, "&#%d;", strchr("<>&\t\n\r", byte) ? byte : 0xFFFD);
+        i += is_barred ? 2 : 0;
         plain = i + 1;
     }
     dg_append_text(out, (dg_text){text.data + plain, text.size - plain});

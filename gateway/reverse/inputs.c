@@ -6,6 +6,7 @@
 
 enum {
     MOST_INPUTS = 1100,
+    LONGEST_INPUT = 4096, /* unless the data says otherwise */
     MOST_DIGITS = 9
 };
 
@@ -98,10 +99,34 @@ static dg_served_input *find(const dg_served_call *call, const char *name)
     return NULL;
 }
 
+static size_t longest_for(const dg_serving *serving, const char *name)
+{
+    DG_EACH (limit, serving->longest)
+        if (dg_name_fits(limit->name, name))
+            return strtoul(limit->value, NULL, 10);
+    return LONGEST_INPUT;
+}
+
+static bool check_numbers(dg_served_call *call)
+{
+    DG_EACH (limit, call->serving->at_most) {
+        size_t count = 0;
+        DG_EACH (input, call->inputs)
+            count += dg_name_fits(limit->name, input->name);
+        if (count > strtoul(limit->value, NULL, 10))
+            return dg_call_fail(call, "number", "A call takes at most %s of %s", limit->value,
+                                limit->name);
+    }
+    return true;
+}
+
 static bool add(dg_served_call *call, const char *name, const char *text)
 {
     if (!dg_is_text(dg_text_of(name)) || !dg_is_text(dg_text_of(text)))
         return dg_call_fail(call, "invalid", "A parameter is not UTF-8");
+    size_t longest = longest_for(call->serving, name);
+    if (strlen(text) > longest || strlen(name) > LONGEST_INPUT)
+        return dg_call_fail(call, "invalid", "%.64s may have at most %zu bytes", name, longest);
     if (find(call, name))
         return dg_call_fail(call, "invalid", "The parameter %s is given twice", name);
     dg_served_input input = {.name = name, .text = text, .is_used = !*text};
@@ -136,7 +161,7 @@ bool dg_inputs_take(dg_served_call *call)
                                 (int)strcspn(*name, "."), *name);
     const dg_served_input *dry_run = dg_input_use(call, call->serving->dry_run);
     call->is_dry = dry_run && !dg_same(dry_run->text, "false");
-    return true;
+    return check_numbers(call);
 }
 
 const dg_served_input *dg_input_use(dg_served_call *call, const char *name)

@@ -1,5 +1,6 @@
 #include "reverse/reverse.h"
 
+#include "access/roster.h"
 #include "base/clock.h"
 #include "config/audit.h"
 #include "provider/host.h"
@@ -21,7 +22,7 @@ static void release(void *context)
 bool dg_reverse_open(dg_engine *engine, dg_error *error)
 {
     dg_reverse *self = engine->reverse = DG_NEW(engine->arena, dg_reverse);
-    TAILQ_INIT(&self->exclusive);
+    TAILQ_INIT(&self->queued);
     dg_arena_defer(engine->arena, release, self);
     DG_EACH (user, engine->config->users)
         if (user->access_key)
@@ -79,6 +80,8 @@ static bool receive(dg_served_call *call)
              ->receive(&dg_host, dg_scope_of(call->arena), &arrival, &call->received, &fault))
         return dg_call_refuse(call, fault.code, fault.status, fault.message);
     call->user = &((const dg_user_config *)dg_table_get(users, call->received.key))->user;
+    if (dg_roster_is_disabled(call->engine->store, call->user->name))
+        return dg_call_fail(call, "forbidden", "The user %s is disabled", call->user->name);
     const char *name = call->received.call.operation;
     call->served = dg_serving_operation(call->serving, name);
     if (!call->served)
@@ -103,10 +106,21 @@ static bool choose_sites(dg_served_call *call)
            dg_call_fail(call, "forbidden", "%s has no provider in %s", call->user->name, region);
 }
 
-static dg_served_call *first_of_same_user(const dg_served_call *call)
+/* A user's exclusive calls take turns, and so do those with one token. NULL for any other. */
+static const char *line_of(const dg_served_call *call)
 {
-    dg_served_call *each = TAILQ_FIRST(&call->engine->reverse->exclusive);
-    while (each && !dg_same(each->user->name, call->user->name))
+    const dg_served *served = call->served;
+    if (served->exclusive)
+        return call->user->name;
+    const char *token =
+        served->token ? dg_host.find(call->received.call.inputs, served->token) : NULL;
+    return token && *token ? dg_concat(call->arena, call->user->name, "\n", token) : NULL;
+}
+
+static dg_served_call *first_in_line(const dg_served_call *call)
+{
+    dg_served_call *each = TAILQ_FIRST(&call->engine->reverse->queued);
+    while (each && !dg_same(each->line, call->line))
         each = TAILQ_NEXT(each, queue);
     return each;
 }
@@ -114,8 +128,8 @@ static dg_served_call *first_of_same_user(const dg_served_call *call)
 static void leave_queue(void *context)
 {
     dg_served_call *call = context;
-    TAILQ_REMOVE(&call->engine->reverse->exclusive, call, queue);
-    dg_served_call *next = first_of_same_user(call);
+    TAILQ_REMOVE(&call->engine->reverse->queued, call, queue);
+    dg_served_call *next = first_in_line(call);
     if (next)
         dg_timer_set(next->turn, 0);
 }
@@ -128,9 +142,9 @@ static void take_turn(void *call)
 static void join_queue(dg_served_call *call)
 {
     call->turn = dg_timer_new(call->arena, call->engine->loop, take_turn, call);
-    TAILQ_INSERT_TAIL(&call->engine->reverse->exclusive, call, queue);
+    TAILQ_INSERT_TAIL(&call->engine->reverse->queued, call, queue);
     dg_arena_defer(call->arena, leave_queue, call);
-    if (first_of_same_user(call) == call)
+    if (first_in_line(call) == call)
         dg_call_conduct(call);
 }
 
@@ -150,7 +164,8 @@ bool dg_reverse_handle(dg_engine *engine, dg_exchange *exchange)
                              .serving = engine->reverse->serving};
     if (!receive(call) || !choose_sites(call))
         return true;
-    if (call->served->exclusive)
+    call->line = line_of(call);
+    if (call->line)
         join_queue(call);
     else
         dg_call_conduct(call);

@@ -48,8 +48,9 @@ typedef struct {
 } dg_served;
 
 #define DG_SERVING_WORDS(X)                                                                        \
-    X(call) X(result) X(pending) X(deleting) X(Site) X(letter) X(region) X(home) X(user) X(number) \
-    X(now) X(fresh) X(alias) X(after) X(expires) X(nextToken)
+    X(call)                                                                                        \
+    X(result) X(pending) X(deleting) X(Site) X(letter) X(region) X(home) X(user) X(number) X(now)  \
+        X(fresh) X(alias) X(after) X(expires) X(nextToken)
 
 typedef struct {
     const dg_mapping *mapping;
@@ -62,6 +63,7 @@ typedef struct {
     dg_term_list many; /* properties of which several values are kept */
     /* The inputs that all operations share. */
     const char *filter_name, *filter_value, *page_size, *page_input, *dry_run;
+    dg_pairs longest, at_most; /* patterns of inputs, with their bytes and their number */
     struct {
 #define DG_DECLARE(name) dg_term name;
         DG_SERVING_WORDS(DG_DECLARE)

@@ -8,6 +8,8 @@ static const dg_word SERVING_WORDS[] = {{"listItem", DG_TAKES_TEXT, DG_REQUIRED}
                                         {"pageSize", DG_TAKES_TEXT, DG_REQUIRED},
                                         {"pageInput", DG_TAKES_TEXT, DG_REQUIRED},
                                         {"pageToken", DG_TAKES_TEXT, DG_REQUIRED},
+                                        {"longest", DG_TAKES_TEXT, DG_REPEATED},
+                                        {"atMost", DG_TAKES_TEXT, DG_REPEATED},
                                         {"dryRun", DG_TAKES_TEXT, DG_REQUIRED},
                                         {"fault", DG_TAKES_ENTRY, DG_REPEATED},
                                         {0}};
@@ -124,6 +126,8 @@ static bool read_conventions(dg_sources *sources, dg_serving *self)
     DG_EACH (property, many)
         DG_PUSH(sources->arena, self->many, property->node);
     return dg_entry_check(entry, SERVING_WORDS, sources->error) &&
+           dg_entry_pairs(entry, "longest", &self->longest, sources->error) &&
+           dg_entry_pairs(entry, "atMost", &self->at_most, sources->error) &&
            dg_served_faults_read(entry, &self->faults, sources->error);
 }
 

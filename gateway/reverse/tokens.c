@@ -94,7 +94,8 @@ static json_int_t retries_of(const dg_served_call *call, const char *token)
 
 const char *dg_token_stem(const dg_served_call *call, const char *token)
 {
-    return dg_format(call->arena, "%s %lld", token_key(call, token), retries_of(call, token));
+    return dg_format(call->arena, "%s %s %lld", shelf_of(call), token_key(call, token),
+                     retries_of(call, token));
 }
 
 void dg_token_retry(dg_served_call *call, const char *token)

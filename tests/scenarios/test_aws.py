@@ -4,12 +4,14 @@ import json
 import re
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from support.aws import BRISKLY, ec2_client, failing, keys_of, with_keys
 from support.gateway import run
 from support.occi import PUBLIC_KEY, image
+from support.people import api
 
 pytestmark = pytest.mark.cloud("sandbox")
 CLOUDS = [
@@ -134,6 +136,9 @@ def test_both_fronts_share_a_users_machines_and_nobody_sees_anothers(serve, conf
         bob.terminate_instances(InstanceIds=[vm])
     with failing("UnauthorizedOperation", status=403):
         launch(ec2_client(gateway, "reader"))
+    api(gateway.client("admin"), "POST", "users/alice/disable")
+    with failing("UnauthorizedOperation", "disabled"):
+        instances(client)
 
 
 @pytest.mark.cloud("opennebula")
@@ -147,6 +152,16 @@ def test_ids_tags_and_tokens_outlast_a_restart(serve):
     assert launch(client, **wanted) == list(instances(client)) == [vm]
     with failing("IdempotentParameterMismatch"):
         launch(client, ClientToken="once")
+
+
+def test_a_token_is_one_users_and_holds_between_calls_at_once(gateway, client):
+    wanted = {"ClientToken": "once", "TagSpecifications": tags("instance", odd="\uffff\x01")}
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(lambda _: launch(client, **wanted), range(2))
+    assert first == second == list(instances(client))
+    assert instances(client)[first[0]]["Tags"] == [{"Key": "odd", "Value": "\ufffd\ufffd"}]
+    bob = ec2_client(gateway, "bob")
+    assert launch(bob, **wanted) == list(instances(bob)) != first
 
 
 def test_waiters_follow_changes_that_are_answered_early(serve, config):
@@ -192,6 +207,10 @@ def test_what_cannot_be_honoured_is_refused_by_name(gateway, client, alice):
         launch(client, Monitoring={"Enabled": True})
     with failing("UnsupportedOperation", "TagSpecification"):
         launch(client, TagSpecifications=tags("volume", tier="front"))
+    with failing("TagLimitExceeded"):
+        launch(client, TagSpecifications=tags("instance", **{f"k{n}": "v" for n in range(51)}))
+    with failing("InvalidParameterValue", "ClientToken"):
+        launch(client, ClientToken="t" * 65)
     with failing("InvalidInstanceID.Malformed"):
         instances(client, InstanceIds=["web"])
     with failing("InvalidAMIID.NotFound"):
