@@ -258,6 +258,16 @@ def test_a_rule_that_would_not_be_enforced_is_refused_by_name(aws, site, adapter
     }.items():
         with failing("UnsupportedOperation", name):
             aws.authorize_security_group_ingress(GroupId=group, IpPermissions=[tcp(80), permission])
+    for part in (
+        {"FromPort": 1, "ToPort": 1},
+        tcp(1) | {"IpRanges": [{"CidrIp": ANYWHERE}, {"CidrIp": ""}]},
+    ):
+        with failing("MissingParameter", "CidrIp"):
+            aws.authorize_security_group_ingress(GroupId=group, IpPermissions=[tcp(80), part])
+    with failing("InvalidParameterValue", "255"):
+        aws.authorize_security_group_ingress(
+            GroupId=group, IpPermissions=[tcp(1, Description="x" * 256)]
+        )
     with failing("UnsupportedOperation", "egress"):
         aws.authorize_security_group_egress(GroupId=group, IpPermissions=[tcp(443)])
     assert adapter.inventory() == before
@@ -293,7 +303,7 @@ def test_the_default_vpc_has_what_occi_made_and_others_see_no_vpc(aws, site, ali
         ec2_client(gateway, "bob").create_subnet(VpcId=site.vpc, CidrBlock="10.1.3.0/24")
 
 
-def test_a_vpc_keeps_all_of_its_parts_at_one_provider(config, serve):
+def test_vpcs_and_groups_stay_at_their_providers_in_any_region(config, serve):
     config["providers"]["other"] = dict(config["providers"]["box"])
     gateway = serve()
     site = Site(ec2_client(gateway, region="other"))
@@ -303,4 +313,20 @@ def test_a_vpc_keeps_all_of_its_parts_at_one_provider(config, serve):
         assert site.instance(vm)["Placement"]["AvailabilityZone"] == "both-1b"
     with failing("UnsupportedOperation", "AvailabilityZone"):
         aws.create_subnet(VpcId=site.vpc, CidrBlock="10.1.3.0/24", AvailabilityZone="both-1a")
-    assert gateway.client("alice").list("securitygroup", matching=provider("box")) == []
+    alice = gateway.client("alice")
+    assert alice.list("securitygroup", matching=provider("box")) == []
+
+    groups = alice.list("securitygroup")
+    far = ec2_client(gateway, region="other")
+    site.subnet, made = "", {"GroupName": "far", "Description": "d"}
+    far.create_security_group(**made)
+    [latest] = set(alice.list("securitygroup")) - set(groups)
+    alice.delete(latest)
+    group = far.create_security_group(**made)["GroupId"]
+    assert (
+        site.instance(site.launch(SecurityGroups=["far"]))["SecurityGroups"][0]["GroupId"] == group
+    )
+    unused = far.create_security_group(GroupName="unused", Description="d")["GroupId"]
+    aws.revoke_security_group_egress(GroupId=unused, IpPermissions=ALL_OUT)
+    [shown] = far.describe_security_groups(GroupIds=[unused])["SecurityGroups"]
+    assert shown["IpPermissionsEgress"] == []
