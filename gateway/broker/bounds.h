@@ -19,7 +19,8 @@ bool dg_tighten(dg_arena *arena, dg_bounds *bounds, const dg_graph *graph, dg_te
 bool dg_is_within(const dg_bounds *bounds, const dg_stock *stock, size_t row);
 
 /* Why a row is not within them. */
-const char *dg_shortfall(dg_arena *arena, const dg_bounds *bounds, const dg_stock *stock, size_t row);
+const char *dg_shortfall(dg_arena *arena, const dg_bounds *bounds, const dg_stock *stock,
+                         size_t row);
 
 /* As in "2 cores, 4 GiB of memory". */
 const char *dg_bounds_in_words(dg_arena *arena, const dg_bounds *bounds);

@@ -10,7 +10,7 @@ typedef struct {
     bool takes_arguments;
     const dg_ruleset *of_offers;    /* depend on offers alone, and run once for each catalog */
     const dg_ruleset *of_situation; /* depend on no offer, and run once for each decision */
-    const dg_ruleset *of_both;      /* run for each decision on each catalog; NULL if there are none */
+    const dg_ruleset *of_both; /* run for each decision on each catalog; NULL if there are none */
 } dg_policy;
 
 /* The rules' terms go into the ontology's table. Refuses a term that the ontology lacks. */

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
-#include "broker/broker.h"
 #include "base/findings.h"
+#include "broker/broker.h"
 #include "cli/options.h"
 #include "front/front.h"
 #include "provider/trace.h"

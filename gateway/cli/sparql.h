@@ -1,4 +1,5 @@
-/* SPARQL, by rasqal. It is a module of its own, so that only `dragoman query` loads that library. */
+/* SPARQL, by rasqal. It is a module of its own, so that only `dragoman query` loads that library.
+ */
 #ifndef DG_CLI_SPARQL_H
 #define DG_CLI_SPARQL_H
 

@@ -23,7 +23,8 @@ const dg_selector *dg_aspect_selector(const dg_mapping *mapping, dg_term aspect)
 void dg_look_up(const dg_lookup *lookup);
 
 /* Adds what is to be read, in the lookup's arena. `terms` lie over the catalog's. */
-typedef void dg_asker(void *context, const dg_catalog *catalog, dg_terms *terms, dg_queries *queries);
+typedef void dg_asker(void *context, const dg_catalog *catalog, dg_terms *terms,
+                      dg_queries *queries);
 
 /* The same, where `ask` rather than a kind and an id says what to read. */
 void dg_look_over(const dg_lookup *lookup, dg_asker *ask);

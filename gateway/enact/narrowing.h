@@ -1,5 +1,5 @@
-/* Narrowing: reading only those of a kind that may have a value, where the provider can select them.
- * The up rules are followed backwards, so a mapping says nothing more than its selectors. */
+/* Narrowing: reading only those of a kind that may have a value, where the provider can select
+ * them. The up rules are followed backwards, so a mapping says nothing more than its selectors. */
 #ifndef DG_ENACT_NARROWING_H
 #define DG_ENACT_NARROWING_H
 

@@ -49,7 +49,8 @@ dg_entity dg_view_find(const dg_view *view, const dg_category *kind, const char 
  * is worth DG_LAGGING_LOOKS more looks. */
 bool dg_view_lags(const dg_view *view, const dg_category *kind, const char *id);
 
-/* The links that start at an entity of the view. A user sees none that leads to what is another's. */
+/* The links that start at an entity of the view. A user sees none that leads to what is another's.
+ */
 dg_entities dg_view_links(const dg_view *view, dg_entity source);
 /* With those. */
 dg_entities dg_view_all_links(const dg_view *view, dg_entity source);

@@ -1,5 +1,5 @@
-/* A batch: one change made to many entities, as an operation for each. What succeeds stays, whatever
- * becomes of the rest. */
+/* A batch: one change made to many entities, as an operation for each. What succeeds stays,
+ * whatever becomes of the rest. */
 #ifndef DG_FRONT_BATCH_H
 #define DG_FRONT_BATCH_H
 

@@ -5,7 +5,8 @@
 #include "enact/engine.h"
 #include "http/exchange.h"
 
-#define DG_SERVER_NAME "Dragoman/" PACKAGE_VERSION " OCCI/1.1 OCCI/1.2 OCCI-CRTP/1.1 OCCI-CRTP-EP/1.1"
+#define DG_SERVER_NAME                                                                             \
+    "Dragoman/" PACKAGE_VERSION " OCCI/1.1 OCCI/1.2 OCCI-CRTP/1.1 OCCI-CRTP-EP/1.1"
 
 /* Serves an OCCI request of a user who has signed in. */
 void dg_front_handle(dg_engine *engine, const dg_user *user, dg_exchange *exchange);

@@ -44,7 +44,7 @@ struct dg_category {
     /* Of a kind. Only one that can have entities has an initial state. */
     const char *initial_state;
     dg_categories mixins, actions;
-    dg_categories links; /* the kinds that have it as their source */
+    dg_categories links;          /* the kinds that have it as their source */
     const dg_category *source;    /* if it is a link */
     dg_categories targets;        /* of a link; the first unless it says otherwise */
     const dg_category *origin;    /* what one may be made from */

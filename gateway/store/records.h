@@ -53,7 +53,7 @@ void dg_records_follow(dg_store *store, const char *shelf_name, dg_follower foll
 
 /* As dg_records_insist, for a follower. A record tied to an `operation` goes by itself once that is
  * not open and this gateway's lease has ended. */
-void dg_records_write(dg_store *store, const char *shelf_name, const char *key, const char *document,
-                      const char *operation);
+void dg_records_write(dg_store *store, const char *shelf_name, const char *key,
+                      const char *document, const char *operation);
 
 #endif

@@ -66,6 +66,12 @@ def test_the_printed_lines_work_in_order(dragoman, tmp_path):
         result = run(["bash", "-c", STRICT_SHELL + tour], tmp_path)
         assert result.returncode == 0, result.stdout + result.stderr
         assert gateway.client().list("compute") == []
-    shown = ["debian-12", "occi.compute.cores=1", "ChangePlan", "occi.compute.cores=2", "InstanceId"]
+    shown = [
+        "debian-12",
+        "occi.compute.cores=1",
+        "ChangePlan",
+        "occi.compute.cores=2",
+        "InstanceId",
+    ]
     positions = [result.stdout.index(text) for text in shown]
     assert positions == sorted(positions)
