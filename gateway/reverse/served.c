@@ -1,6 +1,7 @@
 #include "reverse/served.h"
 
 #include "reverse/steps.h"
+#include "rules/slice.h"
 
 static const dg_word SERVED_WORDS[] = {{"lists", DG_TAKES_NAME, DG_OPTIONAL},
                                        {"makes", DG_TAKES_NAME, DG_OPTIONAL},
@@ -131,6 +132,37 @@ static bool check_paths(const dg_sources *sources, dg_entry entry, const dg_serv
     return true;
 }
 
+static void consult_form(dg_arena *arena, const dg_form *form, dg_triples *patterns)
+{
+    if (form->property)
+        DG_PUSH(arena, *patterns, {.predicate = form->property});
+    if (form->via)
+        DG_PUSH(arena, *patterns, {.predicate = form->via});
+    if (form->class)
+        DG_PUSH(arena, *patterns, {DG_NONE, RDF_TYPE, form->class});
+    DG_EACH (child, form->children)
+        consult_form(arena, *child, patterns);
+}
+
+static const dg_ruleset *rules_for_list(dg_arena *arena, const dg_serving *serving,
+                                        const dg_served *served)
+{
+    dg_arena *scratch = dg_arena_new();
+    dg_triples patterns = {0};
+    DG_PUSH(scratch, patterns, {DG_NONE, RDF_TYPE, served->lists});
+    DG_PUSH(scratch, patterns, {.predicate = DG_HIDDEN});
+    DG_PUSH(scratch, patterns, {.predicate = DG_GONE});
+    DG_PUSH(scratch, patterns, {.predicate = DG_RANK});
+    consult_form(scratch, &served->reply, &patterns);
+    DG_EACH (guard, served->guards)
+        dg_clauses_consult(scratch, &guard->when, &patterns);
+    DG_EACH (step, served->steps)
+        dg_clauses_consult(scratch, &step->when, &patterns);
+    const dg_ruleset *rules = dg_ruleset_slice(arena, serving->down, scratch, &patterns);
+    dg_arena_free(scratch);
+    return rules;
+}
+
 bool dg_served_finish(const dg_sources *sources, const dg_serving *serving, dg_entry entry,
                       dg_served *served)
 {
@@ -152,8 +184,10 @@ bool dg_served_finish(const dg_sources *sources, const dg_serving *serving, dg_e
     if (served->lists)
         dg_form_at(sources, &served->reply, sources->page_token, DG_NONE)->property =
             serving->word.nextToken;
-    return add_all(sources, served->records, &records) &&
-           add_all(sources, &served->reply, &replies) &&
-           check_paths(sources, entry, served, &served->filters) &&
+    if (!add_all(sources, served->records, &records) || !add_all(sources, &served->reply, &replies))
+        return false;
+    if (served->lists && !served->changes)
+        served->down = rules_for_list(sources->arena, serving, served);
+    return check_paths(sources, entry, served, &served->filters) &&
            check_paths(sources, entry, served, &served->selects);
 }

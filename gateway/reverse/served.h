@@ -42,6 +42,7 @@ typedef struct {
     dg_served_steps firsts, guards, steps, thens;
     dg_served_faults faults;
     bool changes, brokered, exclusive;
+    const dg_ruleset *down; /* of a list: just what that needs, if it names nothing else */
     dg_form reply;
     dg_form *records; /* within the reply, or NULL */
     const char *filters_at;
@@ -49,8 +50,9 @@ typedef struct {
 
 #define DG_SERVING_WORDS(X)                                                                        \
     X(call)                                                                                        \
-    X(result) X(pending) X(deleting) X(Site) X(letter) X(region) X(home) X(user) X(number) X(now)  \
-        X(fresh) X(alias) X(after) X(expires) X(nextToken)
+    X(result)                                                                                      \
+    X(pending) X(deleting) X(Site) X(letter) X(region) X(home) X(user) X(number) X(now) X(fresh)   \
+        X(alias) X(after) X(expires) X(nextToken)
 
 typedef struct {
     const dg_mapping *mapping;

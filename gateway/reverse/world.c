@@ -125,6 +125,14 @@ static void take_view(const part *self, dg_view view)
     dg_kept_load_on(call, self->site, &nodes);
 }
 
+static const dg_ruleset *rules_for(const dg_served_call *call)
+{
+    DG_EACH (input, call->inputs)
+        if (input->class && input->class->node != call->served->lists)
+            return call->serving->down;
+    return call->served->down ? call->served->down : call->serving->down;
+}
+
 static void conclude(survey *self)
 {
     dg_served_call *call = self->call;
@@ -137,7 +145,7 @@ static void conclude(survey *self)
     }
     dg_apply_steps(call, &call->served->firsts);
     dg_apply_notes(call);
-    if (dg_infer(call->serving->down, call->world, call->arena, NULL, &error))
+    if (dg_infer(rules_for(call), call->world, call->arena, NULL, &error))
         self->next(call);
     else
         dg_call_fail_with(call, &error);
