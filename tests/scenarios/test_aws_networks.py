@@ -43,6 +43,11 @@ class Site:
         return made["GroupId"]
 
     def launch(self, *groups, **more):
+        vm = self.order(*groups, **more)
+        self.wait("instance_running", vm)
+        return vm
+
+    def order(self, *groups, **more):
         [image] = self.client.describe_images(Filters=where(name="debian-12"))["Images"]
         made = self.client.run_instances(
             ImageId=image["ImageId"],
@@ -53,9 +58,7 @@ class Site:
             SecurityGroupIds=groups,
             **more,
         )
-        vm = made["Instances"][0]["InstanceId"]
-        self.wait("instance_running", vm)
-        return vm
+        return made["Instances"][0]["InstanceId"]
 
     def wait(self, state, vm):
         self.client.get_waiter(state).wait(InstanceIds=[vm], WaiterConfig=BRISKLY)
@@ -330,3 +333,15 @@ def test_vpcs_and_groups_stay_at_their_providers_in_any_region(config, serve):
     aws.revoke_security_group_egress(GroupId=unused, IpPermissions=ALL_OUT)
     [shown] = far.describe_security_groups(GroupIds=[unused])["SecurityGroups"]
     assert shown["IpPermissionsEgress"] == []
+
+
+def test_a_pending_machine_is_already_in_its_vpc(config, gateway):
+    site = Site(ec2_client(gateway))
+    group = site.group("web")
+    config["providers"]["box"]["delay"] = 3600
+    gateway.reload(config | {"reply_within": 0.2})
+    shown = site.instance(site.order(group))
+    config["providers"]["box"]["delay"] = 0  # lets it finish, so that the gateway can stop
+    gateway.reload(config)
+    assert (shown["State"]["Name"], shown["VpcId"]) == ("pending", site.vpc)
+    assert (shown["SubnetId"], shown["SecurityGroups"][0]["GroupId"]) == (site.subnet, group)
