@@ -21,7 +21,7 @@ libdragoman_a_SOURCES =
 pluginexec_PROGRAMS =
 nobase_dist_pkgdata_DATA =
 check_PROGRAMS =
-EXTRA_DIST = docs scripts
+EXTRA_DIST = docs examples scripts
 
 TESTS = $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = export DRAGOMAN_DATA_DIR='$(abs_srcdir)' \
@@ -56,3 +56,4 @@ include tests/bench/files.am
 include tests/fuzz/files.am
 include tests/bench/decider.am
 include tests/faults/files.am
+include tests/opentofu/files.am
