@@ -1,4 +1,5 @@
-/* A wave: the steps of a plan that wait for no other, from their calls until their effects show. */
+/* A wave: the steps of a plan that wait for no other, and their calls. landing.h has their effects.
+ */
 #ifndef DG_ENACT_FLIGHT_H
 #define DG_ENACT_FLIGHT_H
 
@@ -17,11 +18,14 @@ void dg_wave_resume(dg_operation *operation);
 /* Adds to `queries` all that would settle the flight. */
 void dg_ask_about_flight(const dg_flight *flight, dg_queries *queries);
 
-/* Lands the flights that the newest observation settles; says whether any is still out. */
-bool dg_wave_review(dg_operation *operation);
+/* Its call has been carried out. `made` is DG_NONE if it made nothing, or if that has still to be
+ * found. */
+void dg_flight_accept(dg_flight *flight, dg_term made);
 
-/* Whether another observation would settle a flight. */
-bool dg_wave_has_news(const dg_operation *operation, const dg_graph *observed, dg_arena *scratch);
+void dg_flight_fail(dg_flight *flight, const dg_error *error);
+
+/* Whether the newest observation has the step's signs of failure. */
+bool dg_shows_failure(const dg_operation *operation, const dg_step *step);
 
 /* Gives up the flights that are still out, noting what they may leave behind. */
 void dg_wave_abandon(dg_operation *operation);

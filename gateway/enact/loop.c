@@ -8,6 +8,7 @@
 #include "enact/flight.h"
 #include "enact/footprint.h"
 #include "enact/history.h"
+#include "enact/landing.h"
 #include "enact/locks.h"
 #include "enact/made.h"
 #include "enact/notes.h"

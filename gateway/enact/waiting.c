@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "enact/flight.h"
 #include "enact/journal.h"
+#include "enact/landing.h"
 #include "enact/orders.h"
 
 #include <math.h>
