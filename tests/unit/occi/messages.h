@@ -2,8 +2,9 @@
 #ifndef DG_TESTS_MESSAGES_H
 #define DG_TESTS_MESSAGES_H
 
-#include "../scratch.h"
 #include "occi/rendering.h"
+
+#include "../scratch.h"
 
 #define ORIGIN "http://gateway.test"
 
