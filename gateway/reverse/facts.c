@@ -16,7 +16,6 @@ typedef struct {
     const dg_view *view;
     const dg_terms *terms; /* the view's */
     dg_term_list *nodes;
-    dg_term_list *properties; /* by the index of the kind: those that the view has at all */
 } copier;
 
 const char *dg_facts_id_of(const dg_served_call *call, dg_term node)
@@ -39,12 +38,9 @@ static void remember(dg_table *entities, const char *node, const char *id)
 
 dg_term dg_facts_name(dg_served_call *call, const dg_served_class *class, const char *id)
 {
-    dg_term text = dg_call_string(call, id);
-    DG_EACH_MATCH (known, call->world, DG_NONE, OCCI_ID, text)
-        if (dg_class_of_id(call->serving, dg_spelling(call->terms, known.triple.subject)) == class)
-            return known.triple.subject;
     dg_term node = dg_call_node(call, class->prefix, id);
-    dg_graph_add(call->world, node, OCCI_ID, text);
+    if (!dg_graph_add(call->world, node, OCCI_ID, dg_call_string(call, id)))
+        return node;
     dg_graph_add(call->world, node, OCCI_PROVIDER,
                  dg_string(call->terms, dg_provider_of(call->engine, call->user, id)));
     remember(&call->engine->reverse->entities, dg_spelling(call->terms, node), id);
@@ -88,31 +84,6 @@ static void copy_reference(const copier *self, dg_entity entity, dg_term propert
     dg_graph_add(self->call->world, to, property, dg_facts_name(self->call, class, id));
     if (property == OCCI_TARGET && kind != entity.kind->targets.items[0])
         dg_graph_add(self->call->world, to, OCCI_TARGET_KIND, kind->node);
-}
-
-static void list_properties(const copier *self, const dg_category *category, dg_term_list *list)
-{
-    DG_EACH (attribute, category->attributes)
-        if (!attribute->secret && attribute->property != OCCI_ID &&
-            attribute->type != DG_REFERENCE_VALUE && attribute->type != DG_RULES_VALUE)
-            dg_terms_include(self->call->arena, list, attribute->property);
-    DG_EACH (mixin, category->mixins) {
-        list_properties(self, *mixin, list);
-        if ((*mixin)->sets)
-            dg_terms_include(self->call->arena, list, (*mixin)->sets);
-    }
-}
-
-/* Its entities are all dressed by now. */
-static const dg_term_list *properties_of(const copier *self, const dg_category *kind)
-{
-    dg_term_list *present = &self->properties[kind->index], all = {0};
-    if (!present->count)
-        list_properties(self, kind, &all);
-    DG_EACH (property, all)
-        if (*property == OCCI_STATE || dg_graph_relation(self->view->graph, *property))
-            DG_PUSH(self->call->arena, *present, *property);
-    return present;
 }
 
 /* A rule is known by what it says, since some providers give it no id that lasts. */
@@ -163,8 +134,7 @@ static void copy_entity(const copier *self, dg_entity entity)
     dg_term node = dg_facts_name(call, class, entity.id);
     DG_PUSH(call->arena, *self->nodes, node);
     dg_graph_add(call->world, node, RDF_TYPE, entity.kind->node);
-    const dg_term_list *properties = properties_of(self, entity.kind);
-    DG_EACH (property, *properties)
+    DG_EACH (property, class->properties)
         copy_value(self, entity.node, *property, node);
     for (size_t i = 0; i < DG_COUNT(REFERENCES); i++)
         copy_reference(self, entity, REFERENCES[i], node);
@@ -196,8 +166,7 @@ static void copy_entity(const copier *self, dg_entity entity)
 void dg_facts_of_entities(dg_served_call *call, const dg_view *view, const dg_served_class *class,
                           dg_term_list *nodes)
 {
-    copier self = {call, view, dg_graph_terms(view->graph), nodes,
-                   DG_NEW_ARRAY(call->arena, dg_term_list, call->engine->hub->categories.count)};
+    copier self = {call, view, dg_graph_terms(view->graph), nodes};
     dg_entities entities = dg_view_list(view, class->kind);
     DG_EACH (entity, entities)
         dg_view_dress(view, *entity);
@@ -208,7 +177,7 @@ void dg_facts_of_entities(dg_served_call *call, const dg_view *view, const dg_se
 void dg_facts_of_templates(dg_served_call *call, const dg_view *view, const dg_catalog *catalog,
                            const dg_served_class *class, dg_term_list *nodes)
 {
-    copier self = {call, view, dg_graph_terms(view->graph), nodes, NULL};
+    copier self = {call, view, dg_graph_terms(view->graph), nodes};
     DG_EACH (template, catalog->templates) {
         if (template->base->node != class->hub_class ||
             !dg_may_use_template(view->site, call->user, call->arena, catalog, template))

@@ -12,6 +12,7 @@ typedef struct {
     const char *prefix, *missing, *malformed;
     dg_strings named_by;
     dg_term_list needs;
+    dg_term_list properties; /* the kind's plain values */
 } dg_served_class;
 
 /* A step or a guard. Variable 0 is ?x. */
@@ -48,11 +49,11 @@ typedef struct {
     const char *filters_at;
 } dg_served;
 
-#define DG_SERVING_WORDS(X)                                                                        \
-    X(call)                                                                                        \
-    X(result)                                                                                      \
-    X(pending) X(deleting) X(Site) X(letter) X(region) X(home) X(user) X(number) X(now) X(fresh)   \
-        X(alias) X(after) X(expires) X(nextToken)
+/* clang-format off */
+#define DG_SERVING_WORDS(X) \
+    X(call) X(result) X(pending) X(deleting) X(Site) X(letter) X(region) X(home) X(user) \
+    X(number) X(now) X(fresh) X(alias) X(after) X(expires) X(nextToken)
+/* clang-format on */
 
 typedef struct {
     const dg_mapping *mapping;

@@ -131,6 +131,19 @@ static bool read_conventions(dg_sources *sources, dg_serving *self)
            dg_served_faults_read(entry, &self->faults, sources->error);
 }
 
+static void list_properties(dg_arena *arena, const dg_category *category, dg_term_list *list)
+{
+    DG_EACH (attribute, category->attributes)
+        if (!attribute->secret && attribute->property != OCCI_ID &&
+            attribute->type != DG_REFERENCE_VALUE && attribute->type != DG_RULES_VALUE)
+            dg_terms_include(arena, list, attribute->property);
+    DG_EACH (mixin, category->mixins) {
+        list_properties(arena, *mixin, list);
+        if ((*mixin)->sets)
+            dg_terms_include(arena, list, (*mixin)->sets);
+    }
+}
+
 static bool read_class(const dg_sources *sources, dg_serving *self, dg_entry entry)
 {
     if (!dg_entry_check(entry, CLASS_WORDS, sources->error))
@@ -149,6 +162,8 @@ static bool read_class(const dg_sources *sources, dg_serving *self, dg_entry ent
     DG_EACH (category, self->mapping->hub->categories)
         if ((*category)->node == class->hub_class && (*category)->initial_state)
             class->kind = *category;
+    if (class->kind)
+        list_properties(sources->arena, class->kind, &class->properties);
     dg_entry_words(entry, "namedBy", &class->named_by);
     dg_term_list needs = dg_entry_terms(entry, "needs");
     DG_EACH (needed, needs)

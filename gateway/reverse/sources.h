@@ -11,9 +11,9 @@ typedef struct {
     const dg_mapping *mapping;
     const dg_turtle *reads;
     DG_VECTOR(const dg_turtle *) documents;
-    const char *list_item; /* the element that a list repeats */
+    const char *list_item;  /* the element that a list repeats */
     const char *page_token; /* where a reply has the next page's */
-    dg_error *error;       /* where all loading reports */
+    dg_error *error;        /* where all loading reports */
 } dg_sources;
 
 /* The entry in each document that says something of it. */

@@ -196,7 +196,8 @@ static void describe_call(dg_served_call *call)
     say(call, word->user, call->user->name);
     say(call, word->number,
         dg_format(call->arena, "%012llu", strtoull(digits + 2, NULL, 16) % 1000000000000ULL));
-    say(call, word->now, dg_date_spell(call->arena, (long long)dg_date()));
+    if (!call->served->lists)
+        say(call, word->now, dg_date_spell(call->arena, (long long)dg_date()));
     if (call->served->changes)
         say(call, word->fresh, dg_spelling(call->terms, dg_call_node(call, "", NULL)));
     DG_EACH (name, call->user->providers) {

@@ -125,11 +125,13 @@ dg_ruleset *dg_ruleset_compile(dg_arena *arena, const dg_rule_list *rules, dg_er
     state.nodes = DG_NEW_ARRAY(arena, node, rules->count);
     state.conclusions = dg_graph_new(arena, NULL, NULL);
     size_t count = 0;
-DG_EACH (rule, *rules) {
- if (add_node(&state, rule, count)) count++;
- else if (!dg_tolerate(error)) return NULL;
-}
-for (size_t i = 0; i < count; i++)
+    DG_EACH (rule, *rules) {
+        if (add_node(&state, rule, count))
+            count++;
+        else if (!dg_tolerate(error))
+            return NULL;
+    }
+    for (size_t i = 0; i < count; i++)
         if (!state.nodes[i].visit && !visit(&state, &state.nodes[i]))
             return NULL;
     return state.ruleset;

@@ -15,7 +15,8 @@ typedef enum {
 /* NULL and wildcards mean JSON. */
 dg_encoding dg_encoding_of(const char *media_type);
 
-/* Whether the text has no control character but tabs, and so can be a header's or a line's value. */
+/* Whether the text has no control character but tabs, and so can be a header's or a line's value.
+ */
 bool dg_is_one_line(const char *text);
 
 #endif

@@ -27,7 +27,7 @@ struct dg_reading {
     dg_arena *arena;
     dg_path_step root;
     dg_records records;
-    dg_path capture; /* without an end if nothing is captured */
+    dg_path capture;    /* without an end if nothing is captured */
     const char *header; /* that is captured instead, or NULL */
     bool counts;        /* the number of records is captured instead */
     dg_record_outlines outlines;

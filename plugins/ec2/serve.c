@@ -5,6 +5,7 @@
 
 #include <libxml/entities.h>
 #include <string.h>
+#include <time.h>
 
 #define PROLOG "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 #define MEDIA_TYPE "text/xml;charset=UTF-8"
@@ -70,9 +71,10 @@ static const char *spell_fault(dg_ec2_context *context, const dg_plugin_received
 dg_plugin_envelope dg_ec2_respond(const dg_plugin_host *host, dg_plugin_scope *scope,
                                   const dg_plugin_received *received, const dg_plugin_step *fault)
 {
-    unsigned parts[2];
-    arc4random_buf(parts, sizeof parts);
-    const char *id = host->format(scope, "%08x-0000-4000-8000-0000%08x", parts[0], parts[1]);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const char *id =
+        host->format(scope, "%08llx-0000-4000-8000-%012lx", (long long)now.tv_sec, now.tv_nsec);
     const char *name = received->call.operation;
     if (fault)
         return (dg_plugin_envelope){

@@ -23,7 +23,7 @@ typedef struct {
     const char *path;        /* in canonical form */
     dg_plugin_pairs headers; /* those to sign: sorted, with lower-case names and trimmed values */
     dg_plugin_bytes body;
-    const char *stamp; /* the x-amz-date header's value */
+    const char *stamp;          /* the x-amz-date header's value */
     const char *method, *query; /* the query in canonical form */
 } dg_ec2_signable;
 

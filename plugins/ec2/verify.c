@@ -13,16 +13,16 @@
 enum {
     MOST_SKEW = 15 * 60,
     MOST_SIGNED_HEADERS = 64,
+    LONGEST_REGION = 63,
     SIGNATURE_SIZE = 2 * SHA256_DIGEST_SIZE,
 };
 
 typedef struct {
-    char key[DG_EC2_KEY_SIZE], region[64], service[64], headers[2048];
-    char signature[SIGNATURE_SIZE + 1];
+    char *key, *region, *service, *headers, *signature;
 } claim;
 
 /* Its values joined by commas, with each run of spaces as one; or NULL. */
-static const char *header(dg_ec2_context *context, dg_plugin_pairs headers, const char *name)
+static char *header(dg_ec2_context *context, dg_plugin_pairs headers, const char *name)
 {
     size_t room = 0;
     for (size_t i = 0; i < headers.count; i++)
@@ -41,12 +41,25 @@ static const char *header(dg_ec2_context *context, dg_plugin_pairs headers, cons
     return joined;
 }
 
-static bool read_claim(const char *authorization, claim *said)
+/* The text from after `label` up to `end`, which is cut off there; or NULL. */
+static char *take(char **rest, const char *label, const char *end)
 {
-    return sscanf(authorization,
-                  "AWS4-HMAC-SHA256 Credential=%255[^/]/%*8[0-9]/%63[^/]/%63[^/]/aws4_request, "
-                  "SignedHeaders=%2047[^,], Signature=%64[0-9a-f]",
-                  said->key, said->region, said->service, said->headers, said->signature) == 5;
+    char *start = *rest ? *rest + strspn(*rest, " ") : NULL;
+    *rest = start && !strncmp(start, label, strlen(label)) ? start + strlen(label) : NULL;
+    return strsep(rest, end);
+}
+
+static bool read_claim(char *rest, claim *said)
+{
+    said->key = take(&rest, "AWS4-HMAC-SHA256 Credential=", "/");
+    take(&rest, "", "/"); /* the day, which the signature ties to the request's */
+    said->region = take(&rest, "", "/");
+    said->service = take(&rest, "", "/");
+    take(&rest, "aws4_request", ",");
+    said->headers = take(&rest, "SignedHeaders=", ",");
+    said->signature = take(&rest, "Signature=", ",");
+    return said->signature && strlen(said->signature) == SIGNATURE_SIZE && *said->region &&
+           strlen(said->region) <= LONGEST_REGION;
 }
 
 static bool read_stamp(const char *stamp, time_t *time)
@@ -115,30 +128,30 @@ static bool is_genuine(dg_ec2_context *context, const dg_plugin_arrival *arrival
 bool dg_ec2_verify(dg_ec2_context *context, const dg_plugin_arrival *arrival,
                    dg_plugin_received *received, dg_plugin_step *fault)
 {
-    const char *authorization = header(context, arrival->headers, "authorization");
+    char *authorization = header(context, arrival->headers, "authorization");
     if (!authorization)
         return dg_ec2_turn_away(fault, 401, "AuthFailure",
                                 "The request needs an Authorization header of Signature Version 4");
-    claim *said = DG_EC2_ALLOC(context, sizeof *said);
+    claim said;
     dg_ec2_signable request = {.path = arrival->path,
                                .body = arrival->body,
                                .stamp = header(context, arrival->headers, "x-amz-date"),
                                .method = arrival->method,
                                .query = canonical_query(context, arrival->query)};
     time_t signed_at = 0;
-    if (!read_claim(authorization, said) || !read_stamp(request.stamp, &signed_at) ||
-        !list_signed(context, arrival->headers, said->headers, &request.headers))
+    if (!read_claim(authorization, &said) || !read_stamp(request.stamp, &signed_at) ||
+        !list_signed(context, arrival->headers, said.headers, &request.headers))
         return dg_ec2_turn_away(fault, 400, "IncompleteSignature",
                                 "The signature must be of Version 4, with X-Amz-Date, and cover "
                                 "the host and only headers that the request has");
-    received->service = said->service;
-    if (!is_genuine(context, arrival, said, &request))
+    received->service = said.service;
+    if (!is_genuine(context, arrival, &said, &request))
         return dg_ec2_turn_away(fault, 401, "AuthFailure",
                                 "The access key is unknown, or the signature is not its secret's");
     if (fabs(arrival->now - (double)signed_at) > MOST_SKEW)
         return dg_ec2_turn_away(fault, 400, "RequestExpired",
                                 "The request's date is over 15 minutes from the gateway's clock");
-    received->key = said->key;
-    received->region = said->region;
+    received->key = said.key;
+    received->region = said.region;
     return true;
 }
