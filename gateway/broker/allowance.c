@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "broker/book.h"
+#include "broker/cap.h"
 #include "broker/spending.h"
 
 #include <math.h>
@@ -54,15 +55,18 @@ static bool check_load(const reckoning *self, dg_load taken, dg_load most)
 }
 
 /* A machine that nothing will release must also leave room for all that is booked. */
-static bool check_cap(const reckoning *self, const dg_capacity *cap)
+static bool check_cap(const reckoning *self)
 {
+    const dg_site *site = self->charge->site;
+    if (!dg_cap_is_known(site))
+        return dg_fail(self->error, DG_UNAVAILABLE, "%s has not told its cap yet", self->title);
     dg_load taken = self->total->load;
     if (!self->alone && !self->after.reservation) {
         dg_load promised = dg_book_peak(self->office->book, self->name, (dg_time)self->now);
         dg_load_add(&promised, self->total->lasting, 1);
         dg_load_raise(&taken, promised);
     }
-    return check_load(self, taken, cap->most);
+    return check_load(self, taken, dg_cap_of(site));
 }
 
 static double cost_in(const dg_meter *meter, const char *currency, double from, double to)
@@ -165,7 +169,7 @@ static bool check_sphere(const dg_charge *charge, dg_arena *scratch, dg_sphere s
                       .alone = alone,
                       .error = error};
     if (!quota)
-        return check_cap(&self, cap);
+        return check_cap(&self);
     return check_load(&self, total->load, quota->most) &&
            (!quota->budget.count || check_budget(&self, quota));
 }

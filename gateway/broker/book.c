@@ -1,6 +1,7 @@
 #include "broker/book.h"
 
 #include "base/clock.h"
+#include "broker/cap.h"
 #include "broker/meters.h"
 #include "broker/terms.h"
 #include "store/records.h"
@@ -224,8 +225,7 @@ bool dg_book_measure(dg_book *book)
     DG_EACH (each, book->yard_list) {
         dg_yard *yard = *each;
         const dg_site *site = dg_site_keyed(office->core->current, yard->account);
-        const dg_capacity *cap = site ? site->account->config->cap : NULL;
-        dg_load room = cap ? cap->most : site ? DG_NO_LIMIT : (dg_load){0};
+        dg_load room = site ? dg_cap_of(site) : (dg_load){0};
         dg_load_add(&room, dg_total_of(office->meters, DG_OF_ACCOUNT, yard->account)->lasting, -1);
         if (!dg_load_fits(room, (dg_load){0}, yard->pool.room))
             book->loosened = true;

@@ -183,6 +183,9 @@ static bool decide(decider *self, bool pinned, dg_candidates *candidates)
     if (!dg_session_open(self->scratch, dg_bench_for(inquiry->engine->market, inquiry->user),
                          situation, &self->session, self->error))
         return false;
+    const dg_graph *matched = self->session.graphs[0];
+    self->ranking->may_spill =
+        !pinned && dg_graph_has(matched, AL_REQUEST, AL_HAS_OWN_CLOUD, DG_TRUE);
     DG_EACH (candidate, *candidates) {
         if (!consider(self, candidate))
             return false;

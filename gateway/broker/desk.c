@@ -207,7 +207,10 @@ static void on_ranked(void *context, const dg_ranking *ranking, const dg_error *
     DG_EACH (standing, ranking->ranked) {
         dg_charge charge = {standing->offer.site, dg_meter_for(&standing->offer), DG_NEVER};
         charge.meter.share = dg_share_of(&charge, self->terms.cpu);
-        json_array_append_new(self->offers, dg_meter_to_json(&charge.meter));
+        json_t *offer = dg_meter_to_json(&charge.meter);
+        if (ranking->may_spill && standing->offer.billed)
+            json_object_set_new(offer, "spill", json_true());
+        json_array_append_new(self->offers, offer);
     }
     dg_take_turn(self->office->turns, enter, answer, self);
 }

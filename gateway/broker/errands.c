@@ -213,6 +213,13 @@ static void on_launched(void *context, const dg_answer *answer)
     dg_take_turn(self->office->turns, record_launch, after_launch, self);
 }
 
+bool dg_has_lost_burst(const dg_reservation *reservation, const dg_site *site)
+{
+    const json_t *offer = json_array_get(json_object_get(reservation->document, "offers"),
+                                         (size_t)(reservation->slot.berth - reservation->berths));
+    return json_object_get(offer, "spill") && !site->account->config->sale.burst;
+}
+
 const dg_user *dg_launcher_of(const dg_office *office, dg_arena *arena,
                               const dg_reservation *reservation)
 {
@@ -223,7 +230,7 @@ const dg_user *dg_launcher_of(const dg_office *office, dg_arena *arena,
     const dg_user *user = former ? office->renew_rights(engine, arena, former) : NULL;
     bool may_create =
         site && user && user->role != DG_ROLE_READ && dg_user_uses(user, site->account->config);
-    return may_create ? user : NULL;
+    return may_create && !dg_has_lost_burst(reservation, site) ? user : NULL;
 }
 
 void dg_launch(dg_office *office, const dg_reservation *reservation)

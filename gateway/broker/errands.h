@@ -7,6 +7,9 @@
 
 #define DG_MAY_NOT_LAUNCH " may no longer create this machine"
 
+/* Whether its slot is a spill to this site, which no longer takes any. */
+bool dg_has_lost_burst(const dg_reservation *reservation, const dg_site *site);
+
 /* Its user's rights as they are now; NULL if they no longer reach to a machine in its slot. */
 const dg_user *dg_launcher_of(const dg_office *office, dg_arena *arena,
                               const dg_reservation *reservation);

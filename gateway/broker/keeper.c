@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "broker/allotment.h"
+#include "broker/cap.h"
 #include "broker/errands.h"
 #include "broker/reuse.h"
 #include "broker/webhook.h"
@@ -77,6 +78,21 @@ static void rebook(keeping *self, dg_reservation *reservation)
     dg_book_amend_slot(self->office->book, reservation, json_object());
 }
 
+static void leave_provider(keeping *self, dg_reservation *reservation)
+{
+    const char *reason = dg_concat(self->arena, site_of(self, reservation)->account->name,
+                                   " no longer has burst: true", "");
+    if (reservation->group || reservation->booking.berth_count == 1) {
+        dg_reservation_end(self->office, reservation, "failed", reason);
+        return;
+    }
+    json_t *offers = json_copy(json_object_get(reservation->document, "offers"));
+    json_array_remove(offers, (size_t)(reservation->slot.berth - reservation->berths));
+    dg_booking_put(&reservation->booking, (dg_slot){0});
+    dg_book_amend_slot(self->office->book, reservation,
+                       json_pack("{so ss sn}", "offers", offers, "reason", reason, "owed"));
+}
+
 static void launch(keeping *self, dg_reservation *reservation)
 {
     plan(self, dg_launch, reservation);
@@ -112,9 +128,16 @@ static step *step_while_waiting(const keeping *self, const dg_reservation *reser
     if ((now > dg_number_in(reservation->document, "give_up", DG_NEVER) && !is_owed) ||
         (reservation->group && now >= slot.end))
         return give_up;
+    if (now < slot.start)
+        return NULL;
+    const dg_site *site = site_of(self, reservation);
+    if (site && dg_has_lost_burst(reservation, site))
+        return leave_provider;
+    if (site && !dg_cap_is_known(site) && now < slot.end)
+        return NULL;
     if (!reservation->group && (now > slot.start + GRACE || now >= slot.end))
         return rebook;
-    return now >= slot.start && site_of(self, reservation) ? start : NULL;
+    return site ? start : NULL;
 }
 
 /* A machine that found no room is released with no outcome, and the reservation then waits again.
@@ -225,7 +248,7 @@ static void examine_claim(keeping *self, dg_reservation *claimant)
     dg_office *office = self->office;
     step *next = step_for(self, claimant);
     dg_error refusal;
-    if (next == give_up || next == rebook)
+    if (next == give_up || next == rebook || next == leave_provider)
         next(self, claimant);
     if (claimant->stage != DG_WAITING || !claimant->slot.berth || claimant->slot.start > self->now)
         return;

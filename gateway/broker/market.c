@@ -1,6 +1,7 @@
 #include "broker/market.h"
 
 #include "base/file.h"
+#include "broker/cap.h"
 #include "broker/vocabulary.h"
 #include "graph/turtle.h"
 
@@ -128,7 +129,7 @@ static bool set_up_stalls(const opener *self)
         const char *path = (*site)->account->config->sale.prices;
         dg_stall *stall = DG_NEW(self->arena, dg_stall);
         stall->prices = path ? prices_at(self, path) : NULL;
-        if (path && !stall->prices)
+        if ((path && !stall->prices) || !dg_cap_check((*site)->account, self->error))
             return false;
         dg_table_put(&self->market->stalls, (*site)->account->key, stall);
     }

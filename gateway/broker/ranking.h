@@ -18,6 +18,7 @@ typedef struct {
     dg_standings ranked; /* best first */
     dg_standings rejected;
     DG_VECTOR(dg_offer) bids; /* all that peers have made */
+    bool may_spill; /* it is unpinned and suits an own cloud, so a billed offer needs `burst` */
 } dg_ranking;
 
 /* How peers are called for bids. */

@@ -24,10 +24,15 @@ const char *dg_provider_iri(dg_arena *arena, const char *name)
     return dg_concat(arena, DG_PROVIDER_SCHEME, name, "");
 }
 
+dg_term dg_counterpart(const dg_terms *terms, dg_term term)
+{
+    dg_value iri = {.kind = DG_IRI, .text = dg_text_of(IRIS[term - AL_OFFER])};
+    return dg_terms_find(terms, &iri);
+}
+
 dg_cursor dg_listed(const dg_catalog *catalog, dg_term node, dg_term property)
 {
-    dg_value iri = {.kind = DG_IRI, .text = dg_text_of(IRIS[property - AL_OFFER])};
-    dg_term predicate = dg_terms_find(catalog->terms, &iri);
+    dg_term predicate = dg_counterpart(catalog->terms, property);
     /* DG_NONE would match anything, and no fact has this predicate. */
     return dg_graph_match(catalog->graph, node, predicate ? predicate : DG_NOTHING, DG_NONE);
 }

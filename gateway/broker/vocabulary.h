@@ -26,6 +26,10 @@
     X(AL_POSITION, "position") \
     X(AL_BILLED, "billed") \
     X(AL_BURST, "burst") \
+    X(AL_CAP_MACHINES, "capMachines") \
+    X(AL_CAP_CORES, "capCores") \
+    X(AL_CAP_MEMORY, "capMemory") \
+    X(AL_HAS_OWN_CLOUD, "hasOwnCloud") \
     X(AL_REGION, "region") \
     X(AL_MACHINES, "machines") \
     X(AL_SIZED, "sized") \
@@ -88,6 +92,9 @@ enum {
 
 /* A table with the gateway's vocabulary and this one. */
 dg_terms *dg_allocation_terms(dg_arena *arena);
+
+/* One of these terms in a mapping's or a catalog's table; DG_NONE if that never speaks of it. */
+dg_term dg_counterpart(const dg_terms *terms, dg_term term);
 
 const char *dg_provider_iri(dg_arena *arena, const char *name);
 

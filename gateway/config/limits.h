@@ -30,7 +30,8 @@ extern const dg_load DG_NO_LIMIT;
 
 typedef struct {
     dg_load most;
-    bool fractions; /* a reservation may count as a part of its last core */
+    bool fractions;  /* a reservation may count as a part of its last core */
+    bool discovered; /* the account's catalog tells it, and `most` says nothing */
 } dg_capacity;
 
 /* Prices for a month: of a GiB, or of an address. NAN is unknown. */

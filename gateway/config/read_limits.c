@@ -52,6 +52,12 @@ bool dg_read_capacity(dg_config_reader *self, const dg_yaml *provider, const dg_
     dg_capacity *read = DG_NEW(self->arena, dg_capacity);
     read->most = DG_NO_LIMIT;
     *capacity = read;
+    if (map->type == DG_YAML_SCALAR) {
+        read->discovered = dg_same(map->text, "discovered");
+        return read->discovered ||
+               dg_fail_at(self->error, map->place,
+                          "cap is 'discovered', or amounts such as {machines: 14}");
+    }
     return dg_check_keys(self, map, KEYS) && read_load(self, map, &read->most) &&
            dg_read_flag(self, map, "fractions", &read->fractions);
 }

@@ -134,6 +134,9 @@ static void add_settings(const dg_account *account, dg_graph *graph)
             if (dg_same(given->name, known->name))
                 dg_graph_add(graph, DG_ACCOUNT, known->property,
                              dg_string(dg_graph_terms(graph), dg_text_of(given->value)));
+    if (account->config->cap && account->config->cap->discovered)
+        dg_graph_add(graph, DG_ACCOUNT, dg_iri(dg_graph_terms(graph), DG_ALLOCATION "wantsCap"),
+                     DG_TRUE);
 }
 
 static void add_images(const snapshot *loading, dg_queries *queries)
@@ -187,6 +190,13 @@ void dg_catalogs_get(dg_catalogs *catalogs, const dg_account *account, dg_arena 
     *queued = asking;
     LIST_INSERT_HEAD(&catalogs->waiters, queued, peers);
     dg_arena_defer(holder, unlist, queued);
+}
+
+const dg_catalog *dg_catalogs_peek(dg_catalogs *catalogs, const dg_account *account)
+{
+    if (dg_now() >= catalogs->renew_at)
+        dg_catalogs_renew(catalogs, account);
+    return catalogs->current ? &catalogs->current->catalog : NULL;
 }
 
 void dg_catalogs_outdate(dg_catalogs *catalogs, const dg_account *account)

@@ -33,6 +33,10 @@ typedef void dg_catalog_user(void *context, const dg_catalog *catalog, const dg_
 void dg_catalogs_get(dg_catalogs *catalogs, const dg_account *account, dg_arena *holder,
                      dg_catalog_user *user, void *context);
 
+/* For one who cannot wait: the catalog, until the loop's next turn, or NULL if there is none yet.
+ */
+const dg_catalog *dg_catalogs_peek(dg_catalogs *catalogs, const dg_account *account);
+
 /* Starts loading a catalog, unless that is under way. */
 void dg_catalogs_renew(dg_catalogs *catalogs, const dg_account *account);
 

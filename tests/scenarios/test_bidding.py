@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -13,8 +14,9 @@ from support.gateway import configuration, serving, token_of
 from support.market import box, order, ranking, reasons
 from support.occi import PUBLIC_KEY, Client, category, provider, refused, ssh_key, standard_size
 from support.occi import user_data as script
-from support.operations import Operations, meanwhile, with_key
+from support.operations import Operations, crash_at, meanwhile, settle_in, with_key
 from support.people import api
+from support.places import CHECKOUT
 from support.waiting import PATIENCE, eventually
 
 CALL = {"call": "0" * 32, "firm": True, "within": PATIENCE}
@@ -257,6 +259,19 @@ def test_an_acceptance_that_is_sent_again_joins_the_first(start, peer, cheap):
             gate.open()
     assert first.result() == second.result()
     assert machines(cheap) == [1]
+
+
+def test_an_accepted_bid_survives_a_crash(start, keep, dragoman, cheap, tmp_path):
+    mapping = shutil.copytree(CHECKOUT / "mappings/occi", tmp_path / "occi")
+    settle_in(mapping, 0.3)
+    providers = {"cheap": cheap.provider | {"mapping": str(mapping)}}
+    first = start(providers)
+    alice = first.client("alice")
+    crash_at(first, cheap.proxy, "create compute", lambda: alice.create("compute"), False)
+    keep(serving(dragoman, configuration(**providers), first.folder))
+    assert eventually(lambda: cheap.client.list("compute"))
+    lost, repeated = sent(cheap, "create compute")
+    assert repeated.headers["Dragoman-Bid"] == lost.headers["Dragoman-Bid"]
 
 
 def test_a_lost_acceptance_makes_one_machine(buyer, dear, cheap):

@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import functools
 import io
 import json
 import sqlite3
@@ -10,6 +11,7 @@ import pytest
 
 from support.gateway import configuration, write_configuration
 from support.occi import link, native, provider, refused
+from support.operations import Operations, crash_at
 from support.people import api, command, user
 from support.postgres import sql
 from support.spending import behind, box, rush
@@ -29,6 +31,12 @@ def made(outcomes):
 def usage(client, query=""):
     rows = api(client, "GET", f"usage{query}")["usage"]
     return [(row["month"], row["user"], row["hours"], row["cost"]) for row in rows]
+
+
+def in_journal(gateway, statement, *values):
+    path = gateway.folder / "state/journal.sqlite3"
+    with contextlib.closing(sqlite3.connect(path)) as state, state:
+        state.execute(statement, values)
 
 
 def test_a_hundred_creates_at_once_keep_to_caps_and_budgets(open_gateway):
@@ -180,12 +188,26 @@ def test_a_share_whose_operation_was_never_journalled_is_given_back(open_gateway
     gateway = open_gateway(providers)
     gateway.stop()
     hold = json.dumps({"account": "lab", "owner": "bob", "size": [1, 100, 1024], "running": True})
-    with (
-        contextlib.closing(sqlite3.connect(gateway.folder / "state/journal.sqlite3")) as state,
-        state,
-    ):
-        state.execute("INSERT INTO records VALUES ('holds', 'lost', 0, 0, '', 'lost', ?)", [hold])
+    in_journal(gateway, "INSERT INTO records VALUES ('holds', 'lost', 0, 0, '', 'lost', ?)", hold)
     open_gateway(providers, gateway.folder).client("alice").create("compute")
+
+
+def test_abandoning_what_cannot_be_resumed_gives_its_share_back(open_gateway, ec2):
+    providers = {"aws": ec2.provider, "lab": box()}
+    quotas = {"users": {"alice": {"machines": 1}}}
+    first = open_gateway(providers, quotas=quotas)
+    create = functools.partial(first.client("alice").create, "compute", provider("aws"))
+    crash_at(first, ec2.proxy, "RunInstances", create, False)
+    in_journal(first, "UPDATE operations SET document = json_remove(document, '$.work.user')")
+    second = open_gateway(providers, first.folder, quotas=quotas)
+    alice, operations = second.client("alice"), Operations(second.client("admin"))
+    [stuck] = operations.list()
+    assert "cannot be resumed" in second.log
+    with refused(403, "quota of 1 machines"):
+        alice.create("compute", provider("lab"))
+    operations.tell(stuck["id"], "abandon")
+    operations.await_status("abandoned")
+    alice.create("compute", provider("lab"))
 
 
 def test_leftovers_are_what_no_machine_has(open_gateway, ec2):
@@ -217,6 +239,8 @@ def test_leftovers_are_what_no_machine_has(open_gateway, ec2):
         ({"quotas": {"users": {"bob": {"machines": 1.5}}}}, "machines must be a whole number"),
         ({"quotas": {"groups": {"web": {"priority": 1}}}}, "unknown key 'priority'"),
         ({"providers": {"lab": box(cap={"cores": -1})}}, "cores must be a number"),
+        ({"providers": {"lab": box(cap="found")}}, "cap is 'discovered', or"),
+        ({"providers": {"lab": box(cap="discovered")}}, "lab cannot have cap: discovered"),
         ({"reservations": {"webhooks": {"ops": "file:///x"}}}, "http or https"),
     ],
 )

@@ -84,7 +84,28 @@ def test_on_ec2_alone_five_wait_and_start_as_others_end(open_gateway, clock, dat
     assert (changes["RunInstances"], changes["TerminateInstances"]) == (24, 4)
 
 
-def test_seras_eight_tasks_meet_their_deadlines_and_a_ninth_displaces_one(open_gateway, clock):
+def test_nothing_spills_once_burst_is_taken_away(open_gateway, clock):
+    lab = box(cap={"machines": 1})
+    gateway = open_gateway({"lab": lab, "shop": shop(billed=True)})
+    alice = gateway.client("alice")
+    terms = {"start": at(10), "minutes": 10}
+    _, patient, hurried = (reserve(alice, **terms, **due) for due in ({}, {}, {"deadline": at(20)}))
+    pinned = reserve(alice, provider("shop"), **terms)
+    await_tally(alice, waiting_lab=1, waiting_shop=3)
+    without = configuration(lab=lab, shop=shop(billed=True) | {"burst": False})
+    assert gateway.reload(without).startswith("reloaded")
+    clock.set(10)
+    await_tally(alice, active_lab=1, active_shop=1, waiting_lab=1, waiting_None=1)
+    clock.set(20)
+    assert "shop no longer has burst" in reaches(alice, hurried, "failed")["reason"]
+    assert reaches(alice, patient, "active")["provider"] == "lab"
+    reaches(alice, pinned, "ended")
+
+
+@pytest.mark.parametrize("with_ninth", [False, True], ids=["eight", "nine"])
+def test_seras_eight_tasks_meet_their_deadlines_and_a_ninth_displaces_one(
+    open_gateway, clock, with_ninth
+):
     pools = {name: box(cap={"cores": n, "fractions": True}) for name, n in [("rm1", 4), ("rm2", 1)]}
     alice = open_gateway(pools, quotas=ANY_PRIORITY).client("alice")
 
@@ -104,10 +125,11 @@ def test_seras_eight_tasks_meet_their_deadlines_and_a_ninth_displaces_one(open_g
     # The sandbox rounds task 8 up to four cores, so task 5 cannot share its pool.
     planned = [("rm2", at(40)), ("rm1", at(20)), ("rm2", at(20)), ("rm1", at(40))]
     assert slots()[4:] == planned
-    tasks.append(submit(400, HIGH, 40))
-    assert slots()[4:] == [planned[0], (None, None), *planned[2:], ("rm1", at(20))]
-    with refused(503, "by its deadline"):
-        submit(400, HIGH, 40)
+    if with_ninth:
+        tasks.append(submit(400, HIGH, 40))
+        assert slots()[4:] == [planned[0], (None, None), *planned[2:], ("rm1", at(20))]
+        with refused(503, "by its deadline"):
+            submit(400, HIGH, 40)
     clock.set(20)
     await_tally(alice, active_rm1=1, active_rm2=1, waiting_rm1=1, waiting_rm2=1)
     clock.set(40)
@@ -115,7 +137,9 @@ def test_seras_eight_tasks_meet_their_deadlines_and_a_ninth_displaces_one(open_g
     clock.set(60)
     await_tally(alice)
     outcomes = [show(alice, each)["state"] for each in tasks]
-    assert outcomes == ["ended"] * 5 + ["displaced"] + ["ended"] * 3
+    assert outcomes == ["ended"] * 5 + ["displaced"] * with_ninth + ["ended"] * 3
+    for task, (_, _, due) in zip(tasks[4:8], later, strict=True):
+        assert show(alice, task)["state"] == "displaced" or show(alice, task)["end"] <= at(due)
     assert alice.list("compute") == []
 
 
@@ -368,6 +392,49 @@ def test_the_cheapest_idle_machine_of_ones_own_is_reused_and_the_rest_released(o
     clock.set(20)
     await_tally(gateway.client("admin"))
     assert gateway.client("admin").list("compute") == []
+
+
+def test_a_disabled_user_gets_no_machine_from_the_pool(open_gateway, clock):
+    gateway = open_gateway({"shop": shop()})
+    alice, admin = gateway.client("alice"), gateway.client("admin")
+    first = reaches(alice, reserve(alice, minutes=5, reuse="true"), "active")["id"]
+    heir = reserve(alice, start=at(6), minutes=5, reuse="true")
+    clock.set(5)
+    reaches(alice, first, "idle")
+    api(admin, "POST", "users/alice/disable")
+    clock.set(6)
+    assert "may no longer" in reaches(admin, heir, "failed")["reason"]
+    assert show(admin, first)["state"] == "idle"
+
+
+@pytest.mark.cloud("openstack")
+def test_a_discovered_cap_binds_and_is_waited_for(open_gateway, clock, adapter, cloud, proxy):
+    limits, create = "GET nova/limits", "POST nova/servers"
+    quota = {"instances": 1, "cores": -1, "ram": 2048}
+    cloud.admin.nova.put(f"/os-quota-sets/{cloud.project_id}", {"quota_set": quota})
+    gateway = open_gateway({"stack": adapter.provider})
+    alice = gateway.client("alice")
+    alice.list("compute")
+    assert proxy.calls_to(limits) == []
+
+    capped = configuration(stack=adapter.provider | {"cap": "discovered"})
+    assert gateway.reload(capped).startswith("reloaded")
+    first, second = (reserve(alice, start=at(10), minutes=10) for _ in range(2))
+    assert [show(alice, each)["start"] for each in (first, second)] == [at(10), at(20)]
+    with refused(503, "cap of 1 machines"):
+        alice.create("compute")
+    with refused(503, "cap of 2 GiB"):
+        reserve(alice, cores=2, minutes=5)
+
+    gate = proxy.gate(limits)
+    gateway.reload()
+    gate.await_call()
+    clock.set(10)
+    await_tally(alice, waiting_stack=2)
+    assert proxy.calls_to(create) == []
+    gate.open()
+    assert reaches(alice, first, "active")["start"] == at(10)
+    assert show(alice, second)["start"] == at(20)
 
 
 def test_bad_terms_are_named(open_gateway):
