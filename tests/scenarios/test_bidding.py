@@ -3,6 +3,7 @@
 import contextlib
 import json
 import shutil
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -261,17 +262,21 @@ def test_an_acceptance_that_is_sent_again_joins_the_first(start, peer, cheap):
     assert machines(cheap) == [1]
 
 
-def test_an_accepted_bid_survives_a_crash(start, keep, dragoman, cheap, tmp_path):
+def test_an_accepted_bid_survives_a_crash(start, keep, dragoman, dear, cheap, tmp_path):
     mapping = shutil.copytree(CHECKOUT / "mappings/occi", tmp_path / "occi")
     settle_in(mapping, 0.3)
-    providers = {"cheap": cheap.provider | {"mapping": str(mapping)}}
+    providers = {"dear": dear.provider, "cheap": cheap.provider | {"mapping": str(mapping)}}
     first = start(providers)
     alice = first.client("alice")
+    alice.get("/-/")
     crash_at(first, cheap.proxy, "create compute", lambda: alice.create("compute"), False)
+    # The planned call has it too. This copy is for a create that has to be planned anew.
+    with contextlib.closing(sqlite3.connect(first.folder / "state/journal.sqlite3")) as journal:
+        [(bid,)] = journal.execute("SELECT json_extract(document, '$.work.bid') FROM operations")
     keep(serving(dragoman, configuration(**providers), first.folder))
     assert eventually(lambda: cheap.client.list("compute"))
     lost, repeated = sent(cheap, "create compute")
-    assert repeated.headers["Dragoman-Bid"] == lost.headers["Dragoman-Bid"]
+    assert repeated.headers["Dragoman-Bid"] == lost.headers["Dragoman-Bid"] == bid
 
 
 def test_a_lost_acceptance_makes_one_machine(buyer, dear, cheap):
