@@ -127,6 +127,8 @@ static bool add(dg_served_call *call, const char *name, const char *text)
     size_t longest = longest_for(call->serving, name);
     if (strlen(text) > longest || strlen(name) > LONGEST_INPUT)
         return dg_call_fail(call, "invalid", "%.64s may have at most %zu bytes", name, longest);
+    if (!*text && dg_strings_match(&call->serving->never_empty, name))
+        return dg_call_fail(call, "invalid", "The parameter %s is empty", name);
     if (find(call, name))
         return dg_call_fail(call, "invalid", "The parameter %s is given twice", name);
     dg_served_input input = {.name = name, .text = text, .is_used = !*text};
@@ -201,7 +203,9 @@ bool dg_inputs_check_used(dg_served_call *call)
 {
     DG_EACH (input, call->inputs)
         if (!input->is_used)
-            return dg_call_fail(call, "unsupported", "%s does not support %s=%.64s",
-                                call->served->name, input->name, input->text);
+            return dg_call_fail(
+                call, "unsupported", "%s does not support %s=%.64s", call->served->name,
+                input->name,
+                dg_strings_match(&call->serving->secret, input->name) ? "[hidden]" : input->text);
     return true;
 }

@@ -106,12 +106,13 @@ static bool choose_sites(dg_served_call *call)
            dg_call_fail(call, "forbidden", "%s has no provider in %s", call->user->name, region);
 }
 
-/* A user's exclusive calls take turns, and so do those with one token. NULL for any other. */
+/* Exclusive calls take turns, whoever makes them, since users share resources. So do a user's calls
+ * with one token. NULL for any other. */
 static const char *line_of(const dg_served_call *call)
 {
     const dg_served *served = call->served;
     if (served->exclusive)
-        return call->user->name;
+        return "";
     const char *token =
         served->token ? dg_host.find(call->received.call.inputs, served->token) : NULL;
     return token && *token ? dg_concat(call->arena, call->user->name, "\n", token) : NULL;

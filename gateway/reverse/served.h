@@ -66,7 +66,8 @@ typedef struct {
     dg_term_list many; /* properties of which several values are kept */
     /* The inputs that all operations share. */
     const char *filter_name, *filter_value, *page_size, *page_input, *dry_run;
-    dg_pairs longest, at_most; /* patterns of inputs, with their bytes and their number */
+    dg_pairs longest, at_most;      /* patterns of inputs, with their bytes and their number */
+    dg_strings never_empty, secret; /* shell patterns of inputs */
     struct {
 #define DG_DECLARE(name) dg_term name;
         DG_SERVING_WORDS(DG_DECLARE)

@@ -10,6 +10,8 @@ static const dg_word SERVING_WORDS[] = {{"listItem", DG_TAKES_TEXT, DG_REQUIRED}
                                         {"pageToken", DG_TAKES_TEXT, DG_REQUIRED},
                                         {"longest", DG_TAKES_TEXT, DG_REPEATED},
                                         {"atMost", DG_TAKES_TEXT, DG_REPEATED},
+                                        {"neverEmpty", DG_TAKES_TEXT, DG_REPEATED},
+                                        {"secret", DG_TAKES_TEXT, DG_REPEATED},
                                         {"dryRun", DG_TAKES_TEXT, DG_REQUIRED},
                                         {"fault", DG_TAKES_ENTRY, DG_REPEATED},
                                         {0}};
@@ -125,6 +127,8 @@ static bool read_conventions(dg_sources *sources, dg_serving *self)
     dg_entries many = dg_sources_entries(sources, "Many");
     DG_EACH (property, many)
         DG_PUSH(sources->arena, self->many, property->node);
+    self->never_empty = dg_entry_texts(entry, "neverEmpty");
+    self->secret = dg_entry_texts(entry, "secret");
     return dg_entry_check(entry, SERVING_WORDS, sources->error) &&
            dg_entry_pairs(entry, "longest", &self->longest, sources->error) &&
            dg_entry_pairs(entry, "atMost", &self->at_most, sources->error) &&

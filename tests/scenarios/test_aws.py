@@ -62,6 +62,43 @@ def wait(client, name, **selection):
     client.get_waiter(name).wait(WaiterConfig=BRISKLY, **selection)
 
 
+def test_an_empty_value_means_neither_all_nor_the_default(client):
+    [vm] = launch(client, TagSpecifications=tags("instance", tier="front"))
+    with failing("InvalidParameterValue", "Tag.1.Key is empty"):
+        client.delete_tags(Resources=[vm], Tags=[{"Key": ""}])
+    with failing("InvalidParameterValue", "InstanceId.1 is empty"):
+        instances(client, InstanceIds=[""])
+    for unset in {"SecurityGroupIds": [""]}, {"SubnetId": ""}:
+        with failing("InvalidParameterValue", "is empty"):
+            launch(client, **unset)
+    assert [tags_of(each) for each in instances(client).values()] == [{"tier": "front"}]
+
+
+def test_a_refusal_does_not_quote_user_data(client):
+    [vm] = launch(client)
+    with failing("UnsupportedOperation", "UserData.Value=[hidden]"):
+        client.modify_instance_attribute(InstanceId=vm, UserData={"Value": b"secret"})
+
+
+def test_a_revoked_rule_is_not_brought_back_by_a_colleague(config, serve):
+    for user in "alice", "bob":
+        config["users"][user]["groups"] = ["web"]
+    gateway = serve()
+    alice, bob = ec2_client(gateway), ec2_client(gateway, "bob")
+    group = alice.create_security_group(GroupName="web", Description="web")["GroupId"]
+
+    def change(call, port):
+        call(GroupId=group, IpProtocol="tcp", FromPort=port, ToPort=port, CidrIp="0.0.0.0/0")
+
+    for port in range(80, 90):
+        change(alice.authorize_security_group_ingress, 22)
+        calls = alice.revoke_security_group_ingress, bob.authorize_security_group_ingress
+        with ThreadPoolExecutor() as background:
+            list(background.map(change, calls, (22, port)))
+        [shown] = alice.describe_security_groups(GroupIds=[group])["SecurityGroups"]
+        assert {rule["FromPort"] for rule in shown["IpPermissions"]} == set(range(80, port + 1))
+
+
 @pytest.mark.parametrize("name", CLOUDS)
 def test_a_machine_and_its_volume_live_their_whole_life(name, client, alice, adapter):
     client.import_key_pair(KeyName="mine", PublicKeyMaterial=PUBLIC_KEY)

@@ -54,8 +54,8 @@ class Site:
             InstanceType="t3.small",
             MinCount=1,
             MaxCount=1,
-            SubnetId=self.subnet,
             SecurityGroupIds=groups,
+            **({"SubnetId": self.subnet} if self.subnet else {}),
             **more,
         )
         return made["Instances"][0]["InstanceId"]
@@ -321,7 +321,7 @@ def test_vpcs_and_groups_stay_at_their_providers_in_any_region(config, serve):
 
     groups = alice.list("securitygroup")
     far = ec2_client(gateway, region="other")
-    site.subnet, made = "", {"GroupName": "far", "Description": "d"}
+    site.subnet, made = None, {"GroupName": "far", "Description": "d"}
     far.create_security_group(**made)
     [latest] = set(alice.list("securitygroup")) - set(groups)
     alice.delete(latest)
