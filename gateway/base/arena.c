@@ -55,6 +55,15 @@ static void free_block(block *old)
     spare_count++;
 }
 
+void dg_arena_drop_spares(void)
+{
+    for (; spares; spare_count--) {
+        block *next = spares->next;
+        free(spares);
+        spares = next;
+    }
+}
+
 void *dg_allocated(void *memory)
 {
     if (!memory) {

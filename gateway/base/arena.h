@@ -12,6 +12,9 @@ dg_arena *dg_arena_new(void);
 /* Runs the deferred cleanups, newest first, then frees everything. Accepts NULL. */
 void dg_arena_free(dg_arena *arena);
 
+/* Frees the blocks that this thread keeps for its next arenas. */
+void dg_arena_drop_spares(void);
+
 /* Ties a foreign object's life to the arena's. */
 void dg_arena_defer(dg_arena *arena, void (*cleanup)(void *), void *object);
 

@@ -24,8 +24,10 @@ static void tidy(void *context)
 {
     dg_server *server = context;
     dg_core_sweep(server->core);
-    if (!server->visited)
+    if (!server->visited) {
+        dg_arena_drop_spares();
         malloc_trim(0);
+    }
     server->visited = false;
     dg_timer_set(server->tidy_check, TIDY_INTERVAL);
 }
