@@ -26,7 +26,7 @@ const char *dg_remote_escape(dg_arena *arena, const char *text)
     return escaped;
 }
 
-static size_t receive(char *bytes, size_t one, size_t size, void *buffer)
+static size_t receive(const char *bytes, size_t one, size_t size, void *buffer)
 {
     dg_append_text(buffer, (dg_text){bytes, one * size});
     return one * size;

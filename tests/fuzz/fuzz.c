@@ -21,10 +21,8 @@ static const struct {
 
 static const char *folder;
 
-void fuzz_require(bool kept, const char *promise)
+void fuzz_fail(const char *promise)
 {
-    if (kept)
-        return;
     (void)fprintf(stderr, "broken: %s\n", promise);
     abort();
 }

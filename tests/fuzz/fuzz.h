@@ -31,7 +31,13 @@ const dg_hub *fuzz_hub(void);
 dg_engine *fuzz_engine(dg_arena *arena);
 
 /* Reports a broken promise as a crash. */
-void fuzz_require(bool kept, const char *promise);
+_Noreturn void fuzz_fail(const char *promise);
+
+static inline void fuzz_require(bool kept, const char *promise)
+{
+    if (!kept)
+        fuzz_fail(promise);
+}
 
 /* Returns `name`. */
 const char *fuzz_write(const char *name, dg_text contents);

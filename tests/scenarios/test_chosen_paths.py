@@ -92,7 +92,7 @@ def test_paths_that_cannot_be_chosen(alice):
         ("/network/box_net-9", 404, "box_net-9"),
         ("/x/box_net-9", 409, "provider's id"),
         ("/mixin/x", 409, "/mixin/"),
-        ("/ec2", 409, "/ec2/"),
+        ("/ec2/x", 409, "/ec2/"),
         ("/a%20b", 400, "segment"),
         ("/a/.b", 400, "segment"),
         ("/" + "x" * 300, 413, "255"),
