@@ -61,7 +61,7 @@ static void handle(void *context, dg_exchange *exchange)
     dg_server *server = context;
     dg_engine *engine = server->core->current;
     server->visited = true;
-    if (dg_api_serve_openly(engine, exchange))
+    if (dg_api_serve_openly(exchange))
         return;
     dg_engine_hold(engine, exchange->arena);
     arrival *self = DG_NEW(exchange->arena, arrival);

@@ -43,9 +43,8 @@ static bool read_body(dg_api_call *call)
     return false;
 }
 
-bool dg_api_serve_openly(const dg_engine *engine, dg_exchange *exchange)
+bool dg_api_serve_openly(dg_exchange *exchange)
 {
-    (void)engine;
     if (!dg_same(exchange->path, DG_API_ROOT "health") ||
         !(dg_same(exchange->method, "GET") || dg_same(exchange->method, "HEAD")))
         return false;

@@ -18,7 +18,7 @@ typedef struct {
 } dg_api_call;
 
 /* Serves the request if it is one that anybody may make, and says whether it was. */
-bool dg_api_serve_openly(const dg_engine *engine, dg_exchange *exchange);
+bool dg_api_serve_openly(dg_exchange *exchange);
 
 /* Serves a request whose path starts with DG_API_ROOT. */
 void dg_api_handle(dg_engine *engine, const dg_user *user, dg_exchange *exchange);

@@ -18,7 +18,7 @@ void dg_serve_change(dg_visit *visit, dg_intent intent);
 /* A full update or, where the path is the user's to choose and has no entity, a create. */
 void dg_serve_put(dg_visit *visit);
 
-/* A create that names no provider goes to the first that can serve it. `path` may be NULL. */
+/* A create that names no provider goes to the best offer. `path` may be NULL. */
 void dg_serve_create(dg_visit *visit, const char *path);
 /* The target's kind, or the one that the request names. NULL after replying. */
 const dg_category *dg_kind_to_create(const dg_visit *visit);
