@@ -21,6 +21,11 @@ static const char PUT[] =
     " ON CONFLICT (id) DO UPDATE SET provider = $4, \"user\" = $5, status = $6, updated = $7,"
     " holder = excluded.holder, restored = 0, document = excluded.document WHERE NOT EXISTS"
     " (SELECT 1 FROM gateways WHERE gateways.id = operations.holder AND gateways.id <> $1)";
+/* A row shrinks to a fraction when its operation ends. In SQLite it then moves, or it would keep a
+ * page nearly to itself, for as long as it is kept. */
+static const char MOVE_ENDED[] =
+    "REPLACE INTO operations VALUES ($3, $4, $5, $6,"
+    " coalesce((SELECT created FROM operations WHERE id = $3), $7), $7, NULL, 0, $8)";
 
 static const char END_LEASES[] =
     "DELETE FROM gateways WHERE expires < extract(epoch FROM clock_timestamp())";
@@ -72,17 +77,18 @@ void dg_store_put_operation(dg_store *store, const dg_operation_row *row)
 {
     dg_arena *arena = dg_store_next_round(store)->arena;
     size_t ending = ending_of(row->status);
-    if (ending < DG_ENDINGS)
+    bool has_ended = ending < DG_ENDINGS;
+    if (has_ended)
         store->ended[ending]++;
     dg_store_stage(store, &(dg_write){.name = row->id,
-                                      .sql = PUT,
+                                      .sql = has_ended && !store->shared ? MOVE_ENDED : PUT,
                                       .values = {[2] = row->id,
                                                  row->provider,
                                                  row->user,
                                                  row->status,
                                                  dg_sql_time_ago(arena, 0),
                                                  row->document,
-                                                 ending < DG_ENDINGS ? NULL : ""}});
+                                                 has_ended ? NULL : ""}});
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "store/database.h"
 
 #include "base/table.h"
+#include "store/scrubbing.h"
 
 #include <errno.h>
 #include <event2/http.h>
@@ -16,8 +17,11 @@ enum {
     BUSY_MILLISECONDS = 2000
 };
 
-static const char SETTINGS[] = "PRAGMA secure_delete = ON; PRAGMA synchronous = FULL;"
-                               "PRAGMA journal_mode = WAL; PRAGMA cache_size = -4096;";
+/* The size of pages counts only for a new file. With the usual, an open operation would take one.
+ */
+static const char SETTINGS[] =
+    "PRAGMA page_size = 8192; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL;"
+    "PRAGMA journal_mode = WAL; PRAGMA cache_size = -4096;";
 
 /* Unlike NULL, this has a statement compiled only once. */
 static const char *const NO_VALUES[] = {NULL};
@@ -146,7 +150,8 @@ static file *connect_to(dg_arena *arena, const char *name, const char *uri, int 
 {
     file *self = DG_NEW(arena, file);
     self->base = (dg_database){.driver = &DRIVER, .name = name};
-    if (sqlite3_open_v2(uri, &self->sql, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL))
+    const char *system = access & SQLITE_OPEN_READWRITE ? dg_scrubbing_vfs() : NULL;
+    if (sqlite3_open_v2(uri, &self->sql, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, system))
         fail(self);
     else
         sqlite3_busy_timeout(self->sql, BUSY_MILLISECONDS);

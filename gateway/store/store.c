@@ -8,6 +8,7 @@
 static const double DEFAULT_LEASE = 15;
 static const double RETRY_AFTER = 0.25;
 static const double READERS_PATIENCE = 2;
+static const double LINGER_TIME = 0.005;
 
 enum {
     WRITES_WORTH_A_ROUND = 16
@@ -77,9 +78,19 @@ static void add_write(dg_round *round, const dg_write *write)
     round->transacts = true;
 }
 
+/* Writes that nobody awaits leave with the next that somebody does, which may replace them, or else
+ * after a moment. On a shared database another gateway may be awaiting any. */
+static void linger(dg_store *store)
+{
+    if (!evtimer_pending(store->starter, NULL))
+        dg_timer_set(store->starter, store->shared ? 0 : LINGER_TIME);
+}
+
 void dg_store_stage(dg_store *store, const dg_write *write)
 {
-    add_write(dg_store_next_round(store), write);
+    add_write(gathering_round(store), write);
+    if (!store->away)
+        linger(store);
 }
 
 void *dg_store_add_job(dg_store *store, size_t size, dg_job head)
@@ -199,6 +210,8 @@ static void carry_on(dg_store *store)
         event_del(store->impatience);
     if (store->next && !has_readers && (store->trouble.cause || store->stalled))
         dg_timer_set(store->starter, RETRY_AFTER);
+    else if (store->next && !has_readers && !store->next->jobs.count)
+        linger(store);
     else
         send_off(store);
 }

@@ -7,6 +7,10 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+enum {
+    PAGE_SIZE = 8192
+};
+
 static void assert_holds(dg_store_mode mode, const char *expected)
 {
     dg_store *store = try_open(mode);
@@ -46,6 +50,13 @@ static bool is_on_disk(const char *text)
     return memmem(all.data, all.size, text, strlen(text));
 }
 
+static void assert_forgets_soon(const char *text)
+{
+    for (int tries = 0; tries < 100 && is_on_disk(text); tries++)
+        usleep(100000);
+    assert_false(is_on_disk(text));
+}
+
 static mode_t permissions(const char *path)
 {
     struct stat status;
@@ -83,9 +94,66 @@ TEST(files_are_private_and_forget_what_was_overwritten)
     assert_true(is_on_disk("user data"));
     put(store, "1", "done", "{}");
     assert_int_equal(commit(store), DG_OK);
-    for (int tries = 0; tries < 100 && is_on_disk("user data"); tries++)
-        usleep(100000);
-    assert_false(is_on_disk("user data"));
+    assert_forgets_soon("user data");
+    dg_store_close(store);
+}
+
+/* Operations that begin, change and end at once, in a fixed disorder. */
+static void bustle(dg_store *store, size_t count)
+{
+    enum {
+        OPEN = 40
+    };
+    const char *open[OPEN] = {0};
+    unsigned seed = 1;
+    for (size_t i = 0; i < count; i++) {
+        const char **next = &open[rand_r(&seed) % OPEN], *other = open[rand_r(&seed) % OPEN];
+        if (other)
+            put(store, other, "running", repeated("user data ", 50 + (size_t)rand_r(&seed) % 200));
+        if (*next)
+            put(store, *next, "done", repeated("0123456789", 30 + (size_t)rand_r(&seed) % 90));
+        *next = dg_format(arena, "%zu", i);
+        put(store, *next, "running", repeated("user data ", 50 + (size_t)rand_r(&seed) % 100));
+        if (i % 8 == 0)
+            assert_int_equal(commit(store), DG_OK);
+    }
+    for (size_t i = 0; i < OPEN; i++)
+        put(store, open[i], "done", "{}");
+    assert_int_equal(commit(store), DG_OK);
+}
+
+TEST(rows_that_moved_leave_no_copies)
+{
+    dg_store *store = open_store();
+    bustle(store, 4000);
+    assert_forgets_soon("user data");
+    assert_string_equal(sqlite_sql("PRAGMA integrity_check"), "ok ");
+    assert_string_equal(sqlite_sql("SELECT count(*) FROM operations WHERE status = 'done'"),
+                        "4000 ");
+    dg_store_close(store);
+}
+
+TEST(ended_operations_give_back_the_room_that_they_took_while_open)
+{
+    dg_store *store = open_store();
+    for (size_t burst = 0; burst < 20; burst++)
+        for (int ended = 0; ended <= 1; ended++) {
+            for (size_t i = 0; i < 50; i++)
+                put(store, dg_format(arena, "%zu.%zu", burst, i), ended ? "done" : "running",
+                    repeated("0123456789", ended ? 80 : 300));
+            assert_int_equal(commit(store), DG_OK);
+        }
+    assert_string_equal(sqlite_sql("SELECT page_count * page_size / sum(length(document))"
+                                   " FROM operations, pragma_page_count, pragma_page_size"),
+                        "1 ");
+    dg_store_close(store);
+}
+
+TEST(a_write_that_nobody_awaits_is_made_too)
+{
+    dg_store *store = open_store();
+    dg_records_insist(store, "things", "key", json_string("unawaited"));
+    AWAIT(is_on_disk("unawaited"))
     dg_store_close(store);
 }
 
@@ -117,7 +185,7 @@ static void commit_and_die(const char *id)
 
 TEST(a_log_that_a_kill_cut_short_is_no_obstacle)
 {
-    static const off_t SIZES[] = {0, 31, 32, 33, 32 + 24, 32 + 24 + 4096};
+    static const off_t SIZES[] = {0, 31, 32, 33, 32 + 24, 32 + 24 + PAGE_SIZE};
     commit_and_die("1");
     for (size_t i = 0; i < DG_COUNT(SIZES); i++) {
         assert_holds(DG_STORE_SERVE, "1 running {};");
@@ -209,7 +277,7 @@ TEST(other_files_are_refused_untouched)
 
     assert_holds(DG_STORE_SERVE, "");
     FILE *file = fopen(JOURNAL, "r+b");
-    assert_int_equal(fseek(file, 4096, SEEK_SET), 0);
+    assert_int_equal(fseek(file, PAGE_SIZE, SEEK_SET), 0);
     assert_int_not_equal(fputs("a damaged second page", file), EOF);
     assert_int_equal(fclose(file), 0);
     assert_refused("corrupt");
@@ -220,6 +288,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_commit_without_room_is_made_once_there_is_room),
         IN_FOLDER(files_are_private_and_forget_what_was_overwritten),
+        IN_FOLDER(rows_that_moved_leave_no_copies),
+        IN_FOLDER(ended_operations_give_back_the_room_that_they_took_while_open),
+        IN_FOLDER(a_write_that_nobody_awaits_is_made_too),
         IN_FOLDER(one_gateway_serves_a_folder_while_others_may_look),
         IN_FOLDER(a_log_that_a_kill_cut_short_is_no_obstacle),
         IN_FOLDER(a_reported_commit_survives_a_kill),
