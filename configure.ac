@@ -1,4 +1,4 @@
-AC_INIT([Dragoman], [0.3.0], [], [dragoman])
+AC_INIT([Dragoman], [0.3.1], [], [dragoman])
 AC_CONFIG_SRCDIR([plugins/plugin.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])

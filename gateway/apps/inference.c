@@ -154,21 +154,15 @@ static bool infer(const inference *state, const double *metrics)
     return true;
 }
 
-#define OWN_COPY(arena, vector)                                                                    \
-    ((vector).capacity = (vector).count,                                                           \
-     (vector).items = (vector).count ? dg_duplicate(arena, (vector).items,                         \
-                                                    (vector).count * sizeof *(vector).items)       \
-                                     : NULL)
-
 const dg_app *dg_app_reevaluate(dg_arena *arena, const dg_app *app, const double *metrics,
                                 dg_error *error)
 {
     const dg_description *description = app->description;
     dg_app *fresh = dg_duplicate(arena, app, sizeof *app);
-    OWN_COPY(arena, fresh->components);
-    OWN_COPY(arena, fresh->links);
-    OWN_COPY(arena, fresh->metrics);
-    OWN_COPY(arena, fresh->quality_rules);
+    DG_DETACH(arena, fresh->components);
+    DG_DETACH(arena, fresh->links);
+    DG_DETACH(arena, fresh->metrics);
+    DG_DETACH(arena, fresh->quality_rules);
     memset(&fresh->vm_groups, 0, sizeof fresh->vm_groups);
     memset(&fresh->location_groups, 0, sizeof fresh->location_groups);
     memset(&fresh->disk_groups, 0, sizeof fresh->disk_groups);

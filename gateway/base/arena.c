@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/spares.h"
+
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -9,23 +11,23 @@
 
 /* Under AddressSanitizer each allocation is a block of its own, so that overruns are caught. */
 #ifdef __SANITIZE_ADDRESS__
-enum {
-    BLOCK_SIZE = 0
-};
+static const bool SHARES_BLOCKS = false;
 #else
-enum {
-    BLOCK_SIZE = 32 * 1024
-};
+static const bool SHARES_BLOCKS = true;
 #endif
 
+/* Most arenas stay small, and small blocks let them share what the processor has cached. */
 enum {
-    MOST_SPARES = 256,
+    CACHE_LINE_SIZE = 64,
+    FIRST_BLOCKS = 8,
+    FIRST_BLOCK_SIZE = 4 * 1024,
+    BLOCK_SIZE = 32 * 1024,
     LARGE_SIZE = 8 * 1024, /* from which an allocation is always a block of its own */
 };
 
 typedef struct block {
     LIST_ENTRY(block) peers;
-    bool is_standard; /* of BLOCK_SIZE */
+    size_t shared_size; /* with this header; 0 for one allocation's own */
     alignas(max_align_t) char bytes[];
 } block;
 
@@ -39,46 +41,18 @@ struct dg_arena {
     LIST_HEAD(, block) blocks;
     deferred *cleanups;
     char *vacant;
-    size_t room;
+    size_t room, shared_blocks;
 };
 
-/* Asking malloc for a large block makes it sweep up all its small ones, which slows those too. */
-static _Thread_local LIST_HEAD(, block) spares;
-static _Thread_local size_t spare_count;
-
-static void free_block(block *old)
+void dg_out_of_memory(void)
 {
-    if (!old->is_standard || spare_count == MOST_SPARES) {
-        free(old);
-        return;
-    }
-    LIST_INSERT_HEAD(&spares, old, peers);
-    spare_count++;
-}
-
-void dg_arena_drop_spares(void)
-{
-    for (block *each = LIST_FIRST(&spares), *next = NULL; each; each = next) {
-        next = LIST_NEXT(each, peers);
-        free(each);
-    }
-    LIST_INIT(&spares);
-    spare_count = 0;
-}
-
-void *dg_allocated(void *memory)
-{
-    if (!memory) {
-        (void)fputs("dragoman: out of memory\n", stderr);
-        abort();
-    }
-    return memory;
+    (void)fputs("dragoman: out of memory\n", stderr);
+    abort();
 }
 
 dg_arena *dg_arena_new(void)
 {
-    /* calloc passes malloc's per-thread cache by. */
-    dg_arena *arena = dg_allocated(malloc(sizeof *arena));
+    dg_arena *arena = dg_allocated(dg_malloc(sizeof *arena));
     *arena = (dg_arena){0};
     return arena;
 }
@@ -91,9 +65,12 @@ void dg_arena_free(dg_arena *arena)
         each->cleanup(each->object);
     for (block *each = LIST_FIRST(&arena->blocks), *next = NULL; each; each = next) {
         next = LIST_NEXT(each, peers);
-        free_block(each);
+        if (each->shared_size)
+            dg_free_sized(each, each->shared_size);
+        else
+            dg_free(each);
     }
-    free(arena);
+    dg_free(arena);
 }
 
 void dg_arena_defer(dg_arena *arena, void (*cleanup)(void *), void *object)
@@ -103,30 +80,54 @@ void dg_arena_defer(dg_arena *arena, void (*cleanup)(void *), void *object)
     arena->cleanups = entry;
 }
 
-static char *add_block(dg_arena *arena, size_t size)
+static block *add_block(dg_arena *arena, size_t size)
 {
-    bool is_standard = size && size == BLOCK_SIZE;
-    block *added = is_standard ? LIST_FIRST(&spares) : NULL;
-    if (added) {
-        LIST_REMOVE(added, peers);
-        spare_count--;
-    } else {
-        added = dg_allocated(malloc(sizeof(block) + size));
-    }
-    added->is_standard = is_standard;
+    block *added = dg_allocated(dg_malloc(sizeof(block) + size));
+    added->shared_size = 0;
     LIST_INSERT_HEAD(&arena->blocks, added, peers);
+    return added;
+}
+
+static void prefetch(const char *start, const char *end)
+{
+    for (; start < end; start += CACHE_LINE_SIZE)
+        __builtin_prefetch(start, 1);
+}
+
+void dg_arena_warm(const dg_arena *arena)
+{
+    const block *each = arena ? LIST_FIRST(&arena->blocks) : NULL;
+    for (size_t i = 0; each && i < FIRST_BLOCKS; i++, each = LIST_NEXT(each, peers)) {
+        if (each->shared_size != FIRST_BLOCK_SIZE)
+            continue;
+        const char *end = (const char *)each + FIRST_BLOCK_SIZE;
+        __builtin_prefetch(LIST_NEXT(each, peers));
+        prefetch(each->bytes, end == arena->vacant + arena->room ? arena->vacant : end);
+    }
+}
+
+/* What would take much of a new block gets its own, and the present one stays in use. */
+static void *alloc_in_new_block(dg_arena *arena, size_t size)
+{
+    size_t block_size = arena->shared_blocks < FIRST_BLOCKS ? FIRST_BLOCK_SIZE : BLOCK_SIZE;
+    if (size > block_size / 2)
+        return add_block(arena, size)->bytes;
+    block *added = add_block(arena, block_size - sizeof(block));
+    prefetch(added->bytes, (char *)added + FIRST_BLOCK_SIZE);
+    added->shared_size = block_size;
+    arena->shared_blocks++;
+    arena->vacant = added->bytes + size;
+    arena->room = block_size - sizeof(block) - size;
     return added->bytes;
 }
 
 void *dg_alloc_raw(dg_arena *arena, size_t size)
 {
-    if (size >= LARGE_SIZE || !BLOCK_SIZE)
-        return add_block(arena, size);
+    if (size >= LARGE_SIZE || !SHARES_BLOCKS)
+        return add_block(arena, size)->bytes;
     size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (size >= arena->room) {
-        arena->vacant = add_block(arena, BLOCK_SIZE);
-        arena->room = BLOCK_SIZE;
-    }
+    if (size >= arena->room)
+        return alloc_in_new_block(arena, size);
     char *memory = arena->vacant;
     arena->vacant += size;
     arena->room -= size;
@@ -154,9 +155,7 @@ void *dg_disown(void *array, size_t size)
 
 void dg_discard(void *array, size_t size)
 {
-    block *own = dg_disown(array, size);
-    if (own)
-        free_block(own);
+    dg_free(dg_disown(array, size));
 }
 
 void *dg_enlarge(dg_arena *arena, void *array, size_t size, size_t new_size)
@@ -166,8 +165,7 @@ void *dg_enlarge(dg_arena *arena, void *array, size_t size, size_t new_size)
         void *room = dg_alloc_raw(arena, new_size);
         return size ? memcpy(room, array, size) : room;
     }
-    own = dg_allocated(realloc(own, sizeof(block) + new_size));
-    own->is_standard = false;
+    own = dg_allocated(dg_realloc(own, sizeof(block) + new_size));
     LIST_INSERT_HEAD(&arena->blocks, own, peers);
     return own->bytes;
 }

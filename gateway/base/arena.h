@@ -12,8 +12,10 @@ dg_arena *dg_arena_new(void);
 /* Runs the deferred cleanups, newest first, then frees everything. Accepts NULL. */
 void dg_arena_free(dg_arena *arena);
 
-/* Frees the blocks that this thread keeps for its next arenas. */
-void dg_arena_drop_spares(void);
+/* Has the processor fetch a small arena all at once. For one that is about to be worked in, and
+ * that other work may have put out of the cache, where it would be missed line by line. Accepts
+ * NULL. */
+void dg_arena_warm(const dg_arena *arena);
 
 /* Ties a foreign object's life to the arena's. */
 void dg_arena_defer(dg_arena *arena, void (*cleanup)(void *), void *object);
@@ -41,7 +43,14 @@ void dg_discard(void *array, size_t size);
 #define DG_NEW(arena, type) ((type *)dg_alloc(arena, sizeof(type)))
 #define DG_NEW_ARRAY(arena, type, count) ((type *)dg_alloc(arena, sizeof(type) * (count)))
 
+_Noreturn void dg_out_of_memory(void);
+
 /* Returns what a heap allocator returned, or aborts on NULL. */
-void *dg_allocated(void *memory) __attribute__((returns_nonnull));
+static inline void *dg_allocated(void *memory)
+{
+    if (!memory)
+        dg_out_of_memory();
+    return memory;
+}
 
 #endif

@@ -66,8 +66,9 @@ static void append_quoted(dg_buffer *line, const char *name, const char *text)
 static const char *as_text(const entry *self, const char *second)
 {
     dg_buffer line = {.arena = self->arena};
-    dg_appendf(&line, "%sZ %.*s", second, LONGEST_MESSAGE,
-               self->message ? self->message : self->event);
+    const char *words = self->message ? self->message : self->event;
+    dg_append(&line, dg_concat(self->arena, second, "Z ", ""));
+    dg_append_text(&line, (dg_text){words, strnlen(words, LONGEST_MESSAGE)});
     for (size_t i = 0; i < line.size; i++)
         if (iscntrl((unsigned char)line.data[i]))
             line.data[i] = ' ';
@@ -112,18 +113,27 @@ static const char *as_json(const entry *self, const char *second, long milliseco
                          JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
 }
 
+/* Spelling it costs more than the rest of a line, so the last is kept. */
+static const char *spell_second(time_t second)
+{
+    static _Thread_local time_t last;
+    static _Thread_local char text[sizeof "2000-01-01T00:00:00"];
+    if (second != last)
+        (void)strftime(text, sizeof text, "%FT%T", gmtime_r(&second, &(struct tm){0}));
+    last = second;
+    return text;
+}
+
 /* Frees the entry's arena. */
 static void put(const entry *self)
 {
-    char second[sizeof "2000-01-01T00:00:00"];
     struct timespec now;
-    struct tm parts;
     clock_gettime(CLOCK_REALTIME, &now);
-    (void)strftime(second, sizeof second, "%FT%T", gmtime_r(&now.tv_sec, &parts));
+    const char *second = spell_second(now.tv_sec);
+    const char *line =
+        current.json ? as_json(self, second, now.tv_nsec / 1000000) : as_text(self, second);
     if (!muted)
-        (void)fprintf(stderr, "%s\n",
-                      current.json ? as_json(self, second, now.tv_nsec / 1000000)
-                                   : as_text(self, second));
+        (void)fputs(dg_concat(self->arena, line, "\n", ""), stderr);
     dg_arena_free(self->arena);
 }
 

@@ -1,95 +1,95 @@
 #include "base/table.h"
 
-#include "base/text.h"
+#include "base/spares.h"
 
-#include <stdlib.h>
+#include <string.h>
 #include <xxhash.h>
 
 enum {
     FIRST_CAPACITY = 16
 };
 
-typedef struct dg_table_entry {
-    struct dg_table_entry *next;
-    size_t hash; /* spares a look at the key, which is seldom in the cache */
-    const char *key;
+/* An entry lies in the first vacant slot from its hash on, so a look costs one cache miss. */
+typedef struct dg_table_slot {
+    size_t hash;     /* spares a look at the key */
+    const char *key; /* NULL if it is vacant */
     void *value;
-} entry;
+} slot;
 
 static size_t hash_of(const char *key)
 {
     return XXH3_64bits(key, strlen(key));
 }
 
-/* The link that points at the key's entry, or at the NULL where it would go. */
-static entry **find(const dg_table *table, const char *key, size_t hash)
+static slot *slot_at(const dg_table *table, size_t position)
 {
-    entry **link = &table->buckets[hash & (table->capacity - 1)];
-    while (*link && ((*link)->hash != hash || !dg_same((*link)->key, key)))
-        link = &(*link)->next;
-    return link;
+    return &table->slots[position & (table->capacity - 1)];
+}
+
+/* The key's slot, or the vacant one where it would go. */
+static slot *find(const dg_table *table, const char *key, size_t hash)
+{
+    for (size_t position = hash;; position++) {
+        slot *each = slot_at(table, position);
+        if (!each->key || (each->hash == hash && !strcmp(each->key, key)))
+            return each;
+    }
 }
 
 static void grow(dg_table *table)
 {
     dg_table old = *table;
     table->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
-    table->buckets = dg_allocated(calloc(table->capacity, sizeof(entry *)));
+    table->slots = dg_allocated(dg_calloc(table->capacity, sizeof(slot)));
     for (size_t i = 0; i < old.capacity; i++)
-        while (old.buckets[i]) {
-            entry *moved = old.buckets[i];
-            old.buckets[i] = moved->next;
-            entry **bucket = &table->buckets[moved->hash & (table->capacity - 1)];
-            moved->next = *bucket;
-            *bucket = moved;
-        }
-    free(old.buckets);
+        if (old.slots[i].key)
+            *find(table, old.slots[i].key, old.slots[i].hash) = old.slots[i];
+    dg_free(old.slots);
 }
 
 void *dg_table_get(const dg_table *table, const char *key)
 {
-    const entry *found = table->count ? *find(table, key, hash_of(key)) : NULL;
-    return found ? found->value : NULL;
+    return table->count ? find(table, key, hash_of(key))->value : NULL;
 }
 
 void dg_table_put(dg_table *table, const char *key, void *value)
 {
-    if (table->count == table->capacity)
+    if (4 * table->count >= 3 * table->capacity)
         grow(table);
     size_t hash = hash_of(key);
-    entry **link = find(table, key, hash);
-    if (!*link) {
-        *link = dg_allocated(malloc(sizeof(entry)));
-        **link = (entry){.hash = hash};
-        table->count++;
-    }
-    (*link)->key = key;
-    (*link)->value = value;
+    slot *found = find(table, key, hash);
+    table->count += !found->key;
+    *found = (slot){hash, key, value};
+}
+
+/* Later entries move up into the gap, unless that would put one before its hash. */
+static void vacate(dg_table *table, size_t gap)
+{
+    size_t mask = table->capacity - 1;
+    for (size_t later = gap + 1; slot_at(table, later)->key; later++)
+        if (((later - slot_at(table, later)->hash) & mask) >= later - gap) {
+            *slot_at(table, gap) = *slot_at(table, later);
+            gap = later;
+        }
+    *slot_at(table, gap) = (slot){0};
+    table->count--;
 }
 
 void dg_table_remove(dg_table *table, const char *key)
 {
-    entry **link = table->count ? find(table, key, hash_of(key)) : NULL;
-    if (!link || !*link)
-        return;
-    entry *removed = *link;
-    *link = removed->next;
-    table->count--;
-    free(removed);
+    const slot *found = table->count ? find(table, key, hash_of(key)) : NULL;
+    if (found && found->key)
+        vacate(table, (size_t)(found - table->slots));
 }
 
 void dg_table_clear(dg_table *table, void (*release)(void *))
 {
-    for (size_t i = 0; i < table->capacity; i++)
-        while (table->buckets[i]) {
-            entry *removed = table->buckets[i];
-            table->buckets[i] = removed->next;
-            if (release)
-                release(removed->value);
-            free(removed);
-        }
-    free(table->buckets);
+    dg_table old = *table;
     *table = (dg_table){0};
+    for (size_t i = 0; release && i < old.capacity; i++)
+        if (old.slots[i].key)
+            release(old.slots[i].value);
+    dg_free(old.slots);
 }
 
 static void clear(void *table)

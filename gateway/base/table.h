@@ -6,7 +6,7 @@
 #include "base/arena.h"
 
 typedef struct {
-    struct dg_table_entry **buckets;
+    struct dg_table_slot *slots;
     size_t count, capacity;
 } dg_table;
 

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/digits.h"
+
 #include <fnmatch.h>
 #include <jansson.h>
 #include <openssl/evp.h>
@@ -11,12 +13,6 @@ enum {
     FIRST_CAPACITY = 64,
     USUAL_SIZE = 256
 };
-
-const char *dg_after(const char *string, const char *prefix)
-{
-    size_t size = strlen(prefix);
-    return strncmp(string, prefix, size) ? NULL : string + size;
-}
 
 bool dg_strings_have(const dg_strings *strings, const char *string)
 {
@@ -91,6 +87,15 @@ char *dg_concat(dg_arena *arena, const char *first, const char *second, const ch
     return joined;
 }
 
+char *dg_numbered(dg_arena *arena, dg_text before, size_t number, const char *after)
+{
+    char room[DG_DIGITS_SIZE];
+    dg_text digits = dg_digits_of((int64_t)number, room);
+    char *joined = dg_alloc_raw(arena, before.size + digits.size + strlen(after) + 1);
+    stpcpy(mempcpy(mempcpy(joined, before.data, before.size), digits.data, digits.size), after);
+    return joined;
+}
+
 char *dg_base64(dg_arena *arena, dg_text bytes)
 {
     char *encoded = dg_alloc_raw(arena, (bytes.size + 2) / 3 * 4 + 1);
@@ -113,19 +118,16 @@ bool dg_unbase64(dg_arena *arena, dg_text encoded, dg_text *bytes)
     return valid;
 }
 
-char *dg_buffer_reserve(dg_buffer *buffer, size_t size)
+void dg_buffer_grow(dg_buffer *buffer, size_t size)
 {
-    if (!buffer->data || buffer->size + size >= buffer->capacity) {
-        size_t old = buffer->capacity;
-        buffer->capacity = 2 * old + size + FIRST_CAPACITY;
-        if (buffer->is_sole) {
-            buffer->data = dg_enlarge(buffer->arena, buffer->data, old, buffer->capacity);
-        } else {
-            char *grown = dg_alloc_raw(buffer->arena, buffer->capacity);
-            buffer->data = buffer->data ? memcpy(grown, buffer->data, buffer->size) : grown;
-        }
+    size_t old = buffer->capacity;
+    buffer->capacity = 2 * old + size + FIRST_CAPACITY;
+    if (buffer->is_sole) {
+        buffer->data = dg_enlarge(buffer->arena, buffer->data, old, buffer->capacity);
+    } else {
+        char *grown = dg_alloc_raw(buffer->arena, buffer->capacity);
+        buffer->data = buffer->data ? memcpy(grown, buffer->data, buffer->size) : grown;
     }
-    return buffer->data + buffer->size;
 }
 
 void dg_append_text(dg_buffer *buffer, dg_text text)

@@ -33,7 +33,11 @@ static inline bool dg_same(const char *a, const char *b)
 }
 
 /* What follows `prefix` in `string`, or NULL if it starts otherwise. */
-const char *dg_after(const char *string, const char *prefix);
+static inline const char *dg_after(const char *string, const char *prefix)
+{
+    size_t size = strlen(prefix);
+    return strncmp(string, prefix, size) ? NULL : string + size;
+}
 
 bool dg_strings_have(const dg_strings *strings, const char *string);
 /* Whether the string fits one of these shell patterns. */
@@ -48,6 +52,8 @@ char *dg_copy(dg_arena *arena, const char *string);
 char *dg_format(dg_arena *arena, const char *format, ...) DG_PRINTF(2, 3);
 /* The same for three strings in a row, without the cost of formatting. */
 char *dg_concat(dg_arena *arena, const char *first, const char *second, const char *third);
+/* And for a number between two. */
+char *dg_numbered(dg_arena *arena, dg_text before, size_t number, const char *after);
 char *dg_base64(dg_arena *arena, dg_text bytes);
 /* False if it is not base64. White space is passed over. */
 bool dg_unbase64(dg_arena *arena, dg_text encoded, dg_text *bytes);
@@ -61,9 +67,17 @@ typedef struct {
                      outgrows */
 } dg_buffer;
 
+/* For dg_buffer_reserve. */
+void dg_buffer_grow(dg_buffer *buffer, size_t size);
+
 /* Makes room for `size` more bytes and a NUL, and returns where they go. The caller adds what it
  * writes to the buffer's size. */
-char *dg_buffer_reserve(dg_buffer *buffer, size_t size);
+static inline char *dg_buffer_reserve(dg_buffer *buffer, size_t size)
+{
+    if (!buffer->data || buffer->size + size >= buffer->capacity)
+        dg_buffer_grow(buffer, size);
+    return buffer->data + buffer->size;
+}
 
 void dg_append_text(dg_buffer *buffer, dg_text text);
 void dg_appendf(dg_buffer *buffer, const char *format, ...) DG_PRINTF(2, 3);

@@ -20,6 +20,15 @@
         (vector).items[(vector).count++] = dg_pushed;                                              \
     } while (0)
 
+/* Gives a vector items of its own in `arena`, with no room to spare. */
+#define DG_DETACH(arena, vector)                                                                   \
+    do {                                                                                           \
+        (vector).capacity = (vector).count;                                                        \
+        (vector).items = (vector).count ? dg_duplicate(arena, (vector).items,                      \
+                                                       (vector).count * sizeof *(vector).items)    \
+                                        : NULL;                                                    \
+    } while (0)
+
 /* Declares `item` as a pointer to each item in turn. The vector must not grow meanwhile. */
 #define DG_EACH(item, vector)                                                                      \
     for (__typeof__(*(vector).items) *(item) = (vector).items;                                     \

@@ -66,10 +66,7 @@ static dg_text question_of(dg_arena *arena, const dg_hearings *hearings, bool sc
 
 static dg_listings copy_of(dg_arena *arena, dg_listings listings)
 {
-    if (!listings.count)
-        return (dg_listings){0};
-    listings.items = dg_duplicate(arena, listings.items, listings.count * sizeof(dg_listing));
-    listings.capacity = listings.count;
+    DG_DETACH(arena, listings);
     return listings;
 }
 

@@ -3,6 +3,7 @@
 #include "access/access.h"
 #include "base/clock.h"
 #include "broker/broker.h"
+#include "cli/heap.h"
 #include "deploy/deployer.h"
 #include "deploy/supervision.h"
 #include "enact/steward.h"
@@ -14,24 +15,14 @@
 #include "provider/trail.h"
 #include "reverse/reverse.h"
 
-#include <malloc.h>
-
-enum {
-    KEPT_HEAP_SIZE = 128 * 1024 * 1024,
-};
-
 static const double TIDY_INTERVAL = 1;
 
-/* Freed memory is kept while requests come, which spares a large list its page faults, and goes
- * back to the system when they stop. */
 static void tidy(void *context)
 {
     dg_server *server = context;
     dg_core_sweep(server->core);
-    if (!server->visited) {
-        dg_arena_drop_spares();
-        malloc_trim(0);
-    }
+    if (!server->visited)
+        dg_heap_trim();
     server->visited = false;
     dg_timer_set(server->tidy_check, TIDY_INTERVAL);
 }
@@ -65,6 +56,7 @@ static void handle(void *context, dg_exchange *exchange)
     dg_server *server = context;
     dg_engine *engine = server->core->current;
     server->visited = true;
+    dg_heap_hoard();
     dg_engine_hold(engine, exchange->arena);
     if (dg_api_serve_openly(engine, exchange))
         return;
@@ -88,6 +80,7 @@ static void free_listener(void *listener)
 dg_server *dg_server_open(dg_arena *arena, const dg_config *config, const char *address,
                           bool recovery_paused, dg_error *error)
 {
+    dg_heap_open();
     dg_engine *engine = dg_engine_open(arena, config, DG_STORE_SERVE, error);
     if (!engine || !dg_server_equip(engine, error))
         return NULL;
@@ -104,8 +97,6 @@ dg_server *dg_server_open(dg_arena *arena, const dg_config *config, const char *
     dg_listener_watch(server->listener, dg_traffic_note);
     dg_metrics_note_start();
     server->tidy_check = dg_timer_new(arena, engine->loop, tidy, server);
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
     tidy(server);
     dg_engine_load_catalogs(engine);
     dg_steward_open(server->core, recovery_paused);

@@ -45,11 +45,11 @@ static void aim_at_deletion(dg_operation *operation, const dg_view *view, dg_ent
 }
 
 /* The observation, less the values that the request replaces. */
-static dg_graph *graph_without(const dg_operation *operation, const dg_triples *asked)
+static dg_graph *graph_without(dg_arena *arena, const dg_operation *operation,
+                               const dg_triples *asked)
 {
-    dg_graph *graph =
-        dg_graph_new(operation->sight_arena, operation->terms, operation->catalog->graph);
-    dg_triples observed = dg_graph_own(operation->sight, operation->sight_arena);
+    dg_graph *graph = dg_graph_new(arena, operation->terms, operation->catalog->graph);
+    dg_triples observed = dg_graph_own(operation->sight, arena);
     DG_EACH (fact, observed)
         if (!dg_triples_object(asked, fact->subject, fact->predicate))
             dg_graph_add(graph, fact->subject, fact->predicate, fact->object);
@@ -107,11 +107,9 @@ static void stamp_newcomers(dg_operation *operation, const dg_asked *asked,
         if (fact->predicate != RDF_TYPE)
             continue;
         dg_term stamp = dg_triples_object(&asked->facts, fact->subject, DG_STAMP);
-        const char *spare = dg_format(operation->sight_arena, "%s-a%zu", operation->id,
-                                      first_stamp(operation) + (size_t)(fact - wanted->items));
+        size_t number = first_stamp(operation) + (size_t)(fact - wanted->items);
         DG_PUSH(operation->arena, operation->goal.wanted,
-                {fact->subject, DG_STAMP,
-                 stamp ? stamp : dg_string(operation->terms, dg_text_of(spare))});
+                {fact->subject, DG_STAMP, stamp ? stamp : dg_stamp(operation, "-a", number)});
     }
 }
 
@@ -122,8 +120,8 @@ static bool aim_at_change(dg_operation *operation, const dg_view *view, dg_entit
     dg_asked asked = {.newcomers = first_stamp(operation)};
     dg_lowering lowering;
     if (!dg_annotate_request(operation, view, entity, &asked, error) ||
-        !dg_map_down(operation->mapping, graph_without(operation, &asked.facts), &asked.facts,
-                     view->arena, &lowering, error))
+        !dg_map_down(operation->mapping, graph_without(view->arena, operation, &asked.facts),
+                     &asked.facts, view->arena, &lowering, error))
         return false;
     dg_trace_lowering(operation->user, account, &asked.facts, &lowering);
     DG_EACH (need, lowering.consulted)
@@ -171,15 +169,21 @@ static bool aim_at_existing(dg_operation *operation, const dg_view *view, dg_err
     return aim_at_change(operation, view, entity, error);
 }
 
+static bool aim_at_new(dg_operation *operation, const dg_view *view, dg_error *error)
+{
+    operation->subject = dg_blank(operation->terms);
+    return aim_at_change(operation, view,
+                         (dg_entity){operation->request->entity.kind, operation->subject, NULL},
+                         error);
+}
+
 bool dg_aim(dg_operation *operation, dg_error *error)
 {
-    const dg_request *request = operation->request;
-    dg_view view = dg_users_view(operation);
+    dg_view view = dg_users_view(operation, dg_arena_new());
     operation->goal = (dg_goal){0};
     operation->keepsakes.count = operation->doomed.count = 0;
-    if (request->intent != DG_CREATE)
-        return aim_at_existing(operation, &view, error);
-    operation->subject = dg_blank(operation->terms);
-    return aim_at_change(operation, &view,
-                         (dg_entity){request->entity.kind, operation->subject, NULL}, error);
+    bool aimed = operation->request->intent == DG_CREATE ? aim_at_new(operation, &view, error)
+                                                         : aim_at_existing(operation, &view, error);
+    dg_arena_free(view.arena);
+    return aimed;
 }

@@ -47,8 +47,6 @@ void dg_answer_with_entity(dg_answer *answer, const dg_view *view, const dg_cate
     answer->view = view;
     answer->entity = dg_view_find(view, kind, id);
     answer->entity.id = id;
-    if (answer->entity.node)
-        dg_view_dress(view, answer->entity);
 }
 
 static void try_again(void *operation)

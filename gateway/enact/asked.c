@@ -30,13 +30,18 @@ static dg_term present_value(const annotator *self, dg_term node, dg_term proper
     return value ? value : DG_NOTHING;
 }
 
+dg_term dg_stamp(const dg_operation *operation, const char *series, size_t number)
+{
+    const char *prefix = dg_concat(operation->sight_arena, operation->id, series, "");
+    return dg_string(operation->terms, dg_text_of(dg_numbered(operation->sight_arena,
+                                                              dg_text_of(prefix), number, "")));
+}
+
 static void add_newcomer(const annotator *self, dg_term class, const char *name, dg_term node)
 {
-    const char *stamp =
-        dg_format(self->view->arena, "%s-%zu", self->operation->id, self->asked->newcomers++);
     claim(self, (dg_triple){node, RDF_TYPE, class}, name, (dg_keepsake){0});
     inform(self, node, DG_IS_NEW, DG_TRUE);
-    inform(self, node, DG_STAMP, dg_string(self->operation->terms, dg_text_of(stamp)));
+    inform(self, node, DG_STAMP, dg_stamp(self->operation, "-", self->asked->newcomers++));
 }
 
 static dg_term find_end(const annotator *self, const dg_given *reference)

@@ -22,4 +22,7 @@ typedef struct {
 bool dg_annotate_request(const dg_operation *operation, const dg_view *view, dg_entity entity,
                          dg_asked *asked, dg_error *error);
 
+/* What tells something that the operation makes from all else: its id, `series` and a number. */
+dg_term dg_stamp(const dg_operation *operation, const char *series, size_t number);
+
 #endif

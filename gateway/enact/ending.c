@@ -30,6 +30,7 @@ static void release(dg_operation *operation, const dg_error *error, const char *
 static void on_last_commit(void *context, const dg_error *error)
 {
     dg_operation *operation = context;
+    dg_arena_warm(operation->arena);
     if (operation->failure.cause)
         release(operation, &operation->failure, NULL);
     else

@@ -62,7 +62,7 @@ bool dg_misses_expected(const dg_operation *operation)
 
 bool dg_looked_too_soon(const dg_operation *operation)
 {
-    dg_view view = dg_users_view(operation);
+    dg_view view = dg_users_view(operation, operation->sight_arena);
     DG_EACH (lock, operation->locks) {
         /* Any but a create names only its first. The ends of links are locked without being read.
          */

@@ -147,6 +147,7 @@ static void on_returned(void *context, const dg_call_result *result)
 {
     const errand *self = context;
     dg_operation *operation = self->flight->operation;
+    dg_operation_warm(operation);
     dg_term class = self->flight->step.action->classes.items[0];
     if (!result->error.cause)
         DG_EACH_MATCH (job, self->jobs, DG_NONE, RDF_TYPE, DG_NONE)

@@ -12,8 +12,8 @@ static const char *known_as(const dg_operation *operation, const dg_category *ki
 
 static const char *name_of(const dg_operation *operation, const dg_category *kind, const char *id)
 {
-    return dg_format(operation->arena, "%s %s/%s", operation->site->account->key,
-                     kind->rendered.term, id);
+    const char *entity = dg_concat(operation->arena, kind->rendered.term, "/", id);
+    return dg_concat(operation->arena, operation->site->account->key, " ", entity);
 }
 
 static void wake(void *context)

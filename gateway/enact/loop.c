@@ -77,6 +77,7 @@ static void on_unreachable(dg_operation *operation, const dg_error *error)
 static void on_observed(void *context, const dg_error *error)
 {
     dg_operation *operation = context;
+    dg_operation_warm(operation);
     dg_error failure;
     if (error)
         failure = *error;

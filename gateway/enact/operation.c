@@ -14,10 +14,11 @@
 enum {
     MOST_OPEN_OPERATIONS = 2000,
     ID_BYTES = 10,
+    MOMENTS_PER_SECOND = 64,
     IDS_PER_DRAW = 24 /* since each draw of randomness is a system call */
 };
 
-/* Those of one second begin alike, and so share pages of the journal's index. */
+/* Those of one moment begin alike, and so share pages of the journal's index. */
 static const char *random_id(dg_arena *arena)
 {
     static unsigned char stock[IDS_PER_DRAW][ID_BYTES];
@@ -27,9 +28,9 @@ static const char *random_id(dg_arena *arena)
         left = IDS_PER_DRAW;
     }
     unsigned char *bytes = stock[--left];
-    unsigned long second = (unsigned long)dg_now();
-    bytes[0] = (unsigned char)(second >> 8);
-    bytes[1] = (unsigned char)second;
+    unsigned long moment = (unsigned long)(dg_now() * MOMENTS_PER_SECOND);
+    bytes[0] = (unsigned char)(moment >> 8);
+    bytes[1] = (unsigned char)moment;
     char *id = dg_alloc(arena, BASE16_ENCODE_LENGTH(sizeof *stock) + 1);
     base16_encode_update(id, sizeof *stock, bytes);
     return id;

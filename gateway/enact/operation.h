@@ -12,7 +12,7 @@ typedef struct {
     bool traceless;        /* with an error: all is as it was, and no machine has run */
     const char *plan;      /* of a dry run */
     const dg_view *view;
-    dg_entity entity;      /* as it is now; dressed, unless it has no node */
+    dg_entity entity;      /* as it is now, and not dressed; it may have no node */
     const char *operation; /* its id; NULL if the journal has nothing of it */
     const dg_site *site;   /* set by the broker: where it went; NULL if nowhere */
 } dg_answer;

@@ -116,8 +116,8 @@ static void store_change(const dg_overlay *overlay, const dg_category *kind, con
                          const dg_note *note)
 {
     dg_arena *scratch = dg_arena_new();
-    const char *key =
-        dg_format(scratch, "%s%s/%s", overlay->prefix, kind->rendered.term, note->row.id);
+    const char *folder = dg_concat(scratch, overlay->prefix, kind->rendered.term, "/");
+    const char *key = dg_concat(scratch, folder, note->row.id, "");
     if (!dg_notes_agree(old, note))
         dg_records_write(overlay->store, NOTES, key, dg_note_spell(scratch, note), NULL);
     if (old->deleting != note->deleting)

@@ -54,6 +54,7 @@ static void on_calls_returned(dg_operation *operation)
 static void on_wave_journalled(void *context, const dg_error *error)
 {
     dg_operation *operation = context;
+    dg_operation_warm(operation);
     if (!error) {
         dg_acknowledge_if_due(operation);
         dg_wave_send(operation, on_calls_returned);

@@ -210,12 +210,18 @@ static inline dg_view dg_own_view(const dg_operation *operation)
 }
 
 /* As its user sees it. A delete hides nothing from itself, nor from what was accepted before it. */
-static inline dg_view dg_users_view(const dg_operation *operation)
+static inline dg_view dg_users_view(const dg_operation *operation, dg_arena *arena)
 {
-    dg_view view =
-        dg_view_over(operation->sight_arena, operation->site, operation->user, operation->sight);
+    dg_view view = dg_view_over(arena, operation->site, operation->user, operation->sight);
     view.sees_deleting = operation->accepted;
     return view;
+}
+
+/* For when it takes up its work after a wait. */
+static inline void dg_operation_warm(const dg_operation *operation)
+{
+    dg_arena_warm(operation->arena);
+    dg_arena_warm(operation->wave_arena);
 }
 
 static inline bool dg_subject_is_shown(const dg_operation *operation)

@@ -91,6 +91,7 @@ static void on_answer(void *context, const dg_answer *answer)
 {
     const change *self = context;
     dg_exchange *exchange = self->visit->exchange;
+    dg_arena_warm(exchange->arena);
     if (answer->operation)
         dg_reply_header(exchange, DG_OPERATION_HEADER, dg_copy(exchange->arena, answer->operation));
     if (answer->error)

@@ -12,9 +12,9 @@ struct dg_graph {
     const dg_graph *below;
     uint32_t size;
     dg_relations relations;
-    dg_relation **slots; /* the same, hashed by predicate */
+    dg_relation **slots; /* the same, hashed by predicate; NULL while there are none */
     uint32_t mask;
-    dg_sieve predicates, own_predicates;
+    dg_sieve vocabulary, own_predicates;
 };
 
 static dg_relation **probe(const dg_graph *graph, dg_term predicate)
@@ -36,13 +36,12 @@ static void make_slots(dg_graph *graph, uint32_t count)
 
 dg_graph *dg_graph_new(dg_arena *arena, dg_terms *terms, const dg_graph *below)
 {
-    dg_graph *graph = DG_NEW(arena, dg_graph);
+    dg_graph *graph = dg_alloc_raw(arena, sizeof *graph);
     *graph = (dg_graph){.arena = arena, .terms = terms, .below = below};
     if (below) {
         graph->size = below->size;
-        graph->predicates = below->predicates;
+        graph->vocabulary = below->vocabulary;
     }
-    make_slots(graph, FIRST_SLOTS);
     return graph;
 }
 
@@ -66,9 +65,9 @@ const dg_relations *dg_graph_relations(const dg_graph *graph)
     return &graph->relations;
 }
 
-const dg_sieve *dg_graph_predicates(const dg_graph *graph)
+const dg_sieve *dg_graph_vocabulary(const dg_graph *graph)
 {
-    return &graph->predicates;
+    return &graph->vocabulary;
 }
 
 static inline dg_relation *topmost(const dg_graph *graph, dg_term predicate)
@@ -97,6 +96,8 @@ static inline const dg_row *first_row(dg_relation *relation, dg_term subject, dg
 
 bool dg_graph_add(dg_graph *graph, dg_term subject, dg_term predicate, dg_term object)
 {
+    if (!graph->slots)
+        make_slots(graph, FIRST_SLOTS);
     dg_relation **slot = probe(graph, predicate);
     dg_relation *relation = *slot ? *slot : dg_graph_relation(graph->below, predicate);
     if (first_row(relation, subject, object))
@@ -104,11 +105,13 @@ bool dg_graph_add(dg_graph *graph, dg_term subject, dg_term predicate, dg_term o
     if (!*slot) {
         relation = *slot = dg_relation_new(graph->arena, predicate, relation);
         DG_PUSH(graph->arena, graph->relations, relation);
-        dg_sieve_add(&graph->predicates, predicate);
+        dg_sieve_add(&graph->vocabulary, predicate);
         dg_sieve_add(&graph->own_predicates, predicate);
         if (graph->relations.count * 2 > graph->mask)
             make_slots(graph, (graph->mask + 1) * 4);
     }
+    if (predicate == RDF_TYPE)
+        dg_sieve_add(&graph->vocabulary, object);
     dg_relation_append(relation, (dg_row){subject, object, graph->size++});
     return true;
 }
@@ -119,9 +122,10 @@ dg_graph *dg_graph_copy(dg_arena *arena, const dg_graph *original, dg_terms *ter
     DG_EACH (relation, original->relations)
         DG_PUSH(arena, graph->relations, dg_relation_copy(arena, *relation));
     graph->size = original->size;
-    graph->predicates = original->predicates;
+    graph->vocabulary = original->vocabulary;
     graph->own_predicates = original->own_predicates;
-    make_slots(graph, original->mask + 1);
+    if (original->slots)
+        make_slots(graph, original->mask + 1);
     return graph;
 }
 

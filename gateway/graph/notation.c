@@ -4,6 +4,7 @@
 #include "graph/literal.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 void dg_write_quoted(dg_buffer *out, dg_text text, char quote)
 {
@@ -26,14 +27,21 @@ void dg_write_quoted(dg_buffer *out, dg_text text, char quote)
     dg_append_text(out, (dg_text){&quote, 1});
 }
 
-/* What no IRI may hold. */
-#define UNFIT                                                                                      \
-    "\1\2\3\4\5\6\a\b\t\n\v\f\r\16\17\20\21\22\23\24\25\26\27\30\31\32\33\34\35\36\37 <>\"{}|^`\\"
+/* What no IRI may hold; nor, where it is an id, what would be misread. */
+static inline bool is_unfit(unsigned char byte, bool in_id)
+{
+    static const bool IN_IRI[UCHAR_MAX + 1] = {
+        ['<'] = true, ['>'] = true, ['"'] = true, ['{'] = true, ['}'] = true,
+        ['|'] = true, ['^'] = true, ['`'] = true, ['\\'] = true};
+    return byte <= ' ' || IN_IRI[byte] || (in_id && (byte == '%' || byte == '#'));
+}
 
-static void write_encoded(dg_buffer *out, const char *text, const char *unfit)
+static void write_encoded(dg_buffer *out, const char *text, bool is_id)
 {
     while (*text) {
-        size_t plain = strcspn(text, unfit);
+        size_t plain = 0;
+        while (!is_unfit((unsigned char)text[plain], is_id))
+            plain++;
         dg_append_text(out, (dg_text){text, plain});
         text += plain;
         if (*text)
@@ -44,10 +52,10 @@ static void write_encoded(dg_buffer *out, const char *text, const char *unfit)
 static void write_iri(dg_buffer *out, const char *iri, const char *id)
 {
     dg_append(out, "<");
-    write_encoded(out, iri, UNFIT);
+    write_encoded(out, iri, false);
     if (id) {
         dg_append(out, "/");
-        write_encoded(out, id, UNFIT "%#");
+        write_encoded(out, id, true);
     }
     dg_append(out, ">");
 }

@@ -23,7 +23,7 @@ static inline bool dg_sieve_may_have(const dg_sieve *sieve, dg_term term)
     return sieve->words[term / 64 % DG_SIEVE_WORDS] >> term % 64 & 1;
 }
 
-/* Those of all its layers. The sieve grows with the graph. */
-const dg_sieve *dg_graph_predicates(const dg_graph *graph);
+/* The predicates and the classes of all its layers. The sieve grows with the graph. */
+const dg_sieve *dg_graph_vocabulary(const dg_graph *graph);
 
 #endif

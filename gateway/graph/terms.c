@@ -171,9 +171,7 @@ dg_terms *dg_terms_copy(dg_arena *arena, const dg_terms *original)
     assert(!original->frozen);
     dg_terms *terms = dg_duplicate(arena, original, sizeof *original);
     terms->arena = arena;
-    terms->values.capacity = terms->values.count;
-    terms->values.items =
-        dg_duplicate(arena, original->values.items, terms->values.count * sizeof(dg_value));
+    DG_DETACH(arena, terms->values);
     terms->slots = dg_duplicate(arena, original->slots, (terms->mask + 1) * sizeof(slot));
     pack_texts(terms);
     return terms;
@@ -249,14 +247,6 @@ bool dg_number_of(const dg_terms *terms, dg_term term, double *number)
     if (is_number(value))
         *number = value->kind == DG_REAL ? value->real : (double)value->integer;
     return is_number(value);
-}
-
-bool dg_terms_have(const dg_term_list *list, dg_term term)
-{
-    DG_EACH (each, *list)
-        if (*each == term)
-            return true;
-    return false;
 }
 
 bool dg_terms_include(dg_arena *arena, dg_term_list *list, dg_term term)

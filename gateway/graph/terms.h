@@ -79,7 +79,14 @@ static inline const char *dg_spelling(const dg_terms *terms, dg_term term)
 /* False unless the term is an integer or a real. */
 bool dg_number_of(const dg_terms *terms, dg_term term, double *number);
 
-bool dg_terms_have(const dg_term_list *list, dg_term term);
+static inline bool dg_terms_have(const dg_term_list *list, dg_term term)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == term)
+            return true;
+    return false;
+}
+
 /* Appends the term unless the list has it; says whether it did. */
 bool dg_terms_include(dg_arena *arena, dg_term_list *list, dg_term term);
 

@@ -14,6 +14,7 @@
 #include <event2/buffer.h>
 #include <event2/keyvalq_struct.h>
 #include <netinet/tcp.h>
+#include <time.h>
 
 enum {
     BACKLOG = 4096
@@ -30,6 +31,8 @@ struct dg_listener {
     dg_handler *handler;
     void *context;
     dg_watcher *watcher; /* or NULL */
+    time_t dated_at;
+    char date[sizeof "Sat, 01 Jan 2000 00:00:00 GMT"];
 };
 
 /* An exchange borrows its headers and body from the request, which evhttp keeps until the reply. */
@@ -61,6 +64,16 @@ static method method_of(const struct evhttp_request *request)
     return (method){.name = "UNKNOWN"}; /* evhttp does not keep the name */
 }
 
+/* evhttp would spell it anew for each reply. */
+static const char *date_now(dg_listener *listener)
+{
+    time_t now = time(NULL);
+    if (now != listener->dated_at)
+        evutil_date_rfc1123(listener->date, sizeof listener->date, gmtime_r(&now, &(struct tm){0}));
+    listener->dated_at = now;
+    return listener->date;
+}
+
 static void deliver(dg_exchange *exchange, int status)
 {
     const carrier *via = exchange->carrier;
@@ -71,6 +84,7 @@ static void deliver(dg_exchange *exchange, int status)
     if (via->listener->watcher)
         via->listener->watcher(exchange, status, dg_now() - via->arrived_at);
     dg_reply_header(exchange, DG_REQUEST_ID_HEADER, exchange->id);
+    dg_reply_header(exchange, "Date", date_now(via->listener));
     dg_reply_header(exchange, "Server", via->listener->server);
     dg_reply_header(exchange, "X-Content-Type-Options", "nosniff");
     if (!dg_connections_accepting(via->listener->connections))

@@ -18,17 +18,9 @@ static const char *copy_text(const copier *self, const char *text)
     return copy;
 }
 
-#define COPY_ITEMS(self, vector)                                                                   \
-    do {                                                                                           \
-        (vector).capacity = (vector).count;                                                        \
-        if ((vector).count)                                                                        \
-            (vector).items = dg_duplicate((self)->arena, (vector).items,                           \
-                                          (vector).count * sizeof *(vector).items);                \
-    } while (0)
-
 static void copy_texts(const copier *self, dg_strings *texts)
 {
-    COPY_ITEMS(self, *texts);
+    DG_DETACH(self->arena, *texts);
     DG_EACH (text, *texts)
         *text = copy_text(self, *text);
 }
@@ -41,7 +33,7 @@ static const dg_shapes *copy_members(copier *self, const dg_shapes *members)
     dg_shapes *copy = dg_table_get(self->objects, key);
     if (!copy) {
         copy = dg_duplicate(self->arena, members, sizeof *members);
-        COPY_ITEMS(self, *copy);
+        DG_DETACH(self->arena, *copy);
         dg_table_put(self->objects, key, copy);
         DG_PUSH(self->scratch, self->unwritten, copy);
     }
@@ -84,7 +76,7 @@ static void detach_operation(copier *self, dg_signature *operation)
     detach_shape(self, &operation->input);
     detach_shape(self, &operation->output);
     rest->body = copy_members(self, rest->body);
-    COPY_ITEMS(self, rest->parameters);
+    DG_DETACH(self->arena, rest->parameters);
     DG_EACH (parameter, rest->parameters) {
         parameter->name = copy_text(self, parameter->name);
         parameter->input = copy_text(self, parameter->input);
@@ -102,7 +94,7 @@ const dg_service *dg_service_excerpt(dg_arena *arena, const dg_service *service,
     DG_EACH (operation, service->operations)
         if (!names || dg_strings_have(names, operation->name))
             DG_PUSH(scratch, excerpt->operations, *operation);
-    COPY_ITEMS(&self, excerpt->operations);
+    DG_DETACH(self.arena, excerpt->operations);
     DG_EACH (operation, excerpt->operations)
         detach_operation(&self, operation);
     while (self.unwritten.count) {

@@ -5,15 +5,6 @@
 #define OWN_SCHEME DG_SCHEME_PREFIX "infrastructure#"
 #define SCHEME_WITH_HOST "http://dragoman.invalid/infrastructure#"
 
-/* Gives a vector items of its own. */
-#define DETACH(arena, vector)                                                                      \
-    do {                                                                                           \
-        (vector).capacity = (vector).count;                                                        \
-        if ((vector).count)                                                                        \
-            (vector).items =                                                                       \
-                dg_duplicate(arena, (vector).items, (vector).count * sizeof *(vector).items);      \
-    } while (0)
-
 static void rename_scheme(dg_occi_message *message, const char *from, const char *to)
 {
     DG_EACH (category, message->categories)
@@ -23,7 +14,7 @@ static void rename_scheme(dg_occi_message *message, const char *from, const char
 
 static void encode_commas(dg_arena *arena, dg_occi_attributes *attributes)
 {
-    DETACH(arena, *attributes);
+    DG_DETACH(arena, *attributes);
     DG_EACH (attribute, *attributes) {
         dg_buffer encoded = {.arena = arena};
         for (const char *each = attribute->value; *each; each++)
@@ -34,13 +25,13 @@ static void encode_commas(dg_arena *arena, dg_occi_attributes *attributes)
 
 dg_occi_message dg_rocci_adapt(dg_arena *arena, dg_occi_message message, bool in_headers)
 {
-    DETACH(arena, message.categories);
+    DG_DETACH(arena, message.categories);
     rename_scheme(&message, OWN_SCHEME, SCHEME_WITH_HOST);
     if (in_headers && message.form == DG_OCCI_ENTITY) {
-        DETACH(arena, message.locations);
+        DG_DETACH(arena, message.locations);
         DG_PUSH(arena, message.locations, message.self);
         encode_commas(arena, &message.attributes);
-        DETACH(arena, message.links);
+        DG_DETACH(arena, message.links);
         DG_EACH (link, message.links)
             encode_commas(arena, &link->attributes);
     }

@@ -26,7 +26,7 @@ static void number_stars(dg_arena *arena, dg_input *inputs, size_t first, size_t
                               : strtol(inputs[j].name + prefix, NULL, 10);
             highest = number > highest ? number : highest;
         }
-        inputs[i].name = dg_format(arena, "%.*s%ld%s", (int)prefix, name, highest + 1, star + 1);
+        inputs[i].name = dg_numbered(arena, (dg_text){name, prefix}, (size_t)highest + 1, star + 1);
     }
 }
 

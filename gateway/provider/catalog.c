@@ -81,9 +81,7 @@ static void install(dg_catalogs *catalogs, snapshot *loaded)
     dg_terms *terms = dg_terms_copy(loaded->arena, catalog->terms);
     catalog->terms = terms;
     catalog->graph = dg_graph_copy(loaded->arena, loaded->draft, terms);
-    if (catalog->templates.count)
-        catalog->templates.items = dg_duplicate(loaded->arena, catalog->templates.items,
-                                                catalog->templates.count * sizeof(dg_template));
+    DG_DETACH(loaded->arena, catalog->templates);
     dg_index_templates(loaded->arena, catalog);
     dg_arena_free(loaded->draft_arena);
     loaded->draft_arena = NULL;

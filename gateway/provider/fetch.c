@@ -20,7 +20,7 @@ static void add_input(dg_arena *arena, dg_pairs *inputs, const char *name, size_
     const char *star = strchr(name, '*');
     DG_PUSH(
         arena, *inputs,
-        {star ? dg_format(arena, "%.*s%zu%s", (int)(star - name), name, number, star + 1) : name,
+        {star ? dg_numbered(arena, (dg_text){name, (size_t)(star - name)}, number, star + 1) : name,
          value});
 }
 

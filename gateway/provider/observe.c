@@ -61,6 +61,7 @@ static void conclude(void *context)
 {
     observer *self = context;
     const dg_observation *order = &self->order;
+    dg_arena_warm(order->arena);
     dg_toil_start(&(dg_toil){order->arena, order->account->loop,
                              dg_observation_is_large(order->graph), infer, report, self});
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/spares.h"
 
 #include <dlfcn.h>
 
@@ -147,7 +148,7 @@ static void start_libcurl(void)
     *(void **)&start_ssh = dlsym(RTLD_DEFAULT, "libssh2_init");
     if (start_ssh)
         start_ssh(NO_CRYPTO);
-    curl_global_init(CURL_GLOBAL_DEFAULT);
+    curl_global_init_mem(CURL_GLOBAL_DEFAULT, dg_malloc, dg_free, dg_realloc, dg_strdup, dg_calloc);
 }
 
 dg_transport *dg_transport_open(dg_arena *arena, struct event_base *loop, const char *ca,

@@ -25,7 +25,7 @@ static dg_variable_set operands_of(const dg_clause *clause, bool results)
 /* The order that gives a body its meaning. As in Jena, all patterns match before anything else. */
 static dg_clauses patterns_first(dg_arena *arena, const dg_clauses *written)
 {
-    dg_clauses ordered = {0};
+    dg_clauses ordered = {DG_NEW_ARRAY(arena, dg_clause, written->count), 0, written->count};
     DG_EACH (clause, *written)
         if (clause->kind == DG_PATTERN)
             DG_PUSH(arena, ordered, *clause);

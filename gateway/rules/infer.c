@@ -132,10 +132,10 @@ static bool run_to_fixpoint(inference *state, const dg_stratum *stratum)
 }
 
 /* Most rules are about something else, and this spares them even a look at their conditions. */
-static inline bool may_match(const dg_stratum *stratum, const dg_sieve *predicates)
+static inline bool may_match(const dg_stratum *stratum, const dg_sieve *present)
 {
     for (size_t i = 0; i < DG_COUNT(stratum->needs) && stratum->needs[i]; i++)
-        if (!dg_sieve_may_have(predicates, stratum->needs[i]))
+        if (!dg_sieve_may_have(present, stratum->needs[i]))
             return false;
     return true;
 }
@@ -147,7 +147,7 @@ bool dg_infer(const dg_ruleset *rules, dg_graph *graph, dg_arena *arena, dg_firi
     dg_rule_order order;
     inference state = {
         .graph = graph, .arena = arena, .firings = firings, .bindings = bindings, .order = &order};
-    const dg_sieve *present = dg_graph_predicates(graph);
+    const dg_sieve *present = dg_graph_vocabulary(graph);
     DG_EACH (stratum, rules->strata) {
         if (!may_match(stratum, present))
             continue;

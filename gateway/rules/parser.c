@@ -20,10 +20,10 @@ static const dg_pair PREDEFINED[] = {
     {"urn", "urn:"},
 };
 
-dg_parser dg_parser_of(dg_scope *scope, const char *text, dg_place place, dg_error *error)
+dg_parser dg_parser_of(dg_arena *scratch, dg_scope *scope, const char *text, dg_place place,
+                       dg_error *error)
 {
-    return (dg_parser){
-        {.arena = scope->arena, .error = error, .rest = text, .place = place}, scope, 0};
+    return (dg_parser){{.arena = scratch, .error = error, .rest = text, .place = place}, scope, 0};
 }
 
 /* The latest declaration wins. */
@@ -85,7 +85,7 @@ static bool read_variable(dg_parser *parser, dg_operand *operand)
             return true;
     if (known->count >= MAX_SCOPE_VARIABLES)
         return FAIL(parser, "there are more than %d variables", MAX_SCOPE_VARIABLES);
-    *operand = new_variable(parser->scope, name);
+    *operand = new_variable(parser->scope, dg_copy(parser->scope->arena, name));
     return true;
 }
 
@@ -151,7 +151,7 @@ static bool read_operands(dg_parser *parser, dg_clause *clause)
         dg_operand operand;
         if (!read_operand(parser, &operand))
             return false;
-        DG_PUSH(lexer->arena, clause->operands, operand);
+        DG_PUSH(parser->scope->arena, clause->operands, operand);
     }
     return false;
 }
@@ -216,7 +216,7 @@ static bool read_call(dg_parser *parser, dg_clause *clause)
     return true;
 }
 
-bool dg_parse_clauses(dg_parser *parser, dg_clauses *clauses)
+static bool gather_clauses(dg_parser *parser, dg_clauses *clauses)
 {
     dg_lexer *lexer = &parser->lexer;
     while (dg_lexer_at(lexer, "(") ||
@@ -232,15 +232,29 @@ bool dg_parse_clauses(dg_parser *parser, dg_clauses *clauses)
     return true;
 }
 
+bool dg_parse_clauses(dg_parser *parser, dg_clauses *clauses)
+{
+    bool parsed = gather_clauses(parser, clauses);
+    DG_DETACH(parser->scope->arena, *clauses);
+    return parsed;
+}
+
+static bool read_whole(dg_parser *parser, dg_clauses *clauses)
+{
+    if (!dg_lex(&parser->lexer) || !dg_parse_clauses(parser, clauses))
+        return false;
+    if (parser->lexer.kind != DG_TOKEN_END)
+        return dg_lexer_expected(&parser->lexer, "a clause");
+    return refuse_aggregates(clauses, "outside a rule", parser->lexer.error);
+}
+
 bool dg_clauses_parse(dg_scope *scope, const char *text, dg_place place, dg_clauses *clauses,
                       dg_error *error)
 {
-    dg_parser parser = dg_parser_of(scope, text, place, error);
-    if (!dg_lex(&parser.lexer) || !dg_parse_clauses(&parser, clauses))
-        return false;
-    if (parser.lexer.kind != DG_TOKEN_END)
-        return dg_lexer_expected(&parser.lexer, "a clause");
-    return refuse_aggregates(clauses, "outside a rule", error);
+    dg_parser parser = dg_parser_of(dg_arena_new(), scope, text, place, error);
+    bool parsed = read_whole(&parser, clauses);
+    dg_arena_free(parser.lexer.arena);
+    return parsed;
 }
 
 static bool read_assignment(dg_parser *parser, dg_assignment *assignment)
@@ -254,19 +268,21 @@ static bool read_assignment(dg_parser *parser, dg_assignment *assignment)
         return FAIL(parser, "expected Name=value, but found '%.*s'", (int)strcspn(name.data, ",\n"),
                     name.data);
     lexer->rest++;
-    assignment->name = dg_copy_text(lexer->arena, name);
+    assignment->name = dg_copy_text(parser->scope->arena, name);
     return dg_lex(lexer) && read_operand(parser, &assignment->value);
 }
 
 bool dg_assignments_parse(dg_scope *scope, const char *text, dg_place place,
                           dg_assignments *assignments, dg_error *error)
 {
-    dg_parser parser = dg_parser_of(scope, text, place, error);
-    while (dg_lexer_peek(&parser.lexer)) {
+    dg_parser parser = dg_parser_of(dg_arena_new(), scope, text, place, error);
+    bool parsed = true;
+    while (parsed && dg_lexer_peek(&parser.lexer)) {
         dg_assignment assignment = {0};
-        if (!read_assignment(&parser, &assignment))
-            return false;
-        DG_PUSH(scope->arena, *assignments, assignment);
+        parsed = read_assignment(&parser, &assignment);
+        if (parsed)
+            DG_PUSH(scope->arena, *assignments, assignment);
     }
-    return true;
+    dg_arena_free(parser.lexer.arena);
+    return parsed;
 }

@@ -15,8 +15,9 @@ typedef struct {
     size_t clauses; /* how many it has read */
 } dg_parser;
 
-/* A parser before its first token. */
-dg_parser dg_parser_of(dg_scope *scope, const char *text, dg_place place, dg_error *error);
+/* A parser before its first token. Tokens go into `scratch`, and what it reads into the scope. */
+dg_parser dg_parser_of(dg_arena *scratch, dg_scope *scope, const char *text, dg_place place,
+                       dg_error *error);
 
 /* Appends clauses from the present token up to the first that cannot start one. */
 bool dg_parse_clauses(dg_parser *parser, dg_clauses *clauses);

@@ -88,7 +88,7 @@ static bool read_sides(reading *state, dg_rule *rule, const char *closer)
     rule->variables = state->parser.scope->variables;
     if (both_ways)
         return add_equivalence(state, *rule);
-    DG_PUSH(lexer->arena, *state->forward, *rule);
+    DG_PUSH(state->parser.scope->arena, *state->forward, *rule);
     return true;
 }
 
@@ -100,9 +100,9 @@ static bool read_rule(reading *state)
     if (bracketed && !dg_lex(lexer))
         return false;
     const char *label = label_of(lexer);
-    rule.name = label
-                    ? label
-                    : dg_format(lexer->arena, "%s:%d", basename(rule.place.file), rule.place.line);
+    dg_arena *arena = state->parser.scope->arena;
+    rule.name = label ? dg_copy(arena, label)
+                      : dg_format(arena, "%s:%d", basename(rule.place.file), rule.place.line);
     state->parser.clauses = 0;
     state->parser.scope->variables = (dg_strings){0};
     return ((!label || dg_lex(lexer)) && read_sides(state, &rule, bracketed ? "]" : ".")) ||
@@ -130,24 +130,30 @@ static void pass_statement(dg_lexer *lexer)
     } while (!strchr("[@", lexer->rest[strspn(lexer->rest, " \t")]));
 }
 
-bool dg_rules_read(dg_arena *arena, dg_terms *terms, const char *path, dg_rule_list *forward,
-                   dg_rule_list *backward, dg_error *error)
+static bool read_statements(reading *state)
 {
-    const char *text = dg_read_file(arena, path, error);
-    if (!text)
-        return false;
-    reading state = {.forward = forward, .backward = backward};
-    dg_scope scope = {.arena = arena, .terms = terms, .prefixes = &state.prefixes};
-    state.parser = dg_parser_of(&scope, text, (dg_place){dg_copy(arena, path), 1}, error);
-    dg_lexer *lexer = &state.parser.lexer;
+    dg_lexer *lexer = &state->parser.lexer;
     while (dg_lexer_peek(lexer)) {
         dg_lexer before = *lexer;
-        if (read_statement(&state))
+        if (read_statement(state))
             continue;
-        if (!dg_tolerate(error))
+        if (!dg_tolerate(lexer->error))
             return false;
         *lexer = before;
         pass_statement(lexer);
     }
     return true;
+}
+
+bool dg_rules_read(dg_arena *arena, dg_terms *terms, const char *path, dg_rule_list *forward,
+                   dg_rule_list *backward, dg_error *error)
+{
+    dg_arena *scratch = dg_arena_new();
+    const char *text = dg_read_file(scratch, path, error);
+    reading state = {.forward = forward, .backward = backward};
+    dg_scope scope = {.arena = arena, .terms = terms, .prefixes = &state.prefixes};
+    state.parser = dg_parser_of(scratch, &scope, text, (dg_place){dg_copy(arena, path), 1}, error);
+    bool read = text && read_statements(&state);
+    dg_arena_free(scratch);
+    return read;
 }

@@ -80,8 +80,9 @@ static void note_needs(dg_stratum *stratum)
     const dg_conjunction *body = &stratum->rules->body;
     for (size_t i = 0, noted = 0; i < body->patterns && noted < DG_COUNT(stratum->needs); i++) {
         dg_term predicate = body->conditions[i].predicate.constant;
-        if (predicate && predicate != RDF_TYPE)
-            stratum->needs[noted++] = (uint16_t)predicate;
+        dg_term needed = predicate == RDF_TYPE ? body->conditions[i].object.constant : predicate;
+        if (needed)
+            stratum->needs[noted++] = (uint16_t)needed;
     }
 }
 

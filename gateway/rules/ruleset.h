@@ -9,7 +9,7 @@ typedef struct {
     const dg_compiled_rule *rules;
     size_t count;
     bool recursive;
-    uint16_t needs[3]; /* for a sieve: some predicates without which it has no match, or 0 */
+    uint16_t needs[7]; /* for a sieve: predicates and classes without which it has no match, or 0 */
 } dg_stratum;
 
 struct dg_ruleset {

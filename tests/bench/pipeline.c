@@ -1,6 +1,7 @@
 /* Times an application's way from its file to its workflow, in CPU time. Each argument is a file,
  * or SHAPE:COMPONENTS for a made-up one. The supply is three providers of 24 sizes each. */
 #include "apps/load.h"
+#include "base/spares.h"
 #include "deploy/workflow.h"
 
 #include <malloc.h>
@@ -152,6 +153,7 @@ int main(int argc, char **argv)
 {
     (void)printf("%-28s %8s %6s %9s %9s %9s %9s\n", "application", "machines", "steps", "infer",
                  "place", "workflow", "total ms");
+    dg_spares_keep();
     mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_SIZE);
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
     dg_error error;

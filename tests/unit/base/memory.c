@@ -1,4 +1,5 @@
 #include "../scratch.h"
+#include "base/spares.h"
 #include "base/table.h"
 
 #include <stdalign.h>
@@ -72,6 +73,46 @@ TEST(a_table_adds_replaces_and_removes)
     assert_null(dg_table_get(&table, "499"));
 }
 
+TEST(a_table_loses_nothing_as_entries_come_and_go)
+{
+    dg_table table = {0};
+    const char *keys[96];
+    bool present[DG_COUNT(keys)] = {0};
+    for (size_t i = 0; i < DG_COUNT(keys); i++)
+        keys[i] = dg_format(arena, "key %zu", i);
+    for (unsigned seed = 1, turns = 0; turns < 3000; turns++) {
+        size_t chosen = (size_t)rand_r(&seed) % DG_COUNT(keys);
+        present[chosen] = rand_r(&seed) % 8;
+        if (present[chosen])
+            dg_table_put(&table, keys[chosen], &present[chosen]);
+        else
+            dg_table_remove(&table, keys[chosen]);
+        for (size_t i = 0; i < DG_COUNT(keys); i++)
+            assert_ptr_equal(dg_table_get(&table, keys[i]), present[i] ? &present[i] : NULL);
+    }
+    dg_table_clear(&table, NULL);
+}
+
+/* AddressSanitizer fails a write past the true end of a block, and a block that is never freed. */
+TEST(a_spare_serves_only_sizes_that_it_has_room_for)
+{
+    dg_spares_keep();
+    for (size_t size = 1; size < 600000; size += 1 + size / 16) {
+        dg_free(malloc(size));
+        char *larger = memset(dg_malloc(size + 1), 1, size + 1);
+        dg_free(larger);
+        char *zeroed = dg_calloc(1, size + 1);
+        assert_true(zeroed == larger || size > 200000);
+        assert_null(memchr(zeroed, 1, size + 1));
+        zeroed[size] = 2;
+        char *grown = dg_realloc(zeroed, 2 * size + 1);
+        grown[2 * size] = grown[size];
+        assert_int_equal(grown[2 * size], 2);
+        free(grown);
+    }
+    dg_spares_drop();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -79,6 +120,8 @@ int main(void)
         IN_SCRATCH(cleanups_run_newest_first_while_the_memory_lives),
         IN_SCRATCH(a_vector_keeps_its_order_as_it_grows),
         IN_SCRATCH(a_table_adds_replaces_and_removes),
+        IN_SCRATCH(a_table_loses_nothing_as_entries_come_and_go),
+        IN_SCRATCH(a_spare_serves_only_sizes_that_it_has_room_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
