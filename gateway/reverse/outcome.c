@@ -110,6 +110,7 @@ static void on_kept(void *context, const dg_error *error)
 
 void dg_outcome_finish(dg_served_call *call)
 {
+    call->has_ordered = true;
     if (call->served->records || call->served->thens.count)
         dg_world_read(call, on_changed_world);
     else

@@ -66,7 +66,7 @@ typedef struct {
 #define DG_SERVING_WORDS(X) \
     X(call) X(result) X(pending) X(deleting) X(Site) X(letter) X(region) X(home) X(user) \
     X(number) X(now) X(fresh) X(alias) X(after) X(expires) X(nextToken) X(becomes) \
-    X(siteOf) X(keptAt) \
+    X(siteOf) X(keptAt) X(ordered) \
     X(keyType) X(sha256) X(md5) X(sha1) X(publicKey) X(privateKey)
 /* clang-format on */
 

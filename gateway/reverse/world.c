@@ -260,6 +260,8 @@ static void describe_call(dg_served_call *call)
         say(call, word->now, dg_date_spell(call->arena, (long long)dg_date()));
     if (call->served->changes)
         say(call, word->fresh, dg_spelling(call->terms, dg_call_node(call, "", NULL)));
+    if (call->has_ordered)
+        dg_graph_add(call->world, word->call, word->ordered, DG_TRUE);
     DG_EACH (name, call->user->providers) {
         say(call, word->alias, *name);
         const dg_provider_config *provider = dg_config_provider(call->engine->config, *name);

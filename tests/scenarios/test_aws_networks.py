@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from clouds.adapter import ANYWHERE, rule, rules_from_json
-from support.aws import ALL_OUT, BRISKLY, ec2_client, failing, with_keys
+from support.aws import ALL_OUT, BRISKLY, ec2_client, failing, tags, tags_of, with_keys
 from support.occi import IP_NETWORK, provider
+from support.operations import Operations
 
 pytestmark = pytest.mark.cloud("sandbox")
 on_both = pytest.mark.parametrize(
@@ -589,3 +590,32 @@ def test_a_pending_machine_is_already_in_its_vpc(config, gateway):
     gateway.reload(config)
     assert (shown["State"]["Name"], shown["VpcId"]) == ("pending", site.vpc)
     assert (shown["SubnetId"], shown["SecurityGroups"][0]["GroupId"]) == (site.subnet, group)
+
+
+def rules_of(aws, group):
+    found = aws.describe_security_group_rules(Filters=where(group_id=group))["SecurityGroupRules"]
+    return sorted(found, key=lambda each: each["SecurityGroupRuleId"])
+
+
+@pytest.mark.cloud("ec2")
+def test_rules_that_are_answered_early_have_their_ids_descriptions_and_tags(serve, proxy):
+    gateway = serve(reply_within=0.05)
+    aws, operations = ec2_client(gateway), Operations(gateway.client("alice"))
+    group = aws.create_security_group(GroupName="web", Description="d")["GroupId"]
+    operations.settle()
+    before, gate, made = rules_of(aws, group), proxy.gate("AuthorizeSecurityGroup.*"), []
+    for call, rule_ in (
+        (aws.authorize_security_group_ingress, tcp(0, Description="in") | {"ToPort": 80}),
+        (aws.authorize_security_group_egress, from_group(22, GroupId=group, Description="out")),
+    ):
+        labels = tags("security-group-rule", a="b")
+        reply = call(GroupId=group, IpPermissions=[rule_], TagSpecifications=labels)
+        made += reply["SecurityGroupRules"]
+    assert [(each["Description"], each["FromPort"], tags_of(each)) for each in made] == [
+        ("in", 0, {"a": "b"}),
+        ("out", 22, {"a": "b"}),
+    ]
+    gate.open()
+    assert operations.settle() == ["done"] * 3
+    assert [each for each in rules_of(aws, group) if each not in made] == before
+    assert len(rules_of(aws, group)) == len(before) + 2
