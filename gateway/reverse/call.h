@@ -87,6 +87,7 @@ struct dg_served_call {
     const char *intent; /* its key */
     DG_VECTOR(dg_change) changes;
     size_t unanswered;
+    dg_strings outlasting;   /* of a patient one: the operations that have answered, and go on */
     bool has_ordered;        /* and has been answered, so that only its last steps are left */
     const dg_error *failure; /* of some change */
     bool has_failed;         /* otherwise than by making fewer than it might */

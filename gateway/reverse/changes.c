@@ -1,7 +1,9 @@
 #include "reverse/changes.h"
 
 #include "broker/broker.h"
+#include "enact/steward.h"
 #include "enact/whereabouts.h"
+#include "enact/work.h"
 #include "reverse/intent.h"
 #include "reverse/outcome.h"
 #include "reverse/tokens.h"
@@ -13,6 +15,12 @@ static void on_begun(void *change, const char *operation)
 {
     if (!((const dg_change *)change)->call->is_dry)
         dg_intent_put_carrier(change, operation);
+}
+
+static bool is_under_way(const dg_served_call *call, const char *id)
+{
+    const dg_operation *operation = dg_table_get(&call->engine->core->steward->awake, id);
+    return !operation || !operation->outcome;
 }
 
 static void on_answer(void *context, const dg_answer *answer)
@@ -28,6 +36,8 @@ static void on_answer(void *context, const dg_answer *answer)
     } else {
         if (!answer->operation)
             dg_intent_put_carrier(change, NULL);
+        else if (is_under_way(call, answer->operation))
+            dg_outcome_await(call, answer->operation);
         dg_change_succeed(change, change->id ? change->id : answer->entity.id);
     }
     advance(call);

@@ -90,6 +90,8 @@ static json_t *intent_of(const dg_served_call *call)
         json_pack("{ss ss ss so sI sf}", "user", call->user->name, "operation", call->served->name,
                   "region", call->received.region, "inputs", inputs_to_json(call), "least",
                   (json_int_t)call->least, "at", dg_date());
+    if (call->outlasting.count)
+        json_object_set_new(intent, "outlasting", dg_strings_to_json(&call->outlasting));
     add_keepings(call, intent);
     add_changes(call, intent);
     return intent;
@@ -180,6 +182,7 @@ void dg_intent_read_work(dg_served_call *call, const json_t *intent)
                  forgotten != NULL});
     }
     read_changes(call, intent);
+    dg_strings_from_json(call->arena, json_object_get(intent, "outlasting"), &call->outlasting);
 }
 
 double dg_intent_age(const json_t *intent)

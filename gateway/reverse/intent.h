@@ -23,7 +23,8 @@ void dg_intent_drop(dg_served_call *call);
 /* Gives a blank call its user, operation, region and inputs. False if it can no longer be made. */
 bool dg_intent_read_call(dg_served_call *call, const json_t *intent);
 
-/* Gives that call its changes and keepings, and as much of a world as they need. */
+/* Gives that call its changes, keepings and outlasting operations, and as much of a world as they
+ * need. */
 void dg_intent_read_work(dg_served_call *call, const json_t *intent);
 
 /* In seconds. */

@@ -36,6 +36,12 @@ void dg_change_succeed(dg_change *change, const char *id)
     DG_PUSH(call->arena, call->births, {change->node, node});
 }
 
+void dg_outcome_await(dg_served_call *call, const char *operation)
+{
+    if (call->served->patient)
+        DG_PUSH(call->arena, call->outlasting, dg_copy(call->arena, operation));
+}
+
 static void refuse_dry_run(dg_served_call *call)
 {
     dg_call_fail(call, "dryRun", "Request would have succeeded, but %s flag is set",
@@ -73,10 +79,11 @@ static void on_last_kept(void *call, const dg_error *error)
         dg_outcome_reply(call);
 }
 
+/* While operations outlast it, its intent stays, and recovery comes here again. */
 static void on_changed_world(dg_served_call *call)
 {
     dg_apply_steps(call, &call->served->thens);
-    if (!call->served->keeps_last) {
+    if (!call->served->keeps_last || call->outlasting.count) {
         dg_outcome_reply(call);
         return;
     }

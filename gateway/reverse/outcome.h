@@ -9,6 +9,9 @@
 void dg_change_succeed(dg_change *change, const char *id);
 void dg_change_fail(dg_change *change, const dg_error *error);
 
+/* For an operation that has answered the call before its end. */
+void dg_outcome_await(dg_served_call *call, const char *operation);
+
 /* For a call none of whose changes is running. */
 void dg_outcome_reach(dg_served_call *call);
 

@@ -61,6 +61,8 @@ static void take_row(dg_change *change, const dg_operation_row *row)
         dg_change_succeed(change, id);
     else
         fail(change);
+    if (!outcome)
+        dg_outcome_await(call, dg_intent_carrier(change));
 }
 
 static void on_row(void *context, const dg_operation_rows *rows, const dg_error *error)
@@ -90,6 +92,28 @@ static void look_into(dg_change *change)
     }
 }
 
+static void finish_at_rest(dg_served_call *call);
+
+static void on_outlasting_row(void *context, const dg_operation_rows *rows, const dg_error *error)
+{
+    dg_served_call *call = context;
+    const json_t *summary = !error && rows->count ? dg_document_in(call->arena, rows->items) : NULL;
+    if (error || (summary && dg_is_open(summary) && !dg_json_string(summary, "outcome")))
+        put_off(call);
+    else
+        finish_at_rest(call);
+}
+
+static void finish_at_rest(dg_served_call *call)
+{
+    if (!call->outlasting.count) {
+        dg_outcome_finish(call);
+        return;
+    }
+    dg_operation_filter last = {.id = call->outlasting.items[--call->outlasting.count], .limit = 1};
+    dg_store_find_operations(call->engine->store, &last, on_outlasting_row, call);
+}
+
 static void on_turn(dg_served_call *call)
 {
     const json_t *intent = dg_records_get(call->engine->store, DG_INTENTS, call->intent);
@@ -99,7 +123,7 @@ static void on_turn(dg_served_call *call)
     }
     dg_intent_read_work(call, intent);
     if (!call->changes.count) {
-        dg_outcome_finish(call);
+        finish_at_rest(call);
         return;
     }
     call->is_stale = dg_intent_age(intent) > UNDONE_WITHIN;

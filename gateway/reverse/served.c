@@ -3,35 +3,22 @@
 #include "reverse/steps.h"
 #include "rules/slice.h"
 
-static const dg_word SERVED_WORDS[] = {{"lists", DG_TAKES_NAME, DG_OPTIONAL},
-                                       {"makes", DG_TAKES_NAME, DG_OPTIONAL},
-                                       {"on", DG_TAKES_NAME, DG_OPTIONAL},
-                                       {"aspect", DG_TAKES_NAME, DG_OPTIONAL},
-                                       {"digests", DG_TAKES_NAME, DG_OPTIONAL},
-                                       {"generates", DG_TAKES_TEXT, DG_OPTIONAL},
-                                       {"key", DG_TAKES_TEXT, DG_OPTIONAL},
-                                       {"most", DG_TAKES_TEXT, DG_OPTIONAL},
-                                       {"least", DG_TAKES_TEXT, DG_OPTIONAL},
-                                       {"token", DG_TAKES_TEXT, DG_OPTIONAL},
-                                       {"reads", DG_TAKES_NAME, DG_REPEATED},
-                                       {"mayLack", DG_TAKES_NAME, DG_REPEATED},
-                                       {"requires", DG_TAKES_TEXT, DG_REPEATED},
-                                       {"default", DG_TAKES_TEXT, DG_REPEATED},
-                                       {"accepts", DG_TAKES_TEXT, DG_REPEATED},
-                                       {"first", DG_TAKES_ANY_ENTRY, DG_REPEATED},
-                                       {"guard", DG_TAKES_ANY_ENTRY, DG_REPEATED},
-                                       {"backwards", DG_TAKES_ENTRY, DG_REPEATED},
-                                       {"step", DG_TAKES_ANY_ENTRY, DG_REPEATED},
-                                       {"then", DG_TAKES_ANY_ENTRY, DG_REPEATED},
-                                       {"fault", DG_TAKES_ENTRY, DG_REPEATED},
-                                       {"brokered", DG_TAKES_BOOLEAN, DG_OPTIONAL},
-                                       {"exclusive", DG_TAKES_BOOLEAN, DG_OPTIONAL},
-                                       {"records", DG_TAKES_ANY_ENTRY, DG_REPEATED},
-                                       {"reply", DG_TAKES_ANY_ENTRY, DG_REPEATED},
-                                       {"filters", DG_TAKES_TEXT, DG_REPEATED},
-                                       {"selects", DG_TAKES_TEXT, DG_REPEATED},
-                                       {"filtersAt", DG_TAKES_TEXT, DG_OPTIONAL},
-                                       {0}};
+static const dg_word SERVED_WORDS[] = {
+    {"lists", DG_TAKES_NAME, DG_OPTIONAL},        {"makes", DG_TAKES_NAME, DG_OPTIONAL},
+    {"on", DG_TAKES_NAME, DG_OPTIONAL},           {"aspect", DG_TAKES_NAME, DG_OPTIONAL},
+    {"digests", DG_TAKES_NAME, DG_OPTIONAL},      {"generates", DG_TAKES_TEXT, DG_OPTIONAL},
+    {"key", DG_TAKES_TEXT, DG_OPTIONAL},          {"most", DG_TAKES_TEXT, DG_OPTIONAL},
+    {"least", DG_TAKES_TEXT, DG_OPTIONAL},        {"token", DG_TAKES_TEXT, DG_OPTIONAL},
+    {"reads", DG_TAKES_NAME, DG_REPEATED},        {"mayLack", DG_TAKES_NAME, DG_REPEATED},
+    {"requires", DG_TAKES_TEXT, DG_REPEATED},     {"default", DG_TAKES_TEXT, DG_REPEATED},
+    {"accepts", DG_TAKES_TEXT, DG_REPEATED},      {"first", DG_TAKES_ANY_ENTRY, DG_REPEATED},
+    {"guard", DG_TAKES_ANY_ENTRY, DG_REPEATED},   {"backwards", DG_TAKES_ENTRY, DG_REPEATED},
+    {"step", DG_TAKES_ANY_ENTRY, DG_REPEATED},    {"then", DG_TAKES_ANY_ENTRY, DG_REPEATED},
+    {"fault", DG_TAKES_ENTRY, DG_REPEATED},       {"brokered", DG_TAKES_BOOLEAN, DG_OPTIONAL},
+    {"exclusive", DG_TAKES_BOOLEAN, DG_OPTIONAL}, {"patient", DG_TAKES_BOOLEAN, DG_OPTIONAL},
+    {"records", DG_TAKES_ANY_ENTRY, DG_REPEATED}, {"reply", DG_TAKES_ANY_ENTRY, DG_REPEATED},
+    {"filters", DG_TAKES_TEXT, DG_REPEATED},      {"selects", DG_TAKES_TEXT, DG_REPEATED},
+    {"filtersAt", DG_TAKES_TEXT, DG_OPTIONAL},    {0}};
 
 static const dg_word FAULT_WORDS[] = {{"for", DG_TAKES_TEXT, DG_REPEATED},
                                       {"code", DG_TAKES_TEXT, DG_REQUIRED},
@@ -91,6 +78,7 @@ bool dg_served_read(const dg_sources *sources, dg_entry entry, dg_served *served
     dg_entry_words(entry, "requires", &served->required);
     served->brokered |= dg_entry_flag(entry, "brokered");
     served->exclusive |= dg_entry_flag(entry, "exclusive");
+    served->patient |= dg_entry_flag(entry, "patient");
     return dg_entry_pairs(entry, "default", &served->defaults, error) &&
            dg_entry_pairs(entry, "filters", &served->filters, error) &&
            dg_entry_pairs(entry, "selects", &served->selects, error) &&

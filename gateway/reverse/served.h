@@ -55,6 +55,7 @@ typedef struct {
     dg_served_faults faults;
     bool changes, brokered, exclusive;
     bool keeps_last;              /* some dg:then keeps */
+    bool patient;                 /* but only once the call's operations have ended */
     bool unseals;                 /* some step or guard reads a sealed value */
     const dg_served_slice *slice; /* of a list, or NULL */
     dg_form reply;

@@ -17,6 +17,7 @@ from support.aws import (
     user_data,
     with_keys,
 )
+from support.operations import Operations
 from support.postgres import sql
 from support.waiting import eventually
 
@@ -26,6 +27,12 @@ pytestmark = pytest.mark.cloud("opennebula")
 @pytest.fixture
 def config(config):
     return with_keys(config)
+
+
+def await_calls(database):
+    """Until nothing is left to do for any."""
+    left = "SELECT 1 FROM records WHERE shelf ~ 'intents|carriers|tickets' AND document IS NOT NULL"
+    eventually(lambda: not sql(database, left))
 
 
 def test_a_crash_during_a_call_loses_neither_its_tags_nor_its_token(serve, proxy):
@@ -53,10 +60,36 @@ def test_another_gateway_undoes_a_call_that_started_too_few(join, database, prox
         eventually(lambda: sql(database, "SELECT 1 FROM operations WHERE status = 'undone'"))
         first.crash()
     gate.open()
-    left = "SELECT 1 FROM records WHERE shelf ~ 'intents|carriers|tickets' AND document IS NOT NULL"
-    eventually(lambda: not sql(database, left))
+    await_calls(database)
     assert sorted(sql(database, "SELECT status FROM operations")) == ["done", "done", "undone"]
     assert adapter.inventory() == before
+
+
+def test_a_type_that_is_answered_early_lasts_as_long_as_its_size(join, database, proxy):
+    gateway = join(reply_within=0.05)
+    client, alice = ec2_client(gateway), gateway.client("alice")
+
+    def type_at_rest():
+        Operations(alice).settle()
+        await_calls(database)
+        return instances(client)[vm]["InstanceType"]
+
+    gate = proxy.gate("template.instantiate")
+    [vm] = launch(client, InstanceType="t3.small")
+    gate.open()
+    assert type_at_rest() == "t3.small"
+    client.stop_instances(InstanceIds=[vm])
+    [path] = alice.list("compute")
+    alice.update(path, cores=2, memory=8)
+    enlarged = type_at_rest()
+    assert enlarged.endswith(".large")
+
+    gate = proxy.gate("vm.resize")
+    client.modify_instance_attribute(InstanceId=vm, InstanceType={"Value": "c6i.large"})
+    gate.open()
+    assert type_at_rest() == "c6i.large"
+    alice.update(path, memory=8)
+    assert type_at_rest() == enlarged
 
 
 def test_gateways_agree_on_ids_and_take_turns_for_each_user(join, proxy):
