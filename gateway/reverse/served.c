@@ -15,7 +15,8 @@ static const dg_word SERVED_WORDS[] = {
     {"guard", DG_TAKES_ANY_ENTRY, DG_REPEATED},   {"backwards", DG_TAKES_ENTRY, DG_REPEATED},
     {"step", DG_TAKES_ANY_ENTRY, DG_REPEATED},    {"then", DG_TAKES_ANY_ENTRY, DG_REPEATED},
     {"fault", DG_TAKES_ENTRY, DG_REPEATED},       {"brokered", DG_TAKES_BOOLEAN, DG_OPTIONAL},
-    {"exclusive", DG_TAKES_BOOLEAN, DG_OPTIONAL}, {"patient", DG_TAKES_BOOLEAN, DG_OPTIONAL},
+    {"exclusive", DG_TAKES_BOOLEAN, DG_OPTIONAL}, {"reliesOn", DG_TAKES_TEXT, DG_OPTIONAL},
+    {"upsets", DG_TAKES_TEXT, DG_OPTIONAL},       {"patient", DG_TAKES_BOOLEAN, DG_OPTIONAL},
     {"records", DG_TAKES_ANY_ENTRY, DG_REPEATED}, {"reply", DG_TAKES_ANY_ENTRY, DG_REPEATED},
     {"filters", DG_TAKES_TEXT, DG_REPEATED},      {"selects", DG_TAKES_TEXT, DG_REPEATED},
     {"filtersAt", DG_TAKES_TEXT, DG_OPTIONAL},    {0}};
@@ -73,6 +74,8 @@ bool dg_served_read(const dg_sources *sources, dg_entry entry, dg_served *served
     take_text(entry, "least", &served->least);
     take_text(entry, "token", &served->token);
     take_text(entry, "filtersAt", &served->filters_at);
+    take_text(entry, "reliesOn", &served->relies_on);
+    take_text(entry, "upsets", &served->upsets);
     take_terms(entry, "reads", &served->reads);
     take_terms(entry, "mayLack", &served->may_lack);
     dg_entry_words(entry, "requires", &served->required);

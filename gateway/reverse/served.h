@@ -48,6 +48,7 @@ typedef struct {
     const dg_signature *signature;
     dg_term lists, makes, on, aspect, digests;
     const char *key, *most, *least, *token, *generates; /* names of inputs, or NULL */
+    const char *relies_on, *upsets;                     /* names of locks, or NULL */
     dg_term_list reads, may_lack;
     dg_strings required;
     dg_pairs defaults, filters, selects;

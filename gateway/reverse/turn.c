@@ -45,10 +45,10 @@ static void end(void *context)
     dg_ticket_give_up(self->tickets, self->id);
 }
 
-static void want(const turn *self, const char *kind, const char *name)
+static void want(const turn *self, const char *kind, const char *name, bool shared)
 {
     dg_ticket_want(self->tickets, self->ticket, dg_concat(self->call->arena, kind, "\n", name),
-                   false, false);
+                   shared, false);
 }
 
 void dg_turn_take(dg_served_call *call, dg_call_stage *next)
@@ -62,8 +62,12 @@ void dg_turn_take(dg_served_call *call, dg_call_stage *next)
                    .check = dg_timer_new(call->arena, call->engine->loop, check, self)};
     dg_ticket_take(self->tickets, self->id, &self->ticket, wake, self);
     dg_arena_defer(call->arena, end, self);
-    want(self, "intent", call->intent);
+    want(self, "intent", call->intent, false);
     if (call->served->exclusive)
-        want(self, "caller", call->user->name);
+        want(self, "caller", call->user->name, false);
+    if (call->served->relies_on)
+        want(self, call->served->relies_on, call->user->name, true);
+    if (call->served->upsets)
+        want(self, call->served->upsets, call->user->name, false);
     check(self);
 }

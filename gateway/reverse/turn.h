@@ -1,5 +1,5 @@
-/* Calls that must not overlap take turns, on all gateways: a user's exclusive ones, and those with
- * one intent. */
+/* Calls that must not overlap take turns, on all gateways: a user's exclusive ones, one that
+ * upsets what another of theirs relies on, and those with one intent. */
 #ifndef DG_REVERSE_TURN_H
 #define DG_REVERSE_TURN_H
 

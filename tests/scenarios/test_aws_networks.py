@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from concurrent import futures
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,7 +11,8 @@ import pytest
 from clouds.adapter import ANYWHERE, rule, rules_from_json
 from support.aws import ALL_OUT, BRISKLY, ec2_client, failing, tags, tags_of, with_keys
 from support.occi import IP_NETWORK, provider
-from support.operations import Operations
+from support.operations import Operations, meanwhile
+from support.waiting import eventually
 
 pytestmark = pytest.mark.cloud("sandbox")
 on_both = pytest.mark.parametrize(
@@ -526,6 +528,39 @@ def test_what_a_provider_cannot_enforce_is_refused(aws, site):
         aws.modify_instance_attribute(InstanceId=vm, Groups=[closed])
     aws.authorize_security_group_egress(GroupId=closed, IpPermissions=ALL_OUT)
     aws.revoke_security_group_egress(GroupId=other, IpPermissions=ALL_OUT)
+
+
+@pytest.mark.cloud("opennebula")
+def test_a_launch_and_a_revocation_of_its_egress_do_not_both_pass(aws, site, proxy):
+    group = site.group("web")
+    looks, launches = [], []
+
+    def hold(call, proceed):
+        """The revocation has seen no machine, and has yet to keep that the group is closed."""
+        looks.append(reply := proceed(call))
+        futures.wait([eventually(lambda: launches)[0]], timeout=0.5)
+        return reply
+
+    proxy.add("vmpool.info.*", hold, times=1)
+    with meanwhile(aws.revoke_security_group_egress, GroupId=group, IpPermissions=ALL_OUT) as done:
+        eventually(lambda: looks)
+        with meanwhile(site.order, group) as launched:
+            launches.append(launched)
+    done.result()
+    with failing("UnsupportedOperation", "Egress"):
+        launched.result()
+
+
+@pytest.mark.cloud("opennebula")
+def test_a_group_that_is_being_left_lets_nothing_out(config, gateway, aws, site, proxy):
+    kept, left = site.group("kept"), site.group("left")
+    vm = site.launch(kept, left)
+    gateway.reload(config | {"reply_within": 0.05})
+    gate = proxy.gate("vm.detachsg")
+    aws.modify_instance_attribute(InstanceId=vm, Groups=[kept])
+    with failing("UnsupportedOperation", "Egress"):
+        aws.revoke_security_group_egress(GroupId=kept, IpPermissions=ALL_OUT)
+    gate.open()
 
 
 def test_the_default_vpc_has_what_occi_made_and_others_see_no_vpc(aws, site, alice, gateway):
