@@ -221,3 +221,18 @@ def test_without_a_public_url_the_limits_are_told_first(dragoman, tmp_path):
         warning = "web-1 will not learn when db-1 is replaced"
         assert warning in alice.succeed("plan", text=shop())
         assert warning in alice.run("deploy", text=shop()).stderr
+
+
+@pytest.mark.parametrize(("settings", "status"), [({}, 413), ({"public_url": PUBLIC_URL}, 400)])
+def test_the_setups_are_bounded_all_together(dragoman, tmp_path, settings, status):
+    content = "x" * 2**19
+    parts = "".join(
+        f":part{n} a app:Component ; app:alone true ; app:configuration :file ." for n in range(65)
+    )
+    text = f"""{PREFIXES} :shop a app:Application . {parts}
+        :file a app:File ; app:path "/w" ; app:content "{content}" ."""
+    with serving(dragoman, configuration(box=SANDBOX) | settings, tmp_path) as gateway:
+        alice = Deployer(dragoman, gateway)
+        with refused(status, "setups would take over 32 MiB"):
+            alice.submit(text)
+        assert alice.call("GET")["applications"] == []
