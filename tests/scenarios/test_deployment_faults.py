@@ -4,9 +4,10 @@ import base64
 import gzip
 from collections import Counter
 
+import pytest
 import yaml
 
-from support.deployments import KEY, PUBLIC_URL, Deployer, named, shop
+from support.deployments import KEY, PREFIXES, PUBLIC_URL, Deployer, named, shop
 from support.occi import native, refused
 from support.operations import settle_in
 from support.waiting import eventually
@@ -19,6 +20,11 @@ CREATES = {
     "RunInstances": 2,
     "AttachVolume": 1,
 }
+
+
+def workers(statements):
+    return f"""{PREFIXES} :shop a app:Application .
+        :worker a app:Component ; app:alone true ; {statements} ."""
 
 
 def creates(proxy):
@@ -91,6 +97,35 @@ def test_what_cannot_be_put_back_is_named(dragoman, serve, cloud, proxy):
     assert "; not put right: cannot attach volume" in status["failure"]
     assert status["machines"] == machines
     assert len(cloud.machines()) == 2
+
+
+@pytest.mark.cloud("sandbox")
+def test_an_undo_gives_up_on_what_is_missing(dragoman, gateway, config):
+    """The machine has been enlarged, and the size that it is to have is no longer on offer."""
+    text = workers("app:cores 1")
+    alice = Deployer(dragoman, gateway)
+    machine = named(alice.deploy(text), "machine", "worker")["location"]
+    alice.client.act(machine, "stop")
+    alice.client.update(machine, cores=4)
+    config["providers"]["box"]["allowed_sizes"] = ["none"]
+    gateway.reload(config)
+    alice.submit(text)
+    failure = alice.settle()["failure"]
+    assert "has no template" in failure.partition("; not put right: ")[2], failure
+
+
+@pytest.mark.cloud("opennebula")
+def test_tidying_goes_on_when_the_owner_has_been_removed(dragoman, gateway, config, cloud, proxy):
+    alice, admin = (Deployer(dragoman, gateway, user) for user in ("alice", "admin"))
+    application = alice.deploy(workers("app:instances 2"))["id"]
+    proxy.refuse("vm.action terminate.*", 512)
+    alice.submit(workers("app:instances 1"))
+    eventually(lambda: alice.progress()["progress"]["held_up"])
+    del config["users"]["alice"]
+    gateway.reload(config)
+    proxy.heal()
+    eventually(lambda: admin.progress(application)["state"] == "deployed")
+    assert (admin.progress(application)["failure"], len(cloud.owned("vm"))) == (None, 1)
 
 
 def test_nothing_is_forgotten_that_may_still_exist(
