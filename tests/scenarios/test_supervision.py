@@ -1,6 +1,7 @@
 """Scaling and repair. Metrics come only from a server of the test's own."""
 
 import json
+import random
 import shutil
 import socket
 from urllib.parse import parse_qs
@@ -98,6 +99,19 @@ def test_it_grows_as_far_as_its_budget_allows(serve, deploy, loads):
     farm.await_event("scaling is done")
     farm.await_looks(4)
     assert len(farm.machines()) == 3
+
+
+def test_it_grows_no_further_than_user_data_can_tell(serve, config, deploy, loads):
+    """Without a public_url, a machine's setup must fit there with all its peers' addresses."""
+    del config["public_url"]
+    ballast = random.Random(0).randbytes(6000).hex()
+    front = f""":front a app:Component ; app:alone true ; app:configuration
+        [ a app:File ; app:path "/w" ; app:content "{ballast} {{{{worker[*].address}}}}" ] ."""
+    worker = 'app:instances "1 + 300 * min(1, jobs - 10)" ; app:maxInstances 301 ;'
+    farm = deploy(serve(), worker, more=front)
+    loads.pages["/loads/jobs"] = 10000
+    assert "may take 16384" in farm.await_event("scaling is held back")
+    assert len(farm.machines()) == 2
 
 
 def test_only_listed_sources_are_read_and_only_plain_replies(serve, deploy, loads):
