@@ -13,48 +13,33 @@ typedef struct {
     bool over;
 } probe;
 
-static void complain(const probe *self, dg_place place, const char *problem)
-{
-    dg_error error;
-    dg_fail_at(&error, place, "%s", problem);
-    DG_PUSH(self->findings->arena, self->findings->messages,
-            dg_copy(self->findings->arena, error.message));
-}
-
-static void check_images(const probe *self)
-{
-    const dg_account *account = self->site->account;
-    const dg_catalog *catalog = dg_catalogs_peek(self->site->catalogs, account);
-    dg_arena *arena = self->findings->arena;
-    DG_EACH (image, account->config->images)
-        if (!dg_template_find(catalog, dg_concat(arena, DG_SCHEME_PREFIX, "os_tpl#", image->name)))
-            complain(self, image->place,
-                     dg_format(arena, "%s has no usable image %s, to be called %s", account->key,
-                               image->value, image->name));
-}
-
 static void on_listed(void *context, const dg_view *view, const dg_error *error)
 {
     probe *self = context;
     const dg_account *account = self->site->account;
+    dg_findings *findings = self->findings;
     self->over = true;
     if (error) {
-        complain(self, account->config->place,
-                 dg_format(self->findings->arena, "the account %s does not work: %s", account->key,
-                           error->message));
+        dg_error complaint;
+        dg_fail_at(&complaint, account->config->place, "the account %s does not work: %s",
+                   account->key, error->message);
+        DG_PUSH(findings->arena, findings->messages, dg_copy(findings->arena, complaint.message));
         return;
     }
     size_t count = dg_view_list(view, self->machines).count;
     (void)printf("%s: the credentials work, and show %zu machine%s\n", account->key, count,
                  count == 1 ? "" : "s");
-    check_images(self);
+    dg_strings missing = dg_missing_images(findings->arena, account,
+                                           dg_catalogs_peek(self->site->catalogs, account));
+    DG_EACH (complaint, missing)
+        DG_PUSH(findings->arena, findings->messages, *complaint);
 }
 
 void dg_probe_accounts(const dg_engine *engine, dg_findings *findings)
 {
     const dg_category *machines = dg_hub_kind(engine->hub, dg_text_of("compute"));
     probe *probes = DG_NEW_ARRAY(findings->arena, probe, engine->sites.count);
-    dg_log_mute(); /* it would say the same, without the line of the file */
+    dg_log_mute(); /* loading a catalog would log each of these findings too */
     for (size_t i = 0; i < engine->sites.count; i++) {
         probes[i] = (probe){engine->sites.items[i], machines, findings, false};
         dg_look_up(&(dg_lookup){.arena = findings->arena,

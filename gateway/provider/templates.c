@@ -62,11 +62,29 @@ static void add_portable_images(namer *self, const dg_category *base)
                                    dg_text_of(image->value));
         if (dg_graph_has(self->graph, node, RDF_TYPE, base->node))
             add_template(self, base, node, true, image->name);
-        else
-            dg_log_line(DG_WARNING, "catalog", NULL,
-                        "%s has no usable image %s, which the configuration calls %s",
-                        account->name, image->value, image->name);
     }
+}
+
+static bool has_portable(const dg_catalog *catalog, const char *name)
+{
+    DG_EACH (template, catalog->templates)
+        if (template->portable && dg_same(dg_spelling(catalog->terms, template->term), name))
+            return true;
+    return false;
+}
+
+dg_strings dg_missing_images(dg_arena *arena, const dg_account *account, const dg_catalog *catalog)
+{
+    dg_strings complaints = {0};
+    DG_EACH (image, account->config->images) {
+        if (has_portable(catalog, image->name))
+            continue;
+        dg_error error;
+        dg_fail_at(&error, image->place, "%s has no usable image %s, to be called %s", account->key,
+                   image->value, image->name);
+        DG_PUSH(arena, complaints, dg_copy(arena, error.message));
+    }
+    return complaints;
 }
 
 /* An image that the configuration names is allowed by that. */
@@ -99,6 +117,9 @@ void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *gra
             add_if_allowed(&self, base, member.triple.subject);
     }
     dg_table_clear(&self.taken, NULL);
+    dg_strings missing = dg_missing_images(arena, account, catalog);
+    DG_EACH (complaint, missing)
+        dg_log_line(DG_WARNING, "catalog", NULL, "%s", *complaint);
 }
 
 static int by_term(const void *one, const void *other, void *templates)

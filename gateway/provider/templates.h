@@ -10,6 +10,10 @@
 void dg_name_templates(dg_arena *arena, const dg_account *account, dg_graph *graph,
                        dg_catalog *catalog);
 
+/* A complaint, with its place in the configuration, for each image that is named there and that the
+ * catalog lacks. */
+dg_strings dg_missing_images(dg_arena *arena, const dg_account *account, const dg_catalog *catalog);
+
 /* Makes the index that finding one needs. */
 void dg_index_templates(dg_arena *arena, dg_catalog *catalog);
 
