@@ -33,7 +33,6 @@ static void remember(dg_reverse *reverse, const char *node, const char *source)
 dg_term dg_name_of(const dg_served_call *call, const dg_served_class *class, const char *id)
 {
     dg_reverse *reverse = call->engine->reverse;
-    reverse->source.arena = call->engine->arena;
     reverse->source.size = 0;
     dg_append(&reverse->source, class->prefix);
     dg_append(&reverse->source, " ");

@@ -95,6 +95,7 @@ static void keep_up(void *context)
 bool dg_reverse_open(dg_engine *engine, dg_error *error)
 {
     dg_reverse *self = engine->reverse = DG_NEW(engine->arena, dg_reverse);
+    self->source.arena = engine->arena;
     dg_arena_defer(engine->arena, release, self);
     DG_EACH (user, engine->config->users)
         if (user->access_key)
