@@ -25,16 +25,8 @@ from support.people import api
 from support.places import CHECKOUT
 
 pytestmark = pytest.mark.cloud("sandbox")
-
-
-@pytest.fixture
-def config(config):
-    return with_keys(config)
-
-
-@pytest.fixture
-def client(gateway):
-    return ec2_client(gateway)
+config = pytest.fixture(with_keys)
+client = pytest.fixture(ec2_client)
 
 
 def test_an_empty_value_means_neither_all_nor_the_default(client):

@@ -12,10 +12,7 @@ from support.aws import CLOUDS, keys_of, with_keys
 from support.gateway import environment
 from support.places import CHECKOUT
 
-
-@pytest.fixture
-def config(config):
-    return with_keys(config)
+config = pytest.fixture(with_keys)
 
 
 @pytest.fixture(scope="session")

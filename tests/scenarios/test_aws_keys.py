@@ -10,11 +10,7 @@ from support.aws import ec2_client, failing, launch, state_of, tags, tags_of, wi
 from support.occi import PUBLIC_KEY
 
 pytestmark = pytest.mark.cloud("sandbox")
-
-
-@pytest.fixture
-def config(config):
-    return with_keys(config)
+config = pytest.fixture(with_keys)
 
 
 def output_of(*command):

@@ -89,14 +89,8 @@ class Site:
         return self.client.describe_instances(InstanceIds=[vm])["Reservations"][0]["Instances"][0]
 
 
-@pytest.fixture
-def config(config):
-    return with_keys(config)
-
-
-@pytest.fixture
-def aws(gateway):
-    return ec2_client(gateway)
+config = pytest.fixture(with_keys)
+aws = pytest.fixture(ec2_client)
 
 
 @pytest.fixture

@@ -22,11 +22,7 @@ from support.postgres import sql
 from support.waiting import eventually
 
 pytestmark = pytest.mark.cloud("opennebula")
-
-
-@pytest.fixture
-def config(config):
-    return with_keys(config)
+config = pytest.fixture(with_keys)
 
 
 def await_calls(database):

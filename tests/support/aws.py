@@ -1,4 +1,7 @@
-"""AWS's own clients, pointed at a gateway's EC2 front."""
+"""AWS's own clients, pointed at a gateway's EC2 front.
+
+`with_keys` and `ec2_client` also serve as fixtures: `config = pytest.fixture(with_keys)`.
+"""
 
 import base64
 import contextlib
