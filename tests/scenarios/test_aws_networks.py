@@ -648,3 +648,26 @@ def test_rules_that_are_answered_early_have_their_ids_descriptions_and_tags(serv
     assert operations.settle() == ["done"] * 3
     assert [each for each in rules_of(aws, group) if each not in made] == before
     assert len(rules_of(aws, group)) == len(before) + 2
+
+
+@pytest.mark.cloud("opennebula")
+def test_an_attachment_that_is_answered_early_is_described(config, gateway, aws, site, proxy):
+    vm = site.launch()
+    nic = aws.create_network_interface(SubnetId=site.subnet)["NetworkInterface"]
+    chosen = {"NetworkInterfaceId": nic["NetworkInterfaceId"], "InstanceId": vm, "DeviceIndex": 3}
+    disk = aws.create_volume(AvailabilityZone="anywhere-1a", Size=1)["VolumeId"]
+    gateway.reload(config | {"reply_within": 0.05})
+    gate = proxy.gate("vm.attach.*")
+    made = aws.attach_network_interface(**chosen)["AttachmentId"]
+    gate.open()
+    Operations(gateway.client("alice")).settle()
+    gate, asked = (
+        proxy.gate("vm.attach"),
+        {"VolumeId": disk, "InstanceId": vm, "Device": "/dev/sdq"},
+    )
+    assert aws.attach_volume(**asked).items() >= (asked | {"State": "attaching"}).items()
+    gate.open()
+    Operations(gateway.client("alice")).settle()
+    filters = where(**{"attachment.attachment_id": made})
+    [shown] = aws.describe_network_interfaces(Filters=filters)["NetworkInterfaces"]
+    assert shown["Attachment"]["DeviceIndex"] == 3
