@@ -127,7 +127,8 @@ static void on_outcome(void *context, const dg_outcome *outcome)
     bool replied =
         outcome->delivery == DG_CALL_ANSWERED || outcome->delivery == DG_CALL_FAULT || self->reader;
     double seconds = dg_now() - self->sent_at;
-    dg_health_record(self->account->health, self->admission, replied, seconds);
+    dg_health_record(self->account->health, self->admission, replied ? NULL : outcome->message,
+                     seconds);
     judge(self, outcome, &result);
     record(self, outcome->code, result_of(outcome, &result), seconds);
     if (may_repeat(self, outcome, &result))
@@ -166,7 +167,11 @@ static void send_now(void *context)
     }
     self->admission = dg_health_admit(self->account->health);
     if (self->admission == DG_FAIL_FAST) {
-        turn_away(self, DG_UNAVAILABLE, "it has stopped answering, and is being tried again");
+        turn_away(
+            self, DG_UNAVAILABLE,
+            dg_concat(self->scratch,
+                      "it has stopped answering, and is being tried again; the last failure: ",
+                      self->account->health->last_silence, ""));
     } else if (self->admission == DG_AWAIT_PROBE) {
         dg_after_delay(self->scratch, self->account->loop, PROBE_CHECK_INTERVAL, send_now, self);
     } else {

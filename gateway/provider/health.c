@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum {
     SILENCES_WHEN_DOWN = 5
@@ -31,12 +32,15 @@ dg_admission dg_health_admit(dg_health *health)
     return DG_PROBE;
 }
 
-void dg_health_record(dg_health *health, dg_admission admission, bool replied, double seconds)
+void dg_health_record(dg_health *health, dg_admission admission, const char *silence,
+                      double seconds)
 {
     health->probing = health->probing && admission != DG_PROBE;
-    health->silences = replied ? 0 : health->silences + 1;
+    health->silences = silence ? health->silences + 1 : 0;
+    if (silence)
+        (void)snprintf(health->last_silence, sizeof health->last_silence, "%s", silence);
     /* Trying a provider that refuses at once costs nothing; one that hangs is left alone a while.
      */
-    if (!replied && !health->probing)
+    if (silence && !health->probing)
         health->probe_at = dg_now() + (seconds < PROBE_PATIENCE ? 0 : fmin(seconds, LONGEST_PAUSE));
 }

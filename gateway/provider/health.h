@@ -6,10 +6,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+    DG_SILENCE_SIZE = 512
+};
+
 /* A zeroed one is healthy. */
 typedef struct {
-    size_t calls;      /* started and not done, whether sent or not */
-    unsigned silences; /* calls in a row that got no reply */
+    size_t calls;                       /* started and not done, whether sent or not */
+    unsigned silences;                  /* calls in a row that got no reply */
+    char last_silence[DG_SILENCE_SIZE]; /* why the newest of them got none */
     bool probing;
     double probe_at; /* when the probe was sent, or when the next may be */
 } dg_health;
@@ -23,8 +28,10 @@ typedef enum {
 
 dg_admission dg_health_admit(dg_health *health);
 
-/* Records how a call ended that was admitted as `admission`, and took `seconds`. */
-void dg_health_record(dg_health *health, dg_admission admission, bool replied, double seconds);
+/* Records how a call ended that was admitted as `admission`, and took `seconds`. `silence` says why
+ * it got no reply, and is NULL if it got one. */
+void dg_health_record(dg_health *health, dg_admission admission, const char *silence,
+                      double seconds);
 
 bool dg_health_is_down(const dg_health *health);
 

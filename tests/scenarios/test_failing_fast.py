@@ -31,7 +31,7 @@ def test_a_silent_provider_is_not_called_by_everyone_and_comes_back(config, serv
     with ThreadPoolExecutor(5) as background:
         assert not any(background.map(lists, [alice] * 5))
     calls = len(proxy.calls)
-    with refused(503, "aws", "stopped answering"):
+    with refused(503, "aws", "stopped answering", "timed out"):
         alice.list("compute")
     assert len(proxy.calls) == calls
     assert alice.list("compute", matching=provider("box")) == []
