@@ -444,6 +444,7 @@ paths:
     delete:
       operationId: cancelReservation
       summary: Ends it, and releases its machine
+      description: From an admin, for one that is `held_up`, it leaves the machine behind.
       responses:
         "200":
           description: OK
@@ -937,7 +938,7 @@ components:
       type: object
       additionalProperties: false
       required: [id, state, reason, user, title, provider, machine, duration, priority, preemptible,
-                 group, reuse, webhook, start, end, earliest, deadline, created, ended]
+                 group, reuse, webhook, held_up, start, end, earliest, deadline, created, ended]
       properties:
         id: {type: string}
         state:
@@ -955,6 +956,7 @@ components:
         group: {type: [string, "null"]}
         reuse: {type: boolean}
         webhook: {type: [string, "null"]}
+        held_up: {type: [string, "null"], description: Why its machine cannot be released}
         start: {type: [string, "null"], format: date-time}
         end: {type: [string, "null"], format: date-time}
         earliest: {type: [string, "null"], format: date-time}

@@ -286,9 +286,27 @@ void dg_reservation_extend(const dg_caller *caller, const char *id, long long se
     dg_take_turn(self->office->turns, extend, answer, self);
 }
 
+/* Its next release then believes that the machine has gone. */
+static bool leave_machine_behind(const visit *self)
+{
+    const dg_user *user = self->caller.user;
+    const dg_reservation *found = dg_book_find(self->office->book, self->id);
+    if (!found || found->stage != DG_RELEASING || !dg_reservation_text(found, "held_up"))
+        return false;
+    const dg_site *site = dg_site_of_berth(self->office, found->slot.berth);
+    if (user->role != DG_ROLE_ADMIN && !(site && dg_same(site->account->config->user, user->name)))
+        return false;
+    dg_book_amend(
+        self->office->book, found,
+        json_pack("{sn sn sn sI}", "cloud", "tenant", "held_up", "due", (dg_time)dg_date()));
+    return true;
+}
+
 static void cancel(void *context)
 {
     visit *self = context;
+    if (leave_machine_behind(self))
+        return;
     dg_reservation *found = find_open(self);
     if (found)
         dg_reservation_end(self->office, found, "cancelled",

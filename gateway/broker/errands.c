@@ -6,6 +6,7 @@
 #include "broker/broker.h"
 #include "broker/postponed.h"
 #include "broker/terms.h"
+#include "enact/tenant.h"
 #include "store/records.h"
 
 enum {
@@ -19,6 +20,8 @@ typedef struct {
     const char *name, *id, *user, *account;
     long long attempt;
     const char *machine;
+    dg_site *site;              /* of its order; NULL until it has one */
+    const char *cloud, *tenant; /* that account's when the machine was made; NULL if unknown */
     dg_error failure;
     bool traceless;
 } errand;
@@ -38,7 +41,9 @@ static errand *begin(dg_office *office, const dg_reservation *reservation, const
                          .user = dg_copy(arena, reservation->user),
                          .account = dg_yard_of(reservation->slot.berth)->account,
                          .attempt = dg_json_integer(reservation->document, "attempts", 0),
-                         .machine = dg_copy(arena, reservation->machine)};
+                         .machine = dg_copy(arena, reservation->machine),
+                         .cloud = dg_copy(arena, dg_reservation_text(reservation, "cloud")),
+                         .tenant = dg_copy(arena, dg_reservation_text(reservation, "tenant"))};
     dg_arena_free(scratch);
     return self;
 }
@@ -48,6 +53,14 @@ static void end(void *context, const dg_error *error)
     (void)error;
     const errand *self = context;
     dg_errand_end(self->office, self->name);
+}
+
+/* NULL if the account has left the configuration. */
+static dg_site *take_site(errand *self)
+{
+    dg_engine *engine = self->office->core->current;
+    dg_engine_hold(engine, self->arena);
+    return self->site = dg_site_keyed(engine, self->account);
 }
 
 static void touch(const errand *self)
@@ -67,12 +80,35 @@ static void forget_machine(void *context)
     touch(self);
 }
 
+static void hold_up(void *context)
+{
+    const errand *self = context;
+    const dg_reservation *reservation = dg_book_find(self->office->book, self->id);
+    if (reservation && dg_same(reservation->machine, self->machine))
+        dg_book_amend(self->office->book, reservation,
+                      json_pack("{ss}", "held_up",
+                                "its provider now leads to another cloud or account; put that "
+                                "back, or have an admin cancel it to leave the machine behind"));
+}
+
+static void judge_absence(void *context, const dg_catalog *catalog, const dg_error *error)
+{
+    (void)catalog;
+    (void)error;
+    errand *self = context;
+    bool is_astray = (self->cloud && !dg_same(self->cloud, self->site->account->identity)) ||
+                     dg_has_other_tenant(self->site, self->tenant);
+    dg_take_turn(self->office->turns, is_astray ? hold_up : forget_machine, end, self);
+}
+
 static void on_released(void *context, const dg_answer *answer)
 {
     errand *self = context;
     const dg_error *error = answer->error;
     if (error && error->cause == DG_MISSING) {
-        dg_take_turn(self->office->turns, forget_machine, end, self);
+        dg_recheck_tenant(self->site, self->tenant);
+        dg_catalogs_get(self->site->catalogs, self->site->account, self->arena, judge_absence,
+                        self);
         return;
     }
     if (error)
@@ -86,8 +122,7 @@ static void on_released(void *context, const dg_answer *answer)
 /* In its user's name, but whatever has become of that user's rights or of its ownership. */
 static void order_release(errand *self)
 {
-    dg_engine *engine = self->office->core->current;
-    dg_site *site = dg_site_keyed(engine, self->account);
+    dg_site *site = take_site(self);
     if (!site) {
         end(self, NULL);
         return;
@@ -102,7 +137,7 @@ static void order_release(errand *self)
     *request = (dg_request){.intent = DG_DELETE,
                             .id = dg_copy(arena, self->machine),
                             .entity.kind = self->office->compute};
-    dg_broker_order(engine, arena,
+    dg_broker_order(site->engine, arena,
                     &(dg_order){.site = site,
                                 .user = user,
                                 .request = request,
@@ -194,8 +229,9 @@ static void record_launch(void *context)
         self->machine = dg_copy(self->arena, tab->meter->machine);
     }
     bool is_wanted = !dg_reservation_text(reservation, "outcome");
-    json_t *changes = json_pack("{ss ss sn}", "machine", self->machine, "state",
-                                dg_stage_name(is_wanted ? DG_STARTING : DG_RELEASING), "due");
+    json_t *changes = json_pack("{ss ss sn ss? ss?}", "machine", self->machine, "state",
+                                dg_stage_name(is_wanted ? DG_STARTING : DG_RELEASING), "due",
+                                "cloud", self->cloud, "tenant", self->tenant);
     if (is_wanted && !json_object_get(reservation->document, "taken"))
         json_object_set_new(changes, "reason", json_null());
     dg_book_amend(book, reservation, changes);
@@ -219,6 +255,8 @@ static void on_launched(void *context, const dg_answer *answer)
     else
         self->machine = dg_copy(self->arena, answer->entity.id);
     self->traceless = answer->traceless;
+    self->cloud = self->site ? self->site->account->identity : NULL;
+    self->tenant = self->site ? dg_copy(self->arena, dg_tenant_of(self->site)) : NULL;
     dg_take_turn(self->office->turns, record_launch, after_launch, self);
 }
 
@@ -248,7 +286,7 @@ void dg_launch(dg_office *office, const dg_reservation *reservation)
     if (!self)
         return;
     dg_engine *engine = office->core->current;
-    const dg_site *site = dg_site_keyed(engine, self->account);
+    const dg_site *site = take_site(self);
     const dg_user *user = dg_launcher_of(office, self->arena, reservation);
     dg_arena *arena = dg_arena_new();
     dg_request *request = dg_create_from_json(

@@ -60,6 +60,9 @@ json_t *dg_reservation_describe(const char *id, const json_t *document)
         json_t *value = json_object_get(document, PLAIN[i]);
         json_object_set(shown, PLAIN[i], value ? value : json_null());
     }
+    json_t *obstacle = json_object_get(document, "held_up");
+    bool is_releasing = dg_stage_named(dg_json_string(document, "state")) == DG_RELEASING;
+    json_object_set(shown, "held_up", obstacle && is_releasing ? obstacle : json_null());
     for (size_t i = 0; i < DG_COUNT(DATES); i++)
         copy_date(shown, document, DATES[i], scratch);
     dg_arena_free(scratch);

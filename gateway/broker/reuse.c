@@ -87,10 +87,11 @@ static void hand_over(dg_office *office, const dg_reservation *idle, const dg_re
     dg_meter offer = dg_meter_at(idle, idle->slot.berth);
     offer.owner = offer.machine = offer.reservation = NULL;
     dg_book_amend(office->book, heir,
-                  json_pack("{ss ss ss s[o] sI sI sn}", "state", dg_stage_name(DG_ACTIVE),
+                  json_pack("{ss ss ss s[o] sI sI sn ss? ss?}", "state", dg_stage_name(DG_ACTIVE),
                             "machine", idle->machine, "account", offer.account, "offers",
-                            dg_meter_to_json(&offer), "start", now, "end", charge->until,
-                            "create"));
+                            dg_meter_to_json(&offer), "start", now, "end", charge->until, "create",
+                            "cloud", dg_reservation_text(idle, "cloud"), "tenant",
+                            dg_reservation_text(idle, "tenant")));
     relabel(office, charge, heir->id);
     dg_book_close(office->book, idle, "ended",
                   dg_concat(scratch, "its machine was reused by ", heir->id, ""));

@@ -24,7 +24,8 @@ static const struct {
 } TEXTS[] = {FIELD(name),    FIELD(identity),     FIELD(provider),     FIELD(account),
              FIELD(id),      FIELD(state),        FIELD(address),      FIELD(native_id),
              FIELD(setting), FIELD(first_holder), FIELD(reading),      FIELD(claim),
-             FIELD(doing),   FIELD(operation),    FIELD(next_setting), FIELD(cloud)};
+             FIELD(doing),   FIELD(operation),    FIELD(next_setting), FIELD(cloud),
+             FIELD(tenant)};
 
 const char *dg_asset_kind_name(dg_asset_kind kind)
 {

@@ -29,12 +29,13 @@ typedef struct {
     const char *name;
     const char *identity; /* that of the piece of a blueprint that it was made as */
     const char *provider, *account;
-    const char *cloud; /* the account's identity when it was last seen there */
-    long long change;  /* that made it */
-    const char *id;    /* NULL until its create has ended */
-    bool miscarried;   /* that failed, and left it */
-    bool halted;       /* of a machine: a workflow has stopped it */
-    bool gone;         /* it has been dropped */
+    const char *cloud;  /* the account's identity when it was last seen there */
+    const char *tenant; /* and its tenant */
+    long long change;   /* that made it */
+    const char *id;     /* NULL until its create has ended */
+    bool miscarried;    /* that failed, and left it */
+    bool halted;        /* of a machine: a workflow has stopped it */
+    bool gone;          /* it has been dropped */
 
     /* As last seen. */
     const char *state, *address, *native_id;

@@ -5,6 +5,7 @@
 #include "deploy/progress.h"
 #include "deploy/requests.h"
 #include "enact/discretion.h"
+#include "enact/tenant.h"
 
 enum {
     MOST_AT_ONCE = 50
@@ -82,7 +83,9 @@ static dg_site *site_for(const crew *self, const dg_actor *holder, dg_error *err
     if (!site || !dg_user_uses(user, site->account->config))
         dg_fail(error, DG_FORBIDDEN, "%s no longer has this provider", user->name);
     else if (dg_strings_have(&self->work.employer.assets->astray, site->account->key))
-        dg_fail(error, DG_UNAVAILABLE, "%s may no longer lead to where the application is",
+        dg_fail(error, DG_UNAVAILABLE,
+                "%s may no longer lead to where the application is; put its settings and "
+                "credentials back, or delete the application with --abandon",
                 site->account->name);
     else if (user->role == DG_ROLE_READ)
         dg_fail(error, DG_FORBIDDEN, "%s may no longer change anything", user->name);
@@ -101,6 +104,7 @@ static void engage(const crew *self, dg_actor *holder, const dg_site *site)
                                                .provider = piece->provider,
                                                .account = site->account->key,
                                                .cloud = site->account->identity,
+                                               .tenant = dg_copy(self->arena, dg_tenant_of(site)),
                                                .change = self->work.deployment->change});
 }
 

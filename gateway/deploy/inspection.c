@@ -2,6 +2,7 @@
 
 #include "broker/office.h"
 #include "enact/lookup.h"
+#include "enact/tenant.h"
 
 typedef DG_VECTOR(dg_asset *) asset_list;
 
@@ -40,6 +41,19 @@ static bool has_moved(const visit *self)
     return false;
 }
 
+static bool has_other_tenant(const visit *self)
+{
+    DG_EACH (asset, self->sought)
+        if (dg_has_other_tenant(self->site, (*asset)->tenant))
+            return true;
+    return false;
+}
+
+static bool leads_elsewhere(const visit *self)
+{
+    return has_other_tenant(self) || (!self->has_shown_any && has_moved(self));
+}
+
 static bool has_kind(const asset_list *assets, dg_asset_kind kind)
 {
     DG_EACH (asset, *assets)
@@ -65,30 +79,35 @@ static void give_up(const visit *self, const char *cause, bool is_astray)
     count_down(whole);
 }
 
-static bool is_doubted(const visit *self)
+/* Why what is not shown may exist all the same, or NULL. */
+static const char *doubt_of(const visit *self)
 {
     bool is_wiped =
         has_kind(&self->sought, DG_ASSET_MACHINE) && has_kind(&self->sought, DG_ASSET_NETWORK);
-    return self->sought.count && !self->has_shown_any &&
-           (has_moved(self) || (is_wiped && self->whole->order.is_unattended));
+    if (self->sought.count && !self->has_shown_any &&
+        (has_moved(self) || (is_wiped && self->whole->order.is_unattended)))
+        return "shows nothing of the application, so it may be pointed at another cloud or account";
+    if (has_other_tenant(self))
+        return "now has the credentials of another account than the application's";
+    return NULL;
 }
 
 static void conclude(const visit *self)
 {
-    if (is_doubted(self)) {
-        give_up(self,
-                dg_concat(self->whole->arena, self->site->account->name,
-                          " shows nothing of the application, so it may be pointed at another "
-                          "cloud or account",
-                          ""),
-                true);
+    dg_arena *arena = self->whole->arena;
+    const char *doubt = doubt_of(self);
+    if (doubt) {
+        give_up(self, dg_concat(arena, self->site->account->name, " ", doubt), true);
         return;
     }
+    const char *tenant = dg_copy(arena, dg_tenant_of(self->site));
     DG_EACH (asset, self->sought)
         dg_asset_forget(self->whole->order.assets, *asset);
     DG_EACH (asset, self->all)
-        if (self->has_shown_any)
+        if (self->has_shown_any) {
             (*asset)->cloud = self->site->account->identity;
+            (*asset)->tenant = tenant ? tenant : (*asset)->tenant;
+        }
     count_down(self->whole);
 }
 
@@ -108,7 +127,16 @@ static void take_in(visit *self, const dg_view *view)
     DG_EACH (asset, self->sought)
         if (dg_asset_observe(self->whole->order.assets, *asset, view))
             self->has_shown_any = true;
-        else if (dg_view_lags(view, kind_of(self, *asset), (*asset)->id))
+        else
+            self->sought.items[count++] = *asset;
+    self->sought.count = count;
+}
+
+static void excuse_new_ones(visit *self, const dg_view *view)
+{
+    size_t count = 0;
+    DG_EACH (asset, self->sought)
+        if (dg_view_lags(view, kind_of(self, *asset), (*asset)->id))
             (*asset)->unseen = "it is too new to be listed";
         else
             self->sought.items[count++] = *asset;
@@ -121,15 +149,19 @@ static void on_looked(void *context, const dg_view *view, const dg_error *error)
 {
     visit *self = context;
     if (error) {
-        give_up(self, error->message, !self->has_shown_any && has_moved(self));
+        give_up(self, error->message, leads_elsewhere(self));
         return;
     }
     take_in(self, view);
     if (!self->sought.count || self->is_second_look) {
+        if (!leads_elsewhere(self))
+            excuse_new_ones(self, view);
         conclude(self);
         return;
     }
     self->is_second_look = true;
+    if (!self->has_shown_any && !self->whole->order.is_unattended)
+        dg_recheck_tenant(self->site, self->sought.items[0]->tenant);
     DG_EACH (asset, self->all)
         if (self->whole->order.only_machines && (*asset)->kind == DG_ASSET_NETWORK)
             DG_PUSH(self->whole->arena, self->sought, *asset);

@@ -12,6 +12,7 @@ typedef struct {
     bool only_machines; /* by their ids, rather than whole lists of each kind */
     /* A provider that shows nothing of the application, not even its network, is doubted if its
      * settings have changed. Where no user has asked it always is: it may have other credentials.
+     * One that lacks anything is doubted if it is known to have another tenant's.
      */
     bool is_unattended;
     bool abandons; /* what is at a provider that is doubted, or no longer configured */

@@ -1,6 +1,7 @@
 #include "enact/loop.h"
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "enact/answer.h"
 #include "enact/ending.h"
 #include "enact/expect.h"
@@ -14,6 +15,7 @@
 #include "enact/notes.h"
 #include "enact/pursuit.h"
 #include "enact/resume.h"
+#include "enact/tenant.h"
 #include "enact/undo.h"
 #include "enact/waiting.h"
 #include "provider/observe.h"
@@ -126,6 +128,16 @@ static void look(dg_operation *operation)
                        &operation->footprint);
 }
 
+/* It was resumed before its site knew its tenant. The steward will not rouse it there again. */
+static void await_own_tenant(dg_operation *operation, const dg_catalog *catalog)
+{
+    dg_log_line(DG_WARNING, "operation", operation->user->request,
+                "operation %s waits: it began in the account %s, and the credentials of %s are "
+                "now those of %s",
+                operation->id, operation->tenant, operation->site->account->name, catalog->tenant);
+    dg_doze(operation);
+}
+
 static void on_catalog(void *context, const dg_catalog *catalog, const dg_error *error)
 {
     dg_operation *operation = context;
@@ -134,6 +146,8 @@ static void on_catalog(void *context, const dg_catalog *catalog, const dg_error 
         dg_loop_resume(operation);
     else if (error)
         on_unreachable(operation, error);
+    else if (dg_has_other_tenant(operation->site, operation->tenant))
+        await_own_tenant(operation, catalog);
     else if (dg_take_catalog(operation, catalog, &unreadable))
         look(operation);
     else

@@ -7,13 +7,14 @@
 #include "enact/notes.h"
 #include "enact/repeat.h"
 #include "enact/saved.h"
+#include "enact/tenant.h"
 
 #include <math.h>
 
 /* Past its deadline by more, a row may be from a copy of the state, and the world has moved on. */
 static const double LONGEST_NEGLECT = 3600;
 
-dg_site *dg_site_for(const dg_engine *engine, const json_t *document)
+static dg_site *cloud_for(const dg_engine *engine, const json_t *document)
 {
     const char *identity = dg_json_string(json_object_get(document, "work"), "identity");
     DG_EACH (site, engine->sites)
@@ -21,6 +22,23 @@ dg_site *dg_site_for(const dg_engine *engine, const json_t *document)
             (!identity || dg_same((*site)->account->identity, identity)))
             return *site;
     return NULL;
+}
+
+dg_site *dg_site_for(const dg_engine *engine, const json_t *document)
+{
+    const char *tenant = dg_json_string(json_object_get(document, "work"), "tenant");
+    dg_site *site = cloud_for(engine, document);
+    return site && !dg_has_other_tenant(site, tenant) ? site : NULL;
+}
+
+const char *dg_why_stranded(const dg_engine *engine, const json_t *document)
+{
+    if (dg_site_for(engine, document))
+        return NULL;
+    return cloud_for(engine, document)
+               ? "its provider now has another account's credentials; put the former ones back, "
+                 "or abandon it"
+               : "its account is not in the configuration, or is now another cloud";
 }
 
 static bool read_work(dg_operation *operation, json_t *document, dg_error *error)
@@ -120,6 +138,8 @@ static bool read_graphs(dg_operation *operation, dg_error *error)
 bool dg_take_catalog(dg_operation *operation, const dg_catalog *catalog, dg_error *error)
 {
     operation->catalog = catalog;
+    if (!operation->unread)
+        operation->tenant = catalog->tenant;
     operation->terms = dg_terms_over(operation->arena, catalog->terms);
     return !operation->unread || read_graphs(operation, error);
 }

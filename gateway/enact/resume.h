@@ -5,8 +5,11 @@
 #include "enact/journal.h"
 
 /* The account that an open operation's document was written for. NULL if the engine has none by its
- * name, or has one that is another cloud. */
+ * name, or has one that is another cloud or is known to be another tenant's. */
 dg_site *dg_site_for(const dg_engine *engine, const json_t *document);
+
+/* Which of those it is, and the way out. NULL if it has its account. */
+const char *dg_why_stranded(const dg_engine *engine, const json_t *document);
 
 /* The operation, with its locks and its marks in the overlay, waiting for the loop's next turn. */
 dg_operation *dg_resume(const dg_engine *engine, const dg_operation_row *row, dg_error *error);

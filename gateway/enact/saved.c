@@ -137,6 +137,7 @@ void dg_transcribe_work(const dg_sheet *sheet, dg_request *request)
     dg_operation *operation = sheet->operation;
     operation->phase = dg_sheet_choice(sheet, "phase", PHASES, operation->phase);
     transcribe_request(sheet, request);
+    dg_sheet_text(sheet, "tenant", &operation->tenant);
     dg_sheet_text(sheet, "claim", &operation->claim);
     dg_sheet_text(sheet, "twin_key", &operation->twin_key);
     dg_sheet_moment(sheet, "deadline", &operation->deadline);

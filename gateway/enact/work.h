@@ -104,6 +104,7 @@ struct dg_operation {
     struct json_t *unread; /* after a resumption, its journalled graphs, until it has a catalog */
     dg_choice choice;
     dg_strings former_providers; /* that had no room for it */
+    const char *tenant;          /* of its account when it began there, or NULL */
     const dg_catalog *catalog;
     dg_terms *terms;
 

@@ -31,8 +31,9 @@ static const char *obstacle_of(const dg_engine *engine, const dg_operation_row *
     const dg_operation *awake = dg_table_get(&engine->core->steward->awake, row->id);
     if (!dg_is_open(document))
         return NULL;
-    if (!dg_site_for(engine, document))
-        return "its account is not in the configuration, or is now another cloud";
+    const char *stranded = dg_why_stranded(engine, document);
+    if (stranded)
+        return stranded;
     if (json_object_get(document, "held"))
         return dg_json_string(document, "held");
     if (awake && awake->paused)

@@ -200,7 +200,7 @@ static const char *objection_to(dg_bidding bidding, const dg_engine *engine, con
     if (!dg_is_open(document))
         return "it has ended";
     if (bidding != DG_ABANDON && !dg_site_for(engine, document))
-        return "its account is not in the configuration";
+        return dg_why_stranded(engine, document);
     bool undoing = dg_same(dg_json_string(json_object_get(document, "work"), "phase"), "undoing");
     if (bidding == DG_CANCEL && (undoing || json_object_get(document, "outcome")))
         return "all that is left of it is to tidy up";

@@ -74,9 +74,21 @@ static void hand_over(snapshot *current, waiter to)
     to.user(to.context, &current->catalog, NULL);
 }
 
+static const char *tenant_in(dg_arena *arena, const dg_graph *graph)
+{
+    dg_terms *terms = dg_graph_terms(graph);
+    dg_term property = dg_iri(terms, DG_ALLOCATION "tenant");
+    dg_term tenant = dg_graph_object(graph, DG_ACCOUNT, property);
+    DG_EACH_MATCH (match, graph, DG_ACCOUNT, property, DG_NONE)
+        if (match.triple.object != tenant)
+            return NULL;
+    return tenant ? dg_copy(arena, dg_spelling(terms, tenant)) : NULL;
+}
+
 static void install(dg_catalogs *catalogs, snapshot *loaded)
 {
     dg_catalog *catalog = &loaded->catalog;
+    catalog->tenant = tenant_in(loaded->arena, loaded->draft);
     dg_name_templates(loaded->draft_arena, loaded->account, loaded->draft, catalog);
     dg_terms *terms = dg_terms_copy(loaded->arena, catalog->terms);
     catalog->terms = terms;

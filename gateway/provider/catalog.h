@@ -18,6 +18,7 @@ typedef struct {
     DG_VECTOR(dg_template) templates;
     const uint32_t *by_term; /* their indices, in the order of their terms */
     unsigned edition;        /* counts its account's catalogs, from 1 */
+    const char *tenant;      /* whose account it is; NULL unless the rules conclude just one */
 } dg_catalog;
 
 /* Keeps an account's newest catalog, and renews it in the background when an old one is used. */

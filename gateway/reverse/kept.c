@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/json.h"
+#include "enact/tenant.h"
 #include "graph/notation.h"
 #include "graph/ntriples.h"
 #include "reverse/seal.h"
@@ -139,7 +140,8 @@ void dg_kept_load_on(dg_served_call *call, const dg_site *site, const dg_term_li
                       dg_records_get(call->engine->store, name, dg_spelling(call->terms, *node)));
 }
 
-/* One that the overlay still knows may be too new to be listed, or another's by now. */
+/* One that the overlay still knows may be too new to be listed, or another's by now. One
+ * that was seen under another tenant may still be there. */
 static bool is_orphaned(void *context, const char *key, const json_t *record)
 {
     const shelf *from = context;
@@ -147,7 +149,9 @@ static bool is_orphaned(void *context, const char *key, const json_t *record)
     const char *id =
         dg_class_of_id(call->serving, key) == from->class ? dg_json_string(record, "of") : NULL;
     return id && !dg_overlay_find(from->site->overlay, from->class->kind, id) &&
-           !dg_graph_has(call->world, dg_call_string(call, key), RDF_TYPE, from->class->hub_class);
+           !dg_graph_has(call->world, dg_call_string(call, key), RDF_TYPE,
+                         from->class->hub_class) &&
+           !dg_has_other_tenant(from->site, dg_json_string(record, "tenant"));
 }
 
 static void drop(void *context, const char *key, json_t *record)
@@ -234,6 +238,7 @@ static const dg_site *site_of(const dg_served_call *call, dg_term node)
 typedef struct {
     dg_term node;
     dg_term life; /* in seconds, if it expires */
+    const dg_site *site;
     const char *shelf_name;
     dg_triples facts;
 } draft;
@@ -265,8 +270,9 @@ static draft *draft_for(dg_served_call *call, drafts *open, const dg_keeping *ke
     const dg_site *site = site_of(call, node);
     bool is_alone = life || stands_alone(call, site, keeping);
     const char *name = shelf_of(call, is_alone ? ALONE : ON_ENTITIES, site).name;
-    DG_PUSH(call->arena, *open,
-            {node, life, name, facts_in(call, dg_records_get(call->engine->store, name, key))});
+    DG_PUSH(
+        call->arena, *open,
+        {node, life, site, name, facts_in(call, dg_records_get(call->engine->store, name, key))});
     return &open->items[open->count - 1];
 }
 
@@ -291,8 +297,9 @@ static void write_record(dg_served_call *call, const draft *changed)
         dg_records_drop(call->engine->store, changed->shelf_name, key);
         return;
     }
-    json_t *record = json_pack("{ss ss*}", "facts", spell(call, &changed->facts), "of",
-                               dg_call_text(call, call->world, changed->node, OCCI_ID));
+    json_t *record = json_pack("{ss ss* ss*}", "facts", spell(call, &changed->facts), "of",
+                               dg_call_text(call, call->world, changed->node, OCCI_ID), "tenant",
+                               dg_tenant_of(changed->site));
     double life = 0;
     if (dg_number_of(call->terms, changed->life, &life))
         json_object_set_new(record, "until", json_real(dg_date() + life));

@@ -455,3 +455,25 @@ def test_bad_terms_are_named(open_gateway):
     assert show(alice, reserve(alice, start="2031-01-01T02:30:00.5+02:00"))["start"] == at(30)
     with refused(403, "1 open reservations"):
         reserve(alice, minutes=5)
+
+
+@pytest.mark.cloud("opennebula")
+def test_another_account_does_not_pass_for_a_release(open_gateway, clock, config, cloud):
+    gateway = open_gateway(config["providers"])
+    alice, admin = gateway.client("alice"), gateway.client("admin")
+    left, released = reserve(alice, minutes=5), reserve(alice, minutes=5)
+    for each in (left, released):
+        reaches(alice, each, "active")
+    bob = {"credentials": {"username": "bob", "password": cloud.controls.users["bob"].password}}
+    gateway.reload(config | {"providers": {"one": config["providers"]["one"] | bob}})
+    for each in (left, released):
+        api(alice, "DELETE", f"reservations/{each}")
+        assert "or account" in eventually(lambda each=each: show(alice, each)["held_up"])
+    with refused(409, "has ended"):
+        api(alice, "DELETE", f"reservations/{left}")
+    api(admin, "DELETE", f"reservations/{left}")
+    machine = reaches(alice, left, "cancelled")["machine"]
+    gateway.reload(config)
+    clock.set(1)
+    assert reaches(alice, released, "cancelled")["held_up"] is None
+    assert admin.list("compute") == [machine]

@@ -129,3 +129,10 @@ class Daemon:
 @method("system.version")
 def version(_caller):
     return "7.4.0"
+
+
+@method("user.info")
+def own_user(caller, number: int):
+    if number not in (-1, caller.id):
+        raise caller.forbidden(f"Not authorized to perform USE USER [{number}].")
+    return caller.xml()
