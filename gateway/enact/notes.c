@@ -190,6 +190,13 @@ static bool may_yet_appear(const dg_operation *operation)
            !dg_is_seen(operation, operation->subject);
 }
 
+/* Of a failed create. A call for one of its parts may still land, but that is not the entity. */
+static bool has_left_nothing(const dg_operation *operation)
+{
+    return !operation->acknowledged && !operation->leftovers.count &&
+           !dg_subject_is_shown(operation) && !may_yet_appear(operation);
+}
+
 /* A cause stays until a change that was asked for after it came up. */
 static const char *message_after(const dg_operation *operation, const char *earlier)
 {
@@ -214,7 +221,8 @@ void dg_note_outcome(const dg_operation *operation)
     bool shown = dg_subject_is_shown(operation);
     /* A failure in full view of its client, and wholly undone, leaves nothing to speak of. */
     bool lasting = failed && (operation->acknowledged || operation->remains.size);
-    if (intent == DG_DELETE ? !failed : intent == DG_CREATE && failed && !lasting && !shown) {
+    if (intent == DG_DELETE ? !failed
+                            : intent == DG_CREATE && failed && has_left_nothing(operation)) {
         drop_notes(operation);
         return;
     }

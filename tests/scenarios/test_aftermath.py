@@ -117,6 +117,17 @@ def test_a_late_arrival_of_an_undone_create_is_removed(alice, operations, cloud,
     assert (cloud.inventory(), alice.list("compute")) == (before, [])
 
 
+@pytest.mark.cloud("opennebula")
+def test_an_undone_machine_is_not_listed_while_its_lost_link_is_watched_for(alice, cloud, proxy):
+    disk = alice.create("storage", size=1)
+    before = cloud.inventory()
+    hold_back(proxy, "vm.attach")
+    proxy.refuse("vm.attach", 512, when=lambda _: proxy.changes().count("vm.attach") > 1)
+    with refused(403, "may yet appear"):
+        alice.create("compute", link(disk))
+    assert (cloud.inventory(), alice.list("compute")) == (before, [])
+
+
 def test_the_watch_ends_with_its_window(serve, proxy):
     gateway = serve(reconcile_for=0.5)
     hold_back(proxy, "CreateVolume")
