@@ -1,6 +1,7 @@
 /* The journal as a file: its folder, lock, identity and settings. */
 #include "store/database.h"
 
+#include "base/log.h"
 #include "base/table.h"
 #include "store/scrubbing.h"
 
@@ -14,11 +15,11 @@
 #include <unistd.h>
 
 enum {
-    BUSY_MILLISECONDS = 2000
+    BUSY_MILLISECONDS = 2000,
+    PAGES_IN_LOG = 1000,
 };
 
-/* The size of pages counts only for a new file. With the usual, an open operation would take one.
- */
+/* Only a new file takes the size of pages, which is such that open operations share them. */
 static const char SETTINGS[] =
     "PRAGMA page_size = 8192; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL;"
     "PRAGMA journal_mode = WAL; PRAGMA cache_size = -4096;";
@@ -128,6 +129,27 @@ static const char *finishing_touches(dg_arena *arena)
 }
 
 static const dg_driver DRIVER = {run, begin, end, format, birthplace, rest, finishing_touches};
+
+/* The log starts over at 1,000 pages. What a large commit wrote beyond those would stay. */
+static void bound_log(dg_database *database, dg_arena *arena)
+{
+    int size = ask(database, arena, "PRAGMA page_size");
+    dg_sql(database, dg_format(arena, "PRAGMA journal_size_limit = %d", PAGES_IN_LOG * size), NULL);
+}
+
+/* Before release 0.3.1, files had smaller pages and nothing scrubbed them. */
+static void scrub_once(dg_database *database, dg_arena *arena)
+{
+    if (!ask(database, arena,
+             "SELECT page_size = 4096 AND 'scrubbed' NOT IN (SELECT name FROM sqlite_schema)"
+             " AND user_version FROM pragma_page_size, pragma_user_version"))
+        return;
+    dg_error error;
+    dg_sql(database, "VACUUM; CREATE TABLE scrubbed (nothing_else)", NULL);
+    if (!dg_database_clear(database, &error))
+        dg_log_line(DG_WARNING, "journal", NULL,
+                    "ended operations' user data may stay until the next start: %s", error.message);
+}
 
 static bool fail_system(const char *path, const char *attempt, dg_error *error)
 {
@@ -286,6 +308,8 @@ dg_database *dg_sqlite_open(dg_arena *arena, const char *folder, dg_store_mode m
         return NULL;
     file *self = connect_to(arena, path, uri_of(arena, path, ""), SQLITE_OPEN_READWRITE);
     dg_sql(&self->base, SETTINGS, NULL);
+    bound_log(&self->base, arena);
+    scrub_once(&self->base, arena);
     return dg_database_clear(&self->base, error) ? &self->base : NULL;
 }
 
@@ -298,7 +322,11 @@ bool dg_sqlite_save(dg_database *database, const char *folder, dg_error *error)
     if (!vacant)
         dg_fail(error, DG_CONFLICT, "%s: holds a journal already", folder);
     if (copy) {
-        dg_sql(copy, "PRAGMA journal_mode = DELETE", NULL);
+        /* With the same size, or scrubbing would meet parts of pages. */
+        dg_sql(copy,
+               dg_format(scratch, "PRAGMA journal_mode = DELETE; PRAGMA page_size = %d; VACUUM",
+                         ask(database, scratch, "PRAGMA page_size")),
+               NULL);
         copy_contents((file *)database, (file *)copy);
     }
     bool saved = copy && dg_database_clear(copy, error) && dg_database_clear(database, error);

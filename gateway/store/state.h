@@ -45,7 +45,7 @@ dg_write *dg_store_staged(const dg_store *store, const char *name);
 /* A zeroed job of `size` bytes in the next round, beginning with `head`. */
 void *dg_store_add_job(dg_store *store, size_t size, dg_job head);
 
-/* Blocks until the rounds asked for are done, or one fails. */
+/* Blocks until the jobs asked for are done, or a round fails. */
 void dg_store_flush(dg_store *store);
 
 /* In connect.c: opens the session and loads the records. */

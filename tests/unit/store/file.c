@@ -133,6 +133,46 @@ TEST(rows_that_moved_leave_no_copies)
     dg_store_close(store);
 }
 
+/* A marker in the unused part of the last page stands for what SQLite left there. */
+static void leave_remnant(void)
+{
+    FILE *file = fopen(JOURNAL, "r+b");
+    assert_int_equal(fseek(file, -2048, SEEK_END), 0);
+    assert_int_not_equal(fputs("user data", file), EOF);
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(a_file_that_was_never_scrubbed_is_scrubbed_once)
+{
+    dg_store *store = open_store();
+    put(store, "1", "running", "{}");
+    dg_store_close(store);
+    sqlite_sql("PRAGMA journal_mode = DELETE; PRAGMA page_size = 4096; VACUUM");
+    leave_remnant();
+    assert_holds(DG_STORE_SERVE, "1 running {};");
+    assert_false(is_on_disk("user data"));
+    const char *edition = sqlite_sql("PRAGMA schema_version");
+    store = open_store();
+    assert_string_equal(dg_buffer_string(adopt(store, 0)), "1;");
+    dg_store_close(store);
+    assert_string_equal(sqlite_sql("PRAGMA schema_version"), edition);
+}
+
+TEST(a_busy_store_keeps_no_tail_of_its_log)
+{
+    dg_store *store = open_store();
+    put(store, "1", "running", repeated("user data ", 1000000));
+    assert_int_equal(commit(store), DG_OK);
+    for (int commits = 0; commits < 4; commits++) {
+        put(store, "1", "running", repeated(commits % 2 ? "0123456789" : "9876543210", 410000));
+        assert_int_equal(commit(store), DG_OK);
+    }
+    struct stat log;
+    assert_int_equal(stat(JOURNAL "-wal", &log), 0);
+    assert_in_range(log.st_size, 0, 9000000);
+    dg_store_close(store);
+}
+
 TEST(ended_operations_give_back_the_room_that_they_took_while_open)
 {
     dg_store *store = open_store();
@@ -289,6 +329,8 @@ int main(void)
         IN_FOLDER(a_commit_without_room_is_made_once_there_is_room),
         IN_FOLDER(files_are_private_and_forget_what_was_overwritten),
         IN_FOLDER(rows_that_moved_leave_no_copies),
+        IN_FOLDER(a_file_that_was_never_scrubbed_is_scrubbed_once),
+        IN_FOLDER(a_busy_store_keeps_no_tail_of_its_log),
         IN_FOLDER(ended_operations_give_back_the_room_that_they_took_while_open),
         IN_FOLDER(a_write_that_nobody_awaits_is_made_too),
         IN_FOLDER(one_gateway_serves_a_folder_while_others_may_look),
