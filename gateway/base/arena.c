@@ -3,17 +3,19 @@
 #include "base/spares.h"
 
 #include <stdalign.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
 
-/* Under AddressSanitizer each allocation is a block of its own, so that overruns are caught. */
+/* Under AddressSanitizer a guard follows each allocation, and what is not allocated is poisoned. */
 #ifdef __SANITIZE_ADDRESS__
-static const bool SHARES_BLOCKS = false;
+#include <sanitizer/asan_interface.h>
+static const size_t GUARD_SIZE = 32;
 #else
-static const bool SHARES_BLOCKS = true;
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+static const size_t GUARD_SIZE = 0;
 #endif
 
 /* Most arenas stay small, and small blocks let them share what the processor has cached. */
@@ -106,32 +108,37 @@ void dg_arena_warm(const dg_arena *arena)
     }
 }
 
-/* What would take much of a new block gets its own, and the present one stays in use. */
-static void *alloc_in_new_block(dg_arena *arena, size_t size)
+static void share_new_block(dg_arena *arena, size_t size)
 {
-    size_t block_size = arena->shared_blocks < FIRST_BLOCKS ? FIRST_BLOCK_SIZE : BLOCK_SIZE;
-    if (size > block_size / 2)
-        return add_block(arena, size)->bytes;
-    block *added = add_block(arena, block_size - sizeof(block));
-    prefetch(added->bytes, (char *)added + FIRST_BLOCK_SIZE);
-    added->shared_size = block_size;
+    arena->room = size - sizeof(block);
+    block *added = add_block(arena, arena->room);
+    added->shared_size = size;
+    arena->vacant = added->bytes;
     arena->shared_blocks++;
-    arena->vacant = added->bytes + size;
-    arena->room = block_size - sizeof(block) - size;
-    return added->bytes;
+    prefetch(added->bytes, (char *)added + FIRST_BLOCK_SIZE);
+    ASAN_POISON_MEMORY_REGION(added->bytes, arena->room);
+}
+
+static void *carve(dg_arena *arena, size_t size, size_t span)
+{
+    char *memory = arena->vacant;
+    arena->vacant += span;
+    arena->room -= span;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
 }
 
 void *dg_alloc_raw(dg_arena *arena, size_t size)
 {
-    if (size >= LARGE_SIZE || !SHARES_BLOCKS)
+    size_t span = (size + GUARD_SIZE + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (size < LARGE_SIZE && span < arena->room)
+        return carve(arena, size, span);
+    /* What would take much of a new block gets its own, and the present one stays in use. */
+    size_t block_size = arena->shared_blocks < FIRST_BLOCKS ? FIRST_BLOCK_SIZE : BLOCK_SIZE;
+    if (size >= LARGE_SIZE || span > block_size / 2)
         return add_block(arena, size)->bytes;
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (size >= arena->room)
-        return alloc_in_new_block(arena, size);
-    char *memory = arena->vacant;
-    arena->vacant += size;
-    arena->room -= size;
-    return memory;
+    share_new_block(arena, block_size);
+    return carve(arena, size, span);
 }
 
 void *dg_alloc(dg_arena *arena, size_t size)

@@ -3,6 +3,9 @@
 #include "base/table.h"
 
 #include <stdalign.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 TEST(allocations_are_zeroed_aligned_and_apart)
 {
@@ -17,6 +20,20 @@ TEST(allocations_are_zeroed_aligned_and_apart)
     for (size_t i = 0; i < DG_COUNT(SIZES); i++)
         for (size_t at = 0; at < SIZES[i]; at++)
             assert_int_equal(blocks[i][at], 1);
+}
+
+TEST(the_sanitizer_knows_where_an_allocation_ends)
+{
+#ifdef __SANITIZE_ADDRESS__
+    for (size_t size = 1; size < 20000; size += 1 + size / 8) {
+        char *memory = dg_alloc_raw(arena, size);
+        dg_alloc_raw(arena, 1);
+        assert_null(__asan_region_is_poisoned(memory, size));
+        assert_true(__asan_address_is_poisoned(memory + size));
+    }
+#else
+    skip();
+#endif
 }
 
 static dg_buffer cleaned;
@@ -117,6 +134,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(allocations_are_zeroed_aligned_and_apart),
+        IN_SCRATCH(the_sanitizer_knows_where_an_allocation_ends),
         IN_SCRATCH(cleanups_run_newest_first_while_the_memory_lives),
         IN_SCRATCH(a_vector_keeps_its_order_as_it_grows),
         IN_SCRATCH(a_table_adds_replaces_and_removes),
