@@ -29,12 +29,9 @@ typedef struct {
     char message[DG_MESSAGE_SIZE];
 } dg_error;
 
-/* Has the compiler put the paths that lead to such a function out of the others' way. */
-#define DG_SELDOM __attribute__((cold))
-
 /* These return false, so that `return dg_fail(...)` reports and fails in one line. Their arguments
  * may point into the error's old message. */
-DG_SELDOM bool dg_fail(dg_error *error, dg_cause cause, const char *format, ...) DG_PRINTF(3, 4);
+bool dg_fail(dg_error *error, dg_cause cause, const char *format, ...) DG_PRINTF(3, 4);
 
 /* A place in a file that a user wrote. Line 0 means the file as a whole. */
 typedef struct {
@@ -43,6 +40,6 @@ typedef struct {
 } dg_place;
 
 /* DG_INVALID, as "FILE:LINE: message". */
-DG_SELDOM bool dg_fail_at(dg_error *error, dg_place place, const char *format, ...) DG_PRINTF(3, 4);
+bool dg_fail_at(dg_error *error, dg_place place, const char *format, ...) DG_PRINTF(3, 4);
 
 #endif

@@ -30,10 +30,10 @@ void dg_write_quoted(dg_buffer *out, dg_text text, char quote)
 /* What no IRI may hold; nor, where it is an id, what would be misread. */
 static inline bool is_unfit(unsigned char byte, bool in_id)
 {
-    static const bool IN_IRI[UCHAR_MAX + 1] = {
+    static const bool FORBIDDEN[UCHAR_MAX + 1] = {
         ['<'] = true, ['>'] = true, ['"'] = true, ['{'] = true, ['}'] = true,
         ['|'] = true, ['^'] = true, ['`'] = true, ['\\'] = true};
-    return byte <= ' ' || IN_IRI[byte] || (in_id && (byte == '%' || byte == '#'));
+    return byte <= ' ' || FORBIDDEN[byte] || (in_id && (byte == '%' || byte == '#'));
 }
 
 static void write_encoded(dg_buffer *out, const char *text, bool is_id)

@@ -17,8 +17,6 @@ typedef struct {
     dg_ec2_endpoint endpoint;
     dg_ec2_credentials credentials;
     dg_ec2_signer signer;
-    time_t stamped_at;
-    char stamp[DG_EC2_STAMP_SIZE];
 } account;
 
 /* Settings that give both keys and region stand alone: the profile is then left empty. */
@@ -61,19 +59,12 @@ static const char *header_line(dg_kit_context *context, dg_plugin_pair header)
     return line;
 }
 
-static const char *stamp_for(account *self, time_t now)
-{
-    if (now != self->stamped_at)
-        (void)strftime(self->stamp, sizeof self->stamp, "%Y%m%dT%H%M%SZ",
-                       gmtime_r(&now, &(struct tm){0}));
-    self->stamped_at = now;
-    return self->stamp;
-}
-
 static void describe_request(dg_kit_context *context, account *self, const dg_plugin_call *call,
                              time_t now, dg_plugin_request *request)
 {
-    const char *stamp = stamp_for(self, now);
+    char stamp[DG_EC2_STAMP_SIZE];
+    struct tm parts;
+    (void)strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &parts));
     const dg_ec2_keys *keys = &self->credentials.keys;
     dg_plugin_pair headers[] = {
         {"content-type", "application/x-www-form-urlencoded; charset=utf-8"},
