@@ -41,6 +41,8 @@ bool dg_store_connect(dg_store *store, const char *state, dg_store_mode mode, dg
     store->session.database = database;
     dg_arena *scratch = dg_arena_new();
     dg_session_join(&store->session, scratch, store->lease);
+    if (state && !is_url(state) && mode == DG_STORE_SERVE)
+        dg_sqlite_scrub_once(database, scratch);
     dg_arena_free(scratch);
     if (!load_records(store, &store->session, error))
         return false;

@@ -52,6 +52,10 @@ dg_database *dg_sqlite_open(dg_arena *arena, const char *folder, dg_store_mode m
                             dg_error *error);
 dg_database *dg_postgres_open(dg_arena *arena, const char *url, dg_error *error);
 
+/* Rewrites a file from before release 0.3.1, whose unused bytes may hold users' data. A failure of
+ * that is only logged. */
+void dg_sqlite_scrub_once(dg_database *database, dg_arena *scratch);
+
 /* Writes the database as the journal of a folder that has none. */
 bool dg_sqlite_save(dg_database *database, const char *folder, dg_error *error);
 

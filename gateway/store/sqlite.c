@@ -137,20 +137,6 @@ static void bound_log(dg_database *database, dg_arena *arena)
     dg_sql(database, dg_format(arena, "PRAGMA journal_size_limit = %d", PAGES_IN_LOG * size), NULL);
 }
 
-/* Before release 0.3.1, files had smaller pages and nothing scrubbed them. */
-static void scrub_once(dg_database *database, dg_arena *arena)
-{
-    if (!ask(database, arena,
-             "SELECT page_size = 4096 AND 'scrubbed' NOT IN (SELECT name FROM sqlite_schema)"
-             " AND user_version FROM pragma_page_size, pragma_user_version"))
-        return;
-    dg_error error;
-    dg_sql(database, "VACUUM; CREATE TABLE scrubbed (nothing_else)", NULL);
-    if (!dg_database_clear(database, &error))
-        dg_log_line(DG_WARNING, "journal", NULL,
-                    "ended operations' user data may stay until the next start: %s", error.message);
-}
-
 static bool fail_system(const char *path, const char *attempt, dg_error *error)
 {
     return dg_fail(error, DG_UNAVAILABLE, "%s: cannot be %s: %s", path, attempt, strerror(errno));
@@ -309,8 +295,21 @@ dg_database *dg_sqlite_open(dg_arena *arena, const char *folder, dg_store_mode m
     file *self = connect_to(arena, path, uri_of(arena, path, ""), SQLITE_OPEN_READWRITE);
     dg_sql(&self->base, SETTINGS, NULL);
     bound_log(&self->base, arena);
-    scrub_once(&self->base, arena);
     return dg_database_clear(&self->base, error) ? &self->base : NULL;
+}
+
+/* Such files have smaller pages. */
+void dg_sqlite_scrub_once(dg_database *database, dg_arena *scratch)
+{
+    if (!ask(database, scratch,
+             "SELECT page_size = 4096 AND 'scrubbed' NOT IN (SELECT name FROM sqlite_schema)"
+             " FROM pragma_page_size"))
+        return;
+    dg_error error;
+    dg_sql(database, "VACUUM; CREATE TABLE scrubbed (unused)", NULL);
+    if (!dg_database_clear(database, &error))
+        dg_log_line(DG_WARNING, "journal", NULL,
+                    "ended operations' user data may stay until the next start: %s", error.message);
 }
 
 bool dg_sqlite_save(dg_database *database, const char *folder, dg_error *error)
