@@ -3,7 +3,7 @@
 
 #include "base/log.h"
 #include "base/table.h"
-#include "store/scrubbing.h"
+#include "store/vfs.h"
 
 #include <errno.h>
 #include <event2/http.h>
@@ -158,7 +158,7 @@ static file *connect_to(dg_arena *arena, const char *name, const char *uri, int 
 {
     file *self = DG_NEW(arena, file);
     self->base = (dg_database){.driver = &DRIVER, .name = name};
-    const char *system = access & SQLITE_OPEN_READWRITE ? dg_scrubbing_vfs() : NULL;
+    const char *system = access & SQLITE_OPEN_READWRITE ? dg_vfs() : NULL;
     if (sqlite3_open_v2(uri, &self->sql, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, system))
         fail(self);
     else

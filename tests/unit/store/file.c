@@ -173,6 +173,21 @@ TEST(a_busy_store_keeps_no_tail_of_its_log)
     dg_store_close(store);
 }
 
+/* It overflows SQLite's cache, which then reads back and rewrites pages that are not yet committed.
+ */
+TEST(a_large_commit_is_whole_in_the_log)
+{
+    dg_store *store = open_store();
+    for (size_t i = 0; i < 3000; i++)
+        put(store, dg_format(arena, "%zu", i * 7919 % 3000), i % 3 ? "running" : "done",
+            repeated("0123456789", 250));
+    assert_int_equal(commit(store), DG_OK);
+    assert_string_equal(
+        sqlite_sql("PRAGMA integrity_check; SELECT sum(length(document)) FROM operations"),
+        "ok 7500000 ");
+    dg_store_close(store);
+}
+
 TEST(ended_operations_give_back_the_room_that_they_took_while_open)
 {
     dg_store *store = open_store();
@@ -331,6 +346,7 @@ int main(void)
         IN_FOLDER(rows_that_moved_leave_no_copies),
         IN_FOLDER(a_file_that_was_never_scrubbed_is_scrubbed_once),
         IN_FOLDER(a_busy_store_keeps_no_tail_of_its_log),
+        IN_FOLDER(a_large_commit_is_whole_in_the_log),
         IN_FOLDER(ended_operations_give_back_the_room_that_they_took_while_open),
         IN_FOLDER(a_write_that_nobody_awaits_is_made_too),
         IN_FOLDER(one_gateway_serves_a_folder_while_others_may_look),
