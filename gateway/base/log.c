@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <time.h>
@@ -26,6 +27,12 @@ typedef struct {
 
 static dg_log_settings current;
 static bool muted;
+
+/* Whole lines, and no more than a pipe takes in one piece. */
+static _Thread_local struct {
+    char text[PIPE_BUF];
+    size_t size;
+} waiting;
 
 void dg_log_configure(dg_log_settings settings)
 {
@@ -124,6 +131,26 @@ static const char *spell_second(time_t second)
     return text;
 }
 
+void dg_log_flush(void)
+{
+    if (waiting.size)
+        (void)fwrite(waiting.text, 1, waiting.size, stderr);
+    waiting.size = 0;
+}
+
+static void write_line(const char *line)
+{
+    size_t size = strlen(line);
+    if (waiting.size + size > sizeof waiting.text)
+        dg_log_flush();
+    if (size > sizeof waiting.text) {
+        (void)fputs(line, stderr);
+        return;
+    }
+    memcpy(waiting.text + waiting.size, line, size);
+    waiting.size += size;
+}
+
 /* Frees the entry's arena. */
 static void put(const entry *self)
 {
@@ -133,7 +160,7 @@ static void put(const entry *self)
     const char *line =
         current.json ? as_json(self, second, now.tv_nsec / 1000000) : as_text(self, second);
     if (!muted)
-        (void)fputs(dg_concat(self->arena, line, "\n", ""), stderr);
+        write_line(dg_concat(self->arena, line, "\n", ""));
     dg_arena_free(self->arena);
 }
 
@@ -143,6 +170,7 @@ DG_PRINTF(2, 0) static void put_words(entry self, const char *format, va_list ar
     dg_vappendf(&message, format, arguments);
     self.message = dg_buffer_string(&message);
     put(&self);
+    dg_log_flush();
 }
 
 void dg_log_line(dg_level level, const char *event, const char *request, const char *format, ...)
@@ -161,7 +189,13 @@ void dg_log_for_plugin(const char *format, ...)
     va_end(arguments);
 }
 
-void dg_log_fields(const char *event, const char *request, const dg_log_field *fields)
+void dg_log_fields_soon(const char *event, const char *request, const dg_log_field *fields)
 {
     put(&(entry){dg_arena_new(), DG_INFO, event, request, NULL, fields});
+}
+
+void dg_log_fields(const char *event, const char *request, const dg_log_field *fields)
+{
+    dg_log_fields_soon(event, request, fields);
+    dg_log_flush();
 }

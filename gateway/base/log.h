@@ -33,6 +33,10 @@ void dg_log_line(dg_level level, const char *event, const char *request, const c
  * format a long value is cut. */
 void dg_log_fields(const char *event, const char *request, const dg_log_field *fields);
 
+/* The same, but the line may wait for this thread's next, or for a flush, to share its write. */
+void dg_log_fields_soon(const char *event, const char *request, const dg_log_field *fields);
+void dg_log_flush(void);
+
 /* A warning, of the event `plugin`. */
 void dg_log_for_plugin(const char *format, ...) DG_PRINTF(1, 2);
 

@@ -10,4 +10,8 @@
 void dg_audit_change(const dg_user *user, const char *action, const char *target,
                      const char *outcome);
 
+/* The same, but the line may wait for dg_log_flush(). */
+void dg_audit_change_soon(const dg_user *user, const char *action, const char *target,
+                          const char *outcome);
+
 #endif

@@ -17,6 +17,7 @@ static const char UNSETTLED[] = "; unsettled: ";
 
 static void release(dg_operation *operation, const dg_error *error, const char *plan)
 {
+    dg_log_flush();
     dg_answer_clients(operation, error, plan);
     if (operation->deposed) {
         dg_operation_free(operation);
@@ -45,13 +46,14 @@ static void leave(dg_operation *operation)
     dg_journal(operation, on_last_commit);
 }
 
+/* The line is written before the outcome is committed, and before any answer. */
 static void audit(const dg_operation *operation)
 {
     const dg_request *request = operation->request;
     const char *id =
         operation->entity_id || request->intent == DG_CREATE ? operation->entity_id : request->id;
     bool failed = operation->failure.cause;
-    dg_audit_change(
+    dg_audit_change_soon(
         operation->user,
         request->action ? request->action->rendered.term : DG_INTENT_NAMES[request->intent],
         dg_concat(operation->arena, request->entity.kind->rendered.location, id ? id : "", ""),

@@ -113,6 +113,7 @@ static void send_off(void *context)
     store->away = store->next;
     store->next = NULL;
     store->away->lease = store->lease;
+    dg_log_flush(); /* so that a crash leaves no commit without its audit line */
     dg_worker_give(store->worker, store->away);
 }
 
