@@ -190,12 +190,25 @@ static bool has_log(dg_arena *arena, const char *path)
                                                           : log.st_size > HEADER_SIZE;
 }
 
-/* Unless told otherwise, even a reader creates a log and its index, and writes to the index. */
-static file *connect_to_look(dg_arena *arena, const char *path)
+/* Whether a gateway holds the folder's lock. */
+static bool is_served(const char *folder)
 {
-    const char *options = !has_log(arena, path)         ? "immutable=1"
-                          : exists(arena, path, "-shm") ? "readonly_shm=1"
-                                                        : "";
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool is_locked = flock(descriptor, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK;
+    close(descriptor);
+    return is_locked;
+}
+
+/* Unless told otherwise, even a reader creates a log and its index, and writes to the index. An
+ * immutable file is read without locks, which will not do while a gateway may write to it. */
+static file *connect_to_look(dg_arena *arena, const char *path, bool is_in_use)
+{
+    bool has_pages = has_log(arena, path);
+    const char *options = (has_pages || is_in_use) && exists(arena, path, "-shm") ? "readonly_shm=1"
+                          : has_pages                                             ? ""
+                                                                                  : "immutable=1";
     return connect_to(arena, path, uri_of(arena, path, options), SQLITE_OPEN_READONLY);
 }
 
@@ -228,10 +241,10 @@ static void copy_contents(file *from, file *to)
 }
 
 /* Vets the file, if there is one, without changing it, and fills `copy` unless that is NULL. */
-static bool examine(const char *path, file *copy, dg_error *error)
+static bool examine(const char *path, bool is_in_use, file *copy, dg_error *error)
 {
     dg_arena *scratch = dg_arena_new();
-    file *found = exists(scratch, path, "") ? connect_to_look(scratch, path) : NULL;
+    file *found = exists(scratch, path, "") ? connect_to_look(scratch, path, is_in_use) : NULL;
     if (found && vet(&found->base, scratch) && copy)
         copy_contents(found, copy);
     bool accepted = !found || dg_database_clear(&found->base, error);
@@ -286,10 +299,11 @@ dg_database *dg_sqlite_open(dg_arena *arena, const char *folder, dg_store_mode m
     if (!path || mode == DG_STORE_INSPECT) {
         file *copy =
             connect_to(arena, path ? path : "the journal", ":memory:", SQLITE_OPEN_READWRITE);
-        bool ready = dg_database_clear(&copy->base, error) && (!path || examine(path, copy, error));
+        bool ready = dg_database_clear(&copy->base, error) &&
+                     (!path || examine(path, is_served(folder), copy, error));
         return ready ? &copy->base : NULL;
     }
-    if (!claim_folder(arena, folder, error) || !examine(path, NULL, error) ||
+    if (!claim_folder(arena, folder, error) || !examine(path, false, NULL, error) ||
         !make_private(path, error))
         return NULL;
     file *self = connect_to(arena, path, uri_of(arena, path, ""), SQLITE_OPEN_READWRITE);
@@ -306,6 +320,7 @@ void dg_sqlite_scrub_once(dg_database *database, dg_arena *scratch)
              " FROM pragma_page_size"))
         return;
     dg_error error;
+    rest(database); /* so that a log which fills the disk can be emptied without more room */
     dg_sql(database, "VACUUM; CREATE TABLE scrubbed (unused)", NULL);
     if (!dg_database_clear(database, &error))
         dg_log_line(DG_WARNING, "journal", NULL,
@@ -321,6 +336,7 @@ bool dg_sqlite_save(dg_database *database, const char *folder, dg_error *error)
     if (!vacant)
         dg_fail(error, DG_CONFLICT, "%s: holds a journal already", folder);
     if (copy) {
+        dg_sql(copy, "PRAGMA synchronous = EXTRA", NULL); /* which syncs the folder too */
         /* With the same size, or scrubbing would meet parts of pages. */
         dg_sql(copy,
                dg_format(scratch, "PRAGMA journal_mode = DELETE; PRAGMA page_size = %d; VACUUM",

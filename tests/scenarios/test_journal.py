@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from support.gateway import token_of, write_configuration
+from support.gateway import run, token_of, write_configuration
 from support.monitoring import assert_alerts, scrape
 from support.occi import native, refused, size, user_data
 from support.waiting import PATIENCE, eventually
@@ -151,6 +151,28 @@ def test_a_migration_that_fails_leaves_the_old_format_whole(cli, config, tmp_pat
     with contextlib.closing(sqlite3.connect(tmp_path / JOURNAL)) as journal:
         assert list(journal.iterdump()) == before
     assert query(tmp_path, "PRAGMA user_version") == [(1,)]
+
+
+@pytest.mark.cloud("sandbox")
+def test_a_backup_of_an_idle_gateway_reads_under_a_lock(dragoman, alice, tmp_path):
+    alice.create("compute")
+    eventually(lambda: (tmp_path / f"{JOURNAL}-wal").stat().st_size == 0)
+    traced = [
+        "strace",
+        "-y",
+        "-e",
+        "trace=fcntl",
+        dragoman,
+        "backup",
+        "-c",
+        "dragoman.yaml",
+        "copy",
+    ]
+    result = run(traced, tmp_path, {"ASAN_OPTIONS": "detect_leaks=0"})  # as it is traced
+    assert result.returncode == 0, result.stderr
+    assert f"{JOURNAL}-shm>, F_SETLK, {{l_type=F_RDLCK" in result.stderr
+    with contextlib.closing(sqlite3.connect(tmp_path / "copy/journal.sqlite3")) as copy:
+        assert copy.execute("SELECT status FROM operations").fetchall() == [("done",)]
 
 
 def test_a_restored_backup_does_not_replay_a_delete(serve, cli, cloud, proxy, tmp_path):
