@@ -44,8 +44,9 @@ static int sync_file(sqlite3_file *file, int flags)
 
 static int read_file(sqlite3_file *file, void *bytes, int size, sqlite3_int64 offset)
 {
-    int result = flush(file);
-    return result ? result : dg_state_of_file(file)->usual->xRead(file, bytes, size, offset);
+    /* Not SQLITE_FULL, for which SQLite might take back only the statement. */
+    return flush(file) ? SQLITE_IOERR_WRITE
+                       : dg_state_of_file(file)->usual->xRead(file, bytes, size, offset);
 }
 
 static int truncate_file(sqlite3_file *file, sqlite3_int64 size)

@@ -356,6 +356,7 @@ void dg_store_close(dg_store *store)
         return;
     dg_records_free(store);
     store->closing = true;
+    dg_log_flush();
     if (store->away)
         finish_quietly(store);
     finish_quietly(store);

@@ -27,7 +27,11 @@ static int open_file(sqlite3_vfs *system, const char *name, sqlite3_file *file, 
         return result;
     dg_file_state *state = dg_state_of_file(file);
     *state = (dg_file_state){.usual = file->pMethods, .changed = *file->pMethods};
-    (flags & SQLITE_OPEN_WAL ? dg_join_writes : dg_scrub_pages)(&state->changed);
+    if (flags & SQLITE_OPEN_MAIN_DB)
+        dg_scrub_pages(&state->changed);
+    /* Without that property, SQLite pads a commit, and writes the end of it after the sync. */
+    else if (state->usual->xDeviceCharacteristics(file) & SQLITE_IOCAP_POWERSAFE_OVERWRITE)
+        dg_join_writes(&state->changed);
     file->pMethods = &state->changed;
     return result;
 }
